@@ -1,0 +1,1 @@
+c++ repro.cpp -o /tmp/repro && /tmp/repro

@@ -1,0 +1,2 @@
+#include "half.cpp"
+int main() { return half(-3) == -2 ? 0 : 1; }
