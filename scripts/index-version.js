@@ -9,5 +9,6 @@ export function indexVersion(product = '.') {
     const paths = readdirSync(folder, { recursive: true }).map((path) => join(folder, path));
     for (const path of paths.sort()) if (statSync(path).isFile()) hash.update(readFileSync(path));
   }
+  hash.update(readFileSync(join(product, 'src/workspace/file-kinds.ts')));
   return hash.digest('hex').slice(0, 12);
 }

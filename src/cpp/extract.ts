@@ -3,14 +3,13 @@ import { Outline } from './declarations/outline.js';
 import { readScope } from './declarations/scopes.js';
 import type { FileFacts, Gap } from './facts.js';
 import { lex } from './lexer.js';
-import { PastLimit } from './limits.js';
+import { MAX_SOURCE_BYTES, PastLimit } from './limits.js';
 import { configurations, MAX_CONFIGURATIONS } from './preprocessor/configurations.js';
 import { ENCLOSURES } from './preprocessor/enclosures.js';
 import type { Macro, MacroLookup } from './preprocessor/macro.js';
 import { predefinedMacro } from './preprocessor/predefined.js';
 import { preprocess, type Preprocessed } from './preprocessor/preprocess.js';
 import { respell } from './respell.js';
-import { MAX_SOURCE_BYTES } from './source-files.js';
 import type { Parse } from './syntax.js';
 import { END, type Token, tokenAt } from './tokens.js';
 

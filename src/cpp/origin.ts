@@ -1,8 +1,7 @@
 // Tells generated files and copies of other projects from a repository's own sources, by content and by convention.
 import { posix } from 'node:path';
+import { isVendored } from '../workspace/file-kinds.js';
 
-const VENDOR_FOLDER =
-  /(?:^|\/)(?:(?:third|3rd)[-_ ]?part(?:y|ies)(?:[-_]\w+)?|vendor(?:ed|s)?|extern(?:als?)?|ext(?:ern(?:al)?)?[-_]?libs?|_?deps|dependencies|bundled|subprojects|submodules|vcpkg_installed|node_modules)\//i;
 const GENERATED_FOLDER =
   /(?:^|\/)(?:single[-_]?(?:include|header|file)s?|amalgamat\w+|fused[-_]src|(?:\w+[-_])?(?:autogen|generated))\//i;
 const GENERATED_NAME =
@@ -50,7 +49,7 @@ function isGenerated(file: string, text: string): boolean {
 
 /** What a file's own path and text show. `findVendored` sees more, from the whole tree. */
 export function originOf(file: string, text: string): 'generated' | 'vendored' | undefined {
-  return VENDOR_FOLDER.test(file) ? 'vendored' : isGenerated(file, text) ? 'generated' : undefined;
+  return isVendored(file) ? 'vendored' : isGenerated(file, text) ? 'generated' : undefined;
 }
 
 const HOLDER =
@@ -109,9 +108,9 @@ export function findVendored(notices: ReadonlyMap<string, string>, allFiles: rea
       else if (itsHolder && (licensed.has(path) || (holder && itsLicence && itsLicence !== licence))) folder.foreign++;
     }
   }
-  const isVendored = (path: string): boolean => {
+  const isVendoredFolder = (path: string): boolean => {
     const { files = 0, own = 0, foreign = 0 } = folders.get(path) ?? {};
     return own === 0 && foreign * 2 > files && files * 2 < notices.size;
   };
-  return new Set([...notices.keys()].filter((file) => foldersOf(file).some(isVendored)));
+  return new Set([...notices.keys()].filter((file) => foldersOf(file).some(isVendoredFolder)));
 }

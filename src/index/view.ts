@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { append } from '../config/collections.js';
 import type { FileFacts, Gap } from '../cpp/facts.js';
-import { MAX_SOURCE_BYTES } from '../cpp/source-files.js';
+import { MAX_SOURCE_BYTES } from '../cpp/limits.js';
 import { tryReadInside } from '../workspace/files.js';
 import { hashOf } from '../workspace/versions.js';
 import type { Origin, TreeView } from './model.js';

@@ -6,7 +6,7 @@ import { sortChoices } from './choices.js';
 import { ciStandard, readCi } from './ci.js';
 import { linkCompilers, writeScripts } from './compiler/shims.js';
 import { touch } from './compiler/staleness.js';
-import { isBuildFile, isSource, isTestName, isVendored } from './file-kinds.js';
+import { isBuildFile, isTranslationUnit, isTestName, isVendored } from '../workspace/file-kinds.js';
 import type { BuildChoices } from './model.js';
 import { CONFIG_FILE, type RepositoryConfig } from './repository-config.js';
 import { cmake } from './systems/cmake/cmake.js';
@@ -14,15 +14,15 @@ import { commands } from './systems/commands.js';
 import { autotools } from './systems/make/autotools.js';
 import { isTestMakefile, make } from './systems/make/make.js';
 import { meson } from './systems/meson.js';
-import type { Brief, BuildSystem, Configuration, Driver } from './systems/system.js';
-import { firstError, type Workshop } from './workshop.js';
+import type { BuildContext, BuildSystem, Configuration, Driver } from './systems/system.js';
+import { firstError, type BuildEnvironment } from './build-environment.js';
 
 /** Where a project has several, the earlier ones tell more about their targets and tests. */
 const SYSTEMS = [cmake, meson, autotools, make];
 
 export interface Configured extends Configuration {
   system: BuildSystem;
-  brief: Brief;
+  context: BuildContext;
   driver: Driver;
 }
 
@@ -47,69 +47,74 @@ function readKept(text: string): Kept | undefined {
 }
 
 /** The top folder if it has a build file, or else the nearest that does. */
-function projectFolder(shop: Workshop, systems: BuildSystem[]): string {
+function projectFolder(buildEnv: BuildEnvironment, systems: BuildSystem[]): string {
   const marks = systems.flatMap((system) => system.marks);
   const rank = (folder: string): number =>
     folder === '.' ? 0 : folder.split('/').length * 2 + Number(isTestName(folder));
-  const folders = shop.files
+  const folders = buildEnv.files
     .filter(
       (file) =>
-        marks.includes(posix.basename(file)) && !isVendored(file) && !/(^|\/)(docs?|examples?|samples?)\//i.test(file),
+        marks.includes(posix.basename(file)) &&
+        !isVendored(file) &&
+        !/(^|\/)(docs?|examples?|samples?|contrib)\//i.test(file),
     )
     .map((file) => posix.dirname(file));
   return folders.sort((a, b) => rank(a) - rank(b))[0] ?? '.';
 }
 
-function candidatesOf(shop: Workshop, config: RepositoryConfig): { folder: string; systems: BuildSystem[] } {
+function candidatesOf(
+  buildEnv: BuildEnvironment,
+  config: RepositoryConfig,
+): { folder: string; systems: BuildSystem[] } {
   const own = config.folder && posix.normalize(config.folder).replace(/\/$/, '');
-  if (own && (own.startsWith('/') || own.startsWith('..') || !shop.stat(own)?.isDirectory())) {
+  if (own && (own.startsWith('/') || own.startsWith('..') || !buildEnv.stat(own)?.isDirectory())) {
     throw new UserError(`${CONFIG_FILE}: folder: ${own} is no folder of the repository.`, 'Mend it and try again.');
   }
   if (config.build ?? config.test) return { folder: own ?? '.', systems: [commands] };
   const allowed = SYSTEMS.filter(({ name }) => name === (config.system ?? name));
-  const folder = own ?? projectFolder(shop, allowed);
-  const has = (name: string): boolean => shop.files.includes(posix.join(folder, name));
-  const makesTests = shop.files.some((file) => isTestMakefile(folder, file));
+  const folder = own ?? projectFolder(buildEnv, allowed);
+  const has = (name: string): boolean => buildEnv.files.includes(posix.join(folder, name));
+  const makesTests = buildEnv.files.some((file) => isTestMakefile(folder, file));
   return { folder, systems: allowed.filter((system) => system.marks.some(has) || (system === make && makesTests)) };
 }
 
-function briefFor(
-  shop: Workshop,
+function contextFor(
+  buildEnv: BuildEnvironment,
   folder: string,
   config: RepositoryConfig,
   asked: BuildChoices,
   changed: string[],
-): Brief {
+): BuildContext {
   const isOption = (name: string): boolean =>
     /^(CMAKE_|BUILD_|FETCHCONTENT_|[a-z][a-z_:.-]*$)/.test(name) ||
-    shop.files.some(
-      (file) => /CMakeLists\.txt$|\.cmake$|meson[._]options/.test(file) && shop.read(file).includes(name),
+    buildEnv.files.some(
+      (file) => /CMakeLists\.txt$|\.cmake$|meson[._]options/.test(file) && buildEnv.read(file).includes(name),
     );
   const choices = sortChoices([config, asked], isOption);
-  return { shop, folder, config, choices, changed, ci: readCi(shop.files, (file) => shop.read(file)) };
+  return { buildEnv, folder, config, choices, changed, ci: readCi(buildEnv.files, (file) => buildEnv.read(file)) };
 }
 
-function installFor(system: BuildSystem, { shop, choices, ci }: Brief): void {
+function installFor(system: BuildSystem, { buildEnv, choices, ci }: BuildContext): void {
   // CMake leaves -std out where the compiler's default will do, so it is told CI's standard by an option.
   const year = system === cmake ? undefined : ciStandard(ci);
-  writeScripts(shop, { ...choices, defaultStandard: year && `gnu++${year}`, hook: system.inSource });
+  writeScripts(buildEnv, { ...choices, defaultStandard: year && `gnu++${year}`, hook: system.inSource });
 }
 
-async function open(system: BuildSystem, brief: Brief, configuration: Configuration): Promise<Configured> {
-  return { ...configuration, system, brief, driver: await system.open(brief, configuration) };
+async function open(system: BuildSystem, context: BuildContext, configuration: Configuration): Promise<Configured> {
+  return { ...configuration, system, context, driver: await system.open(context, configuration) };
 }
 
 /** Configures each system in turn until one has tests. If none has, the first stands, or its failure does. */
-async function configureFirstWithTests(systems: BuildSystem[], brief: Brief): Promise<Configured | string> {
-  const { shop, config, changed } = brief;
+async function configureFirstWithTests(systems: BuildSystem[], context: BuildContext): Promise<Configured | string> {
+  const { buildEnv, config, changed } = context;
   async function start(system: BuildSystem): Promise<Configured | string> {
-    shop.remove(shop.tools);
-    installFor(system, brief);
-    await linkCompilers(shop);
-    const result = await system.configure(brief);
+    buildEnv.remove(buildEnv.tools);
+    installFor(system, context);
+    await linkCompilers(buildEnv);
+    const result = await system.configure(context);
     // What other choices or a plain `make` built must not be taken for ours.
-    if (system.inSource) touch(shop, shop.files.filter(isSource));
-    return typeof result === 'string' ? result : open(system, brief, result);
+    if (system.inSource) touch(buildEnv, buildEnv.files.filter(isTranslationUnit));
+    return typeof result === 'string' ? result : open(system, context, result);
   }
 
   const [best, ...others] = systems;
@@ -133,7 +138,7 @@ async function configureFirstWithTests(systems: BuildSystem[], brief: Brief): Pr
 }
 
 /** What a configuration depends on, besides the files. */
-export interface Circumstances {
+export interface ConfigureInputs {
   config: RepositoryConfig;
   asked: BuildChoices;
   changed: string[];
@@ -142,31 +147,36 @@ export interface Circumstances {
 
 /** Finds the build system and configures it, or does nothing where nothing has changed. A string is a failure's log. */
 export async function configure(
-  shop: Workshop,
-  { config, asked, changed, isPrepared }: Circumstances,
+  buildEnv: BuildEnvironment,
+  { config, asked, changed, isPrepared }: ConfigureInputs,
 ): Promise<Configured | string> {
-  const { folder, systems } = candidatesOf(shop, config);
-  const brief = briefFor(shop, folder, config, asked, changed);
-  shop.environment = brief.choices.compilers;
-  const choices = hashOf([JSON.stringify([config, brief.choices, folder, isPrepared])]);
-  const files = hashOf(shop.files.map((file) => `${file}\0${isBuildFile(file) ? shop.read(file) : ''}\0`));
-  const keptFile = `${shop.tools}/configuration.json`;
-  const kept = readKept(shop.read(keptFile));
+  const { folder, systems } = candidatesOf(buildEnv, config);
+  const context = contextFor(buildEnv, folder, config, asked, changed);
+  buildEnv.environment = context.choices.compilers;
+  const choices = hashOf([JSON.stringify([config, context.choices, folder, isPrepared])]);
+  const files = hashOf(buildEnv.files.map((file) => `${file}\0${isBuildFile(file) ? buildEnv.read(file) : ''}\0`));
+  const keptFile = `${buildEnv.tools}/configuration.json`;
+  const kept = readKept(buildEnv.read(keptFile));
 
   async function resume(system: BuildSystem, earlier: Kept): Promise<Configured | string> {
-    installFor(system, brief);
-    const result = earlier.files === files ? earlier : await system.configure(brief, earlier);
-    return typeof result === 'string' ? result : open(system, brief, result);
+    installFor(system, context);
+    const result = earlier.files === files ? earlier : await system.configure(context, earlier);
+    return typeof result === 'string' ? result : open(system, context, result);
   }
 
   const system = systems.find(({ name }) => name === kept?.system && kept.choices === choices);
   // A failure or a kill leaves a half-configured build, which the next call must not take for whole.
-  if (kept && kept.files !== files) shop.write(keptFile, JSON.stringify({ ...kept, files: '' }));
+  if (kept && kept.files !== files) buildEnv.write(keptFile, JSON.stringify({ ...kept, files: '' }));
   const result =
-    kept && system?.isConfigured(brief) ? await resume(system, kept) : await configureFirstWithTests(systems, brief);
+    kept && system?.isConfigured(context)
+      ? await resume(system, kept)
+      : await configureFirstWithTests(systems, context);
   if (typeof result === 'string') return result;
   const { options, notes } = result;
-  shop.write(keptFile, JSON.stringify({ choices, files, system: result.system.name, options, notes } satisfies Kept));
-  for (const note of notes) shop.note(note);
+  buildEnv.write(
+    keptFile,
+    JSON.stringify({ choices, files, system: result.system.name, options, notes } satisfies Kept),
+  );
+  for (const note of notes) buildEnv.note(note);
   return result;
 }

@@ -1,7 +1,7 @@
 import { recipeOf } from './compiler/recipe.js';
 import type { Configured } from './configure.js';
 import type { Toolchain } from './model.js';
-import { shellLine, type Workshop } from './workshop.js';
+import { shellLine, type BuildEnvironment } from './build-environment.js';
 
 const LISTED_CI_OPTIONS = 20;
 const INLINE_CHARACTERS = 600;
@@ -13,31 +13,31 @@ function standardOf(macro: string): string {
 }
 
 /** Puts a long list of words in a response file, which compilers read in its place. */
-function shortened(shop: Workshop, name: string, words: string[]): string[] {
+function shortened(buildEnv: BuildEnvironment, name: string, words: string[]): string[] {
   const line = shellLine(words);
   if (line.length <= INLINE_CHARACTERS) return words;
-  shop.write(`${shop.tools}/${name}.rsp`, line);
-  return [`@${shop.tools}/${name}.rsp`];
+  buildEnv.write(`${buildEnv.tools}/${name}.rsp`, line);
+  return [`@${buildEnv.tools}/${name}.rsp`];
 }
 
 /** A command that builds `repro.cpp` against the project. It writes the response files that the command names. */
 export async function compileCommandOf(configured: Configured): Promise<string> {
-  const { shop } = configured.brief;
+  const { buildEnv } = configured.context;
   const { compiler, standard, flags, linked } = await recipeOf(configured);
-  const options = ['-g', ...(standard ? [`-std=${standard}`] : []), ...shortened(shop, 'flags', flags)];
-  return `${shellLine([compiler, ...options, 'repro.cpp', ...shortened(shop, 'linked', linked)])} -o $CPPMEND_BUILD/repro`;
+  const options = ['-g', ...(standard ? [`-std=${standard}`] : []), ...shortened(buildEnv, 'flags', flags)];
+  return `${shellLine([compiler, ...options, 'repro.cpp', ...shortened(buildEnv, 'linked', linked)])} -o $CPPMEND_BUILD/repro`;
 }
 
 export async function describeToolchain(configured: Configured): Promise<Toolchain> {
-  const { system, driver, options, brief } = configured;
-  const { shop, choices, ci } = brief;
+  const { system, driver, options, context } = configured;
+  const { buildEnv, choices, ci } = context;
   const { compiler, standard } = await recipeOf(configured);
   const ask = shellLine([compiler]);
-  const { output } = await shop.run(
+  const { output } = await buildEnv.run(
     'configure',
     `${ask} --version | head -n 1; echo __cplusplus | ${ask} -E -P -x c++ -`,
   );
-  const used = [...options.filter((option) => !option.includes(shop.tools)), ...choices.flags];
+  const used = [...options.filter((option) => !option.includes(buildEnv.tools)), ...choices.flags];
   return {
     system: system.name,
     buildFolder: driver.folder,

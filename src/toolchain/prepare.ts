@@ -6,7 +6,7 @@ import { everyPath } from '../workspace/listing.js';
 import { entryAt, isInGitFolder } from '../workspace/paths.js';
 import { withSource, writeSource } from '../workspace/versions.js';
 import { useScratchCopy } from '../workspace/workspaces.js';
-import { lastLines, logOf, type Workshop } from './workshop.js';
+import { lastLines, logOf, type BuildEnvironment } from './build-environment.js';
 
 /** The copy in which `prepare` runs. It holds ROOT's files, so that no patch gets the network. */
 const PREPARED = '.prepared';
@@ -22,8 +22,8 @@ function copyMissing(from: string, to: string, paths: string[]): void {
 }
 
 /** Runs the `prepare` command until it has once succeeded for this root, and gives the copy the files that it made. */
-export async function prepare(shop: Workshop, command: string): Promise<boolean> {
-  const { project, sandbox: own, signal, onProgress } = shop.site;
+export async function prepare(buildEnv: BuildEnvironment, command: string): Promise<boolean> {
+  const { project, sandbox: own, signal, onProgress } = buildEnv.site;
   const place: SandboxPlace = { project, signal, onProgress };
   return useScratchCopy(place, PREPARED, async (copy) => {
     const sandbox = await sandboxOf(place, copy);
@@ -40,7 +40,7 @@ export async function prepare(shop: Workshop, command: string): Promise<boolean>
         const remedy = project.settings.sandbox.prepareNetwork
           ? ''
           : ' It had no network: the user allows that with --allow-prepare-network.';
-        shop.note(`The \`prepare\` command failed.${remedy}\n${lastLines(logOf(outcome))}`);
+        buildEnv.note(`The \`prepare\` command failed.${remedy}\n${lastLines(logOf(outcome))}`);
         return false;
       }
       writeFileSync(mark, command);

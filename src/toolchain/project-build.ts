@@ -9,7 +9,7 @@ import { recipeOf } from './compiler/recipe.js';
 import { adaptToSystem, noteAdaptations } from './compiler/shims.js';
 import { configure, type Configured } from './configure.js';
 import { compileCommandOf, describeToolchain } from './describe.js';
-import { isGeneratorInput } from './file-kinds.js';
+import { isCode } from '../workspace/file-kinds.js';
 import { definitionLine } from './frameworks/googletest.js';
 import type { BuildChoices, BuildOutcome, BuildSite, ProjectBuild, TestRequest, TestResult, TestRun } from './model.js';
 import { prepare } from './prepare.js';
@@ -18,11 +18,11 @@ import { readRepositoryConfig } from './repository-config.js';
 import { mergeResults } from './results.js';
 import { selectionOf } from './running/selection.js';
 import type { Driver } from './systems/system.js';
-import { Workshop } from './workshop.js';
+import { BuildEnvironment } from './build-environment.js';
 
 const NOTHING_TO_BUILD: BuildOutcome = { built: true, brokenTargets: [], log: '' };
 
-function unbuildable({ notes }: Workshop, log: string): ProjectBuild {
+function unbuildable({ notes }: BuildEnvironment, log: string): ProjectBuild {
   const failed = { built: false, brokenTargets: [], log };
   return {
     system: undefined,
@@ -33,7 +33,7 @@ function unbuildable({ notes }: Workshop, log: string): ProjectBuild {
     test: () => Promise.resolve({ ...failed, tests: [] }),
     testTargets: () => [],
     nearestTargets: () => [],
-    compilation: (files) => Promise.resolve({ compiled: [], uncompiled: files.filter(isGeneratorInput) }),
+    compilation: (files) => Promise.resolve({ compiled: [], uncompiled: files.filter((file) => isCode(file)) }),
   };
 }
 
@@ -58,29 +58,29 @@ function targetsOf({ only }: TestRequest): string[] | undefined {
 
 /** The libraries and programs that a command needs, and the libraries that were built before. */
 async function targetsUsedBy(text: string, configured: Configured): Promise<string[]> {
-  const { shop } = configured.brief;
+  const { buildEnv } = configured.context;
   const { linked, objectsOf } = await recipeOf(configured);
   const wanted = configured.driver.targets().filter(({ name, kind, artifact }) => {
     if (!artifact) return false;
-    const isNamed = text.includes(`/${shop.shortName(artifact)}`);
+    const isNamed = text.includes(`/${buildEnv.shortName(artifact)}`);
     if (kind !== 'library') return isNamed || name === objectsOf;
     const isLinked =
       linked.includes(artifact) || text.includes(`-l${posix.basename(artifact).replace(/^lib|\..*/g, '')}`);
-    return isNamed || isLinked || shop.stat(artifact) !== undefined;
+    return isNamed || isLinked || buildEnv.stat(artifact) !== undefined;
   });
   return wanted.map(({ name }) => name);
 }
 
 function buildable(configured: Configured, changed: string[]): ProjectBuild {
   const { driver, system } = configured;
-  const { shop, config } = configured.brief;
+  const { buildEnv, config } = configured.context;
 
   async function build(targets?: string[]): Promise<BuildOutcome> {
     if (targets?.length === 0) return NOTHING_TO_BUILD;
     if (targets) checkTargets(driver, targets);
     const first = await driver.build(targets);
-    const outcome = !first.built && adaptToSystem(shop, first.log) ? await driver.build(targets) : first;
-    noteAdaptations(shop);
+    const outcome = !first.built && adaptToSystem(buildEnv, first.log) ? await driver.build(targets) : first;
+    noteAdaptations(buildEnv);
     return outcome;
   }
 
@@ -94,7 +94,7 @@ function buildable(configured: Configured, changed: string[]): ProjectBuild {
           isTest && brokenTargets.includes(name) && !reported.has(name) && (asked?.includes(name) ?? true),
       )
       .map(({ name, artifact = name }) => ({
-        program: shop.shortName(artifact),
+        program: buildEnv.shortName(artifact),
         name,
         status: 'not-run',
         target: name,
@@ -104,7 +104,7 @@ function buildable(configured: Configured, changed: string[]): ProjectBuild {
 
   function withPlaces(tests: TestResult[]): TestResult[] {
     const sources = new Map(driver.targets().map((target) => [target.name, target.sources]));
-    const read = memoised((file) => shop.read(file));
+    const read = memoised((file) => buildEnv.read(file));
     return tests.map((result) => {
       if (result.status !== 'failed' || result.file) return result;
       const places = (sources.get(result.target ?? '') ?? []).map((file) => ({
@@ -122,7 +122,7 @@ function buildable(configured: Configured, changed: string[]): ProjectBuild {
     // A command of the repository's own would run whatever an earlier build has left.
     if (targets?.length === 0 || (!outcome.built && system.name === 'commands')) return { ...outcome, tests: [] };
     const { tests: all, rebuilt } = await driver.runTests(request);
-    if (rebuilt && adaptToSystem(shop, rebuilt.log)) return test(given);
+    if (rebuilt && adaptToSystem(buildEnv, rebuilt.log)) return test(given);
     // A build system that starts its tests itself has run them all.
     const tests = (system.inSource || request.only ? selectionOf(request)?.(all) : undefined) ?? all;
     const final = outcome.built ? (rebuilt ?? outcome) : outcome;
@@ -131,7 +131,7 @@ function buildable(configured: Configured, changed: string[]): ProjectBuild {
 
   return {
     system: system.name,
-    notes: shop.notes,
+    notes: buildEnv.notes,
     toolchain: () => describeToolchain(configured),
     build,
     async updateLibraries(text = '') {
@@ -143,7 +143,7 @@ function buildable(configured: Configured, changed: string[]): ProjectBuild {
     test,
     testTargets: () => driver.targets().flatMap(({ name, isTest }) => (isTest ? name : [])),
     nearestTargets: (files, focus) =>
-      nearestTargets(driver.targets(), files, { files: shop.files, read: (file) => shop.read(file) }, focus),
+      nearestTargets(driver.targets(), files, { files: buildEnv.files, read: (file) => buildEnv.read(file) }, focus),
     compilation: (files) => compilationOf(configured, files, changed),
   };
 }
@@ -151,11 +151,11 @@ function buildable(configured: Configured, changed: string[]): ProjectBuild {
 /** Prepares, regenerates and configures a copy, as far as each is needed. */
 export async function configureBuild(site: BuildSite, choices: BuildChoices = {}): Promise<ProjectBuild> {
   const config = readRepositoryConfig(site.project.root);
-  const shop = new Workshop(site);
-  const isPrepared = config.prepare !== undefined && (await prepare(shop, config.prepare));
-  const failure = config.regenerate && (await regenerate(shop, config.regenerate));
-  if (failure) return unbuildable(shop, failure);
+  const buildEnv = new BuildEnvironment(site);
+  const isPrepared = config.prepare !== undefined && (await prepare(buildEnv, config.prepare));
+  const failure = config.regenerate && (await regenerate(buildEnv, config.regenerate));
+  if (failure) return unbuildable(buildEnv, failure);
   const changed = await changedFiles(site);
-  const configured = await configure(shop, { config, asked: choices, changed, isPrepared });
-  return typeof configured === 'string' ? unbuildable(shop, configured) : buildable(configured, changed);
+  const configured = await configure(buildEnv, { config, asked: choices, changed, isPrepared });
+  return typeof configured === 'string' ? unbuildable(buildEnv, configured) : buildable(configured, changed);
 }

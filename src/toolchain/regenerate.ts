@@ -1,18 +1,18 @@
 import { withLock } from '../config/locks.js';
 import { MIRROR } from '../workspace/sync.js';
 import { hashOf } from '../workspace/versions.js';
-import { isCpp } from './file-kinds.js';
-import { logOf, type Workshop } from './workshop.js';
+import { isCpp } from '../workspace/file-kinds.js';
+import { logOf, type BuildEnvironment } from './build-environment.js';
 
 /** Runs the `regenerate` command if any file has changed since it last did. Gives its log if it fails. */
-export async function regenerate(shop: Workshop, command: string): Promise<string | undefined> {
-  const { copy, signal } = shop.site;
-  const mark = `${shop.site.sandbox.layout.build}/.cppmend-regenerated`;
+export async function regenerate(buildEnv: BuildEnvironment, command: string): Promise<string | undefined> {
+  const { copy, signal } = buildEnv.site;
+  const mark = `${buildEnv.site.sandbox.layout.build}/.cppmend-regenerated`;
   const digest = (): string =>
-    hashOf([command, ...shop.files.map((file) => `${file}\0${shop.stat(file)?.mtimeMs ?? 0}\0`)]);
-  if (shop.read(mark) === digest()) return undefined;
+    hashOf([command, ...buildEnv.files.map((file) => `${file}\0${buildEnv.stat(file)?.mtimeMs ?? 0}\0`)]);
+  if (buildEnv.read(mark) === digest()) return undefined;
   const before = new Set(copy.list().map(({ path }) => path));
-  const outcome = await shop.run('configure', command);
+  const outcome = await buildEnv.run('configure', command);
   if (outcome.exitCode !== 0) return `The \`regenerate\` command failed:\n${logOf(outcome)}`;
   // A diff holds the changes to ROOT's files by itself, but of new files only those that the manifest names.
   const created = copy.list().flatMap(({ path }) => (isCpp(path) && !before.has(path) ? path : []));
@@ -21,9 +21,9 @@ export async function regenerate(shop: Workshop, command: string): Promise<strin
       const { files, added } = copy.readManifest();
       copy.writeManifest({ files, added: new Set([...added, ...created]) });
     });
-    shop.files.push(...created.filter((path) => !shop.files.includes(path)));
-    shop.files.sort();
+    buildEnv.files.push(...created.filter((path) => !buildEnv.files.includes(path)));
+    buildEnv.files.sort();
   }
-  shop.write(mark, digest());
+  buildEnv.write(mark, digest());
   return undefined;
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { decodeText } from '../config/text.js';
 import { originOf } from '../cpp/origin.js';
-import { isGeneratorInput, stemOf } from '../toolchain/file-kinds.js';
+import { isCode, stemOf } from '../workspace/file-kinds.js';
 import { newSyntaxErrors } from '../verify/syntax.js';
 import type { Change } from '../workspace/change.js';
 import { tryReadInside } from '../workspace/files.js';
@@ -29,7 +29,7 @@ async function sourcesOf(tree: Tree, change: Change, text: string): Promise<stri
     .map(squeezed)
     .filter((line) => /\w/.test(line));
   const parts = others
-    .filter(isGeneratorInput)
+    .filter((path) => isCode(path))
     .sort((a, b) => Number(isMentioned(b)) - Number(isMentioned(a)))
     .slice(0, MOST_SOURCES_READ)
     .flatMap((path) => {

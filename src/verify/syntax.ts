@@ -1,6 +1,7 @@
 import { decodeText } from '../config/text.js';
 import { syntaxErrors } from '../cpp/compare.js';
-import { isSourceFile, MAX_SOURCE_BYTES } from '../cpp/source-files.js';
+import { MAX_SOURCE_BYTES } from '../cpp/limits.js';
+import { isSourceFile } from '../workspace/file-kinds.js';
 import { sharedParser } from '../index/grammar.js';
 import type { Change, Content } from '../workspace/change.js';
 

@@ -3,8 +3,7 @@
 import { posix } from 'node:path';
 import type { Expectation } from '../config/selection.js';
 import { decodeText } from '../config/text.js';
-import { isSourceFile } from '../cpp/source-files.js';
-import { isBuildFile, isGeneratorInput, wordsOf } from '../toolchain/file-kinds.js';
+import { isBuildFile, isCode, wordsOf, isSourceFile } from '../workspace/file-kinds.js';
 import { type Change, isSameContent } from '../workspace/change.js';
 import type { HunkLine } from '../workspace/patch/edit.js';
 import { squeezed } from '../workspace/patch/matching.js';
@@ -75,7 +74,7 @@ export const isDocument = ({ path }: Change): boolean => DOCUMENT.test(path);
 function isTestFile({ path, from = path, before }: Change): boolean {
   if (TEST_FOLDER.test(from)) return true;
   const has = (word: RegExp, name: string): boolean => wordsOf(name).some((own) => word.test(own));
-  if (!isGeneratorInput(from)) return has(TEST_WORD, from) || has(CHECK_WORD, from);
+  if (!isCode(from)) return has(TEST_WORD, from) || has(CHECK_WORD, from);
   const name = posix.basename(from);
   if (has(TEST_WORD, name) && !PRODUCT_FOLDER.test(from)) return true;
   const lines = before && (has(TEST_WORD, name) || has(CHECK_WORD, name)) ? decodeText(before.bytes).split('\n') : [];
@@ -93,8 +92,7 @@ export function fixOf(changes: Change[]): Change[] {
 
 /** What ROOT's tests are run on. Any file that is neither code nor a document may hold what they expect, so it stays ROOT's. */
 export function withRootTests(changes: Change[]): Change[] {
-  const isData = (change: Change): boolean =>
-    !isGeneratorInput(change.path) && !isBuildFile(change.path) && !isDocument(change);
+  const isData = (change: Change): boolean => !isCode(change.path) && !isBuildFile(change.path) && !isDocument(change);
   return fixOf(changes).filter((change) => !change.before || !isData(change));
 }
 

@@ -1,5 +1,5 @@
 import type { CandidateReport, Test } from '../config/selection.js';
-import { isBuildFile } from '../toolchain/file-kinds.js';
+import { isBuildFile } from '../workspace/file-kinds.js';
 import type { TestResult } from '../toolchain/model.js';
 import { testKey } from '../toolchain/results.js';
 import type { Change } from '../workspace/change.js';

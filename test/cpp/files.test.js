@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { canonicalForm, syntaxErrors } from '../../dist/cpp/compare.js';
 import { findVendored, noticeOf, originOf } from '../../dist/cpp/origin.js';
-import { isSourceFile, looksLikeHeader } from '../../dist/cpp/source-files.js';
+import { isSourceFile, looksLikeHeader } from '../../dist/workspace/file-kinds.js';
 import { parse } from './reader.js';
 
 function sorts(predicate, yes, no) {

@@ -1,7 +1,7 @@
 // Which definition of a macro a file sees: its command line's, then its includes', then the compiler's. Failing those,
 // a header's from anywhere in the repository is assumed, because many headers count on what was included before them.
 import { digest } from '../../config/digest.js';
-import { isCFile, isHeader } from '../source-files.js';
+import { isCFile, isHeader } from '../../workspace/file-kinds.js';
 import type { Directives, IncludedPath } from './directives.js';
 import { ENCLOSURES } from './enclosures.js';
 import { findFragments, linkFiles, type LinkedFile } from './include-order.js';

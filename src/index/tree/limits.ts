@@ -1,7 +1,7 @@
 import ignore from 'ignore';
 import { UserError } from '../../config/errors.js';
 import { settingsFile } from '../../config/places.js';
-import { MAX_SOURCE_BYTES } from '../../cpp/source-files.js';
+import { MAX_SOURCE_BYTES } from '../../cpp/limits.js';
 import type { TreeFile } from '../../workspace/listing.js';
 
 const MOST_FILES = 200_000;

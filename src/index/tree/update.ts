@@ -1,6 +1,7 @@
 import type { Progress } from '../../config/progress.js';
 import { findVendored } from '../../cpp/origin.js';
-import { isSourceFile, MAX_SOURCE_BYTES, mayBeHeader } from '../../cpp/source-files.js';
+import { MAX_SOURCE_BYTES } from '../../cpp/limits.js';
+import { isSourceFile, mayBeHeader } from '../../workspace/file-kinds.js';
 import type { TreeFile } from '../../workspace/listing.js';
 import { hashOf } from '../../workspace/versions.js';
 import type { Entry, Snapshot, Source } from '../snapshot.js';

@@ -1,7 +1,8 @@
 import { UserError } from '../../config/errors.js';
 import { noticeOf, originOf } from '../../cpp/origin.js';
 import { type Directives, scanDirectives } from '../../cpp/preprocessor/directives.js';
-import { isSourceFile, looksLikeHeader, MAX_SOURCE_BYTES } from '../../cpp/source-files.js';
+import { MAX_SOURCE_BYTES } from '../../cpp/limits.js';
+import { isSourceFile, looksLikeHeader } from '../../workspace/file-kinds.js';
 import { tryReadInside } from '../../workspace/files.js';
 import type { TreeFile } from '../../workspace/listing.js';
 import { resolveInside } from '../../workspace/paths.js';

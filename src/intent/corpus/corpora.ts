@@ -2,11 +2,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { Supervision } from '../../config/progress.js';
 import type { TreeView } from '../../index/model.js';
+import { isMarkup } from '../../workspace/file-kinds.js';
 import { Corpus, type CorpusFile, corpusFile } from './corpus.js';
 import { digestOf, type Entry, entryOf, linesOf } from './entries.js';
 import type { PassageStore } from './passage-store.js';
 import { cutDocument, cutSource } from './passages.js';
-import { isDocument, type Role, roleOf } from './roles.js';
+import { type Role, roleOf } from './roles.js';
 
 interface Wanted {
   key: string;
@@ -20,11 +21,11 @@ const LONGEST_DOCUMENT = 200_000;
 
 function wantedFiles(view: TreeView): Wanted[] {
   const version = (path: string): string | number | undefined => {
-    if (!isDocument(path)) return view.factsKey(path);
+    if (!isMarkup(path)) return view.factsKey(path);
     const text = view.text(path);
     return text && text.length <= LONGEST_DOCUMENT ? digestOf(text) : undefined;
   };
-  return [...view.files(), ...view.allFiles.filter(isDocument)].flatMap((path) => {
+  return [...view.files(), ...view.allFiles.filter(isMarkup)].flatMap((path) => {
     const role = roleOf(path, view.origin(path));
     const content = version(path);
     return content === undefined ? [] : { key: `${content} ${role} ${path}`, path, role };

@@ -1,20 +1,17 @@
 import type { Origin } from '../../index/model.js';
+import { isMarkup, isTestPath } from '../../workspace/file-kinds.js';
 
 /** Only `product` code is where a fix is expected. */
 export type Role = 'product' | 'test' | 'example' | 'doc' | Origin;
 
-const TEST_FOLDER =
-  /(^|\/)((unit|self|auto|g)?[-_]?test(s|ing|suite|data)?|[\w-]+[-_]tests?|fuzz(ers?|ing)?|perf|(micro)?bench(es|marks?)?)\//i;
-const TEST_FILE = /(^|\/)(test[-_][^/]*|[^/]*([-_.](unit)?tests?|[-_](bench(mark)?|fuzz(er)?)|[a-z]Tests?))\.\w+$/;
+/** Benchmarks and fuzzers rank as tests do. */
+const MEASURING = /(^|\/)(fuzz(ers?|ing)?|perf|(micro)?bench(es|marks?)?)\/|[-_](bench(mark)?|fuzz(er)?)\.\w+$/i;
 const EXAMPLE_FOLDER = /(^|\/)(examples?|samples?|demos?|tutorials?|docs?|snippets)\//i;
-const DOCUMENT = /\.(md|markdown|rst|adoc|dox)$/i;
-
-export const isDocument = (file: string): boolean => DOCUMENT.test(file);
 
 export function roleOf(file: string, origin: Origin | undefined): Role {
-  if (isDocument(file)) return 'doc';
+  if (isMarkup(file)) return 'doc';
   if (origin) return origin;
-  if (TEST_FOLDER.test(file) || TEST_FILE.test(file)) return 'test';
+  if (isTestPath(file) || MEASURING.test(file)) return 'test';
   return EXAMPLE_FOLDER.test(file) ? 'example' : 'product';
 }
 

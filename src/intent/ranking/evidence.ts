@@ -1,6 +1,6 @@
 // Every signal for one query. docs/intent.md shows what each is worth.
 import { sum } from '../../config/collections.js';
-import { isHeader } from '../../cpp/source-files.js';
+import { isHeader } from '../../workspace/file-kinds.js';
 import type { CorpusFile } from '../corpus/corpus.js';
 import { codeBehind } from './graph.js';
 import { namedCode } from './names.js';

@@ -3,7 +3,7 @@ import type { Change } from '../../workspace/change.js';
 import { git } from '../../workspace/git.js';
 import { readableHunks } from '../../workspace/patch/diff.js';
 import { MIRROR } from '../../workspace/sync.js';
-import { isCpp } from '../file-kinds.js';
+import { isCpp } from '../../workspace/file-kinds.js';
 import type { BuildSite } from '../model.js';
 
 const CONTEXT_LINES = 3;

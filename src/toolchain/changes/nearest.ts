@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy, memoised } from '../../config/collections.js';
-import { isCpp, isSource, isTestName, stemOf, wordsOf } from '../file-kinds.js';
+import { isTranslationUnit, isTestName, stemOf, withoutTemplateSuffix, wordsOf } from '../../workspace/file-kinds.js';
 import type { Target } from '../systems/system.js';
 
 export interface Sources {
@@ -19,7 +19,7 @@ const namesOf = (code: string): Set<string> => new Set(code.match(/[A-Za-z_]\w{3
 
 /** The project's files that a file may include, whatever the include path and the conditions are. */
 function includeReader({ files, read }: Sources): (file: string) => string[] {
-  const byName = groupBy(files, (file) => posix.basename(file).replace(/\.(in|cmake)$/, ''));
+  const byName = groupBy(files, (file) => posix.basename(withoutTemplateSuffix(file)));
   return memoised((file) =>
     [...read(file).matchAll(/^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm)].flatMap(([, written = '']) => {
       const namesakes = byName.get(posix.basename(written)) ?? [];
@@ -40,7 +40,7 @@ function distancesFrom(sources: string[], includesOf: (file: string) => string[]
 
 /** A target's tests, without the code under test that it may compile too. */
 function ownSources(target: Target | undefined): string[] {
-  const all = target?.sources.filter(isSource) ?? [];
+  const all = target?.sources.filter(isTranslationUnit) ?? [];
   return all.some(isTestName) ? all.filter(isTestName) : all;
 }
 
@@ -67,7 +67,9 @@ export function nearestTargets(targets: Target[], changed: string[], sources: So
   const includesOf = includeReader({ files: sources.files, read });
   const namesIn = memoised((file) => namesOf(read(file)));
   const byName = new Map(targets.map((target) => [target.name, target]));
-  const reachOf = memoised((name) => distancesFrom(byName.get(name)?.sources.filter(isSource) ?? [], includesOf));
+  const reachOf = memoised((name) =>
+    distancesFrom(byName.get(name)?.sources.filter(isTranslationUnit) ?? [], includesOf),
+  );
   const libraries = targets.filter(({ kind }) => kind !== 'program').map(({ name }) => name);
   const tests = targets.filter(({ isTest }) => isTest);
   const namesUsedBy = memoised((name) => new Set(ownSources(byName.get(name)).flatMap((file) => [...namesIn(file)])));
@@ -79,7 +81,7 @@ export function nearestTargets(targets: Target[], changed: string[], sources: So
     const isLinked = linked.some((name) => reachOf(name).has(file));
     // A source file is reached through the header of its name, where no library is known to hold it.
     const headers =
-      isSource(file) && (isLinked || libraries.length === 0)
+      isTranslationUnit(file) && (isLinked || libraries.length === 0)
         ? includesOf(file).filter((header) => stemOf(header) === stemOf(file))
         : [];
     return Math.min(
@@ -109,14 +111,14 @@ export function nearestTargets(targets: Target[], changed: string[], sources: So
     return (steps === 0 && isTestName(file) ? 4 : 0) + named + 1 / (1 + steps) + sharedNames(test, namesIn(file));
   }
 
-  const code = changed.filter((file) => isCpp(file.replace(/\.(in|cmake)$/, '')));
+  const code = changed.filter((file) => tests.some((test) => distance(test, file) < Infinity));
   const focusNames = namesOf(focus);
   function score(test: Target): number {
     const sum = code.reduce((total, file) => total + nearness(test, file), 0);
     return sum && sum / code.length + FOCUS_WEIGHT * sharedNames(test, focusNames);
   }
   const size = (test: Target): number =>
-    test.sources.filter(isSource).reduce((sum, file) => sum + read(file).length, 0);
+    test.sources.filter(isTranslationUnit).reduce((sum, file) => sum + read(file).length, 0);
   return tests
     .map((test) => ({ name: test.name, size: size(test), score: score(test) }))
     .filter(({ score }) => score > 0)

@@ -3,9 +3,9 @@ import { split } from 'shlex';
 import { z } from 'zod';
 import { parseJson } from '../../config/json.js';
 import type { Configured } from '../configure.js';
-import { isSource, isTestName } from '../file-kinds.js';
+import { isInTestFolder, isTranslationUnit, isTestName } from '../../workspace/file-kinds.js';
 import type { Target } from '../systems/system.js';
-import type { Workshop } from '../workshop.js';
+import type { BuildEnvironment } from '../build-environment.js';
 import { type Invocation, readRecords } from './records.js';
 
 /** How a typical test of the project is compiled and linked. Paths are absolute. */
@@ -31,7 +31,7 @@ const SOURCES_COMPILED_AGAIN = 4;
 
 /** The test that links what most tests do; failing that, any target with sources. */
 function typicalTarget(targets: Target[]): Target | undefined {
-  const compiled = targets.filter(({ sources }) => sources.some(isSource));
+  const compiled = targets.filter(({ sources }) => sources.some(isTranslationUnit));
   const tests = compiled.filter(({ isTest }) => isTest);
   const shares = new Map<string, number>();
   const signature = ({ dependencies = [] }: Target): string => dependencies.toSorted().join();
@@ -46,28 +46,30 @@ function typicalTarget(targets: Target[]): Target | undefined {
 
 /** Finds the command that compiles one of a target's sources. */
 function compileLines(
-  { brief: { shop }, system }: Configured,
+  { context: { buildEnv }, system }: Configured,
   target: Target,
 ): (file: string) => Invocation | undefined {
   if (system.inSource) {
-    const records = readRecords(shop);
+    const records = readRecords(buildEnv);
     return (file) =>
-      records.find(({ folder, words }) => words.some((word) => posix.resolve(folder, word) === shop.absolute(file)));
+      records.find(({ folder, words }) =>
+        words.some((word) => posix.resolve(folder, word) === buildEnv.absolute(file)),
+      );
   }
   const entries = parseJson(
-    shop.read(`${shop.build}/compile_commands.json`) || '[]',
+    buildEnv.read(`${buildEnv.build}/compile_commands.json`) || '[]',
     databaseSchema,
     'compile_commands.json',
   );
   return (file) => {
-    const own = entries.filter((entry) => posix.resolve(entry.directory, entry.file) === shop.absolute(file));
+    const own = entries.filter((entry) => posix.resolve(entry.directory, entry.file) === buildEnv.absolute(file));
     const entry = own.find(({ command }) => command.includes(`/${target.name}.`)) ?? own[0];
     return entry && { folder: entry.directory, words: split(entry.command) };
   };
 }
 
 /** The words that `keeps` matches, the libraries, and the flags that name a path. Paths become absolute. */
-function keptWords(shop: Workshop, { folder, words }: Invocation, keeps: RegExp): string[] {
+function keptWords(buildEnv: BuildEnvironment, { folder, words }: Invocation, keeps: RegExp): string[] {
   return words.flatMap((word, index) => {
     const previous = words[index - 1] ?? '';
     if (previous === '-o' || PATH_FLAG.exec(previous)?.[2] === '') return [];
@@ -75,20 +77,19 @@ function keptWords(shop: Workshop, { folder, words }: Invocation, keeps: RegExp)
     const [, flag, joined] = PATH_FLAG.exec(word) ?? [];
     if (!flag) return keeps.test(word) && !word.endsWith('NDEBUG') ? word : [];
     const path = posix.resolve(folder, joined || (words[index + 1] ?? ''));
-    if (path.startsWith(shop.tools) || /cmake_pch|\.p$/.test(path)) return [];
+    if (path.startsWith(buildEnv.tools) || /cmake_pch|\.p$/.test(path)) return [];
     return flag.length === 2 ? flag + path : [flag, path];
   });
 }
 
 /** A test program's sources, parted into the tests and the code under test: by folder if that tells, or else by name. */
-function partSources(shop: Workshop, { sources, kind }: Target): { tests: string[]; underTest: string[] } {
-  const all = sources.filter(isSource);
-  const inTestFolder = (file: string): boolean => isTestName(posix.dirname(file));
-  const isTest = all.some(inTestFolder) ? inTestFolder : isTestName;
+function partSources(buildEnv: BuildEnvironment, { sources, kind }: Target): { tests: string[]; underTest: string[] } {
+  const all = sources.filter(isTranslationUnit);
+  const isTest = all.some(isInTestFolder) ? isInTestFolder : isTestName;
   if (kind !== 'program' || !all.some(isTest)) return { tests: all, underTest: [] };
   return {
     tests: all.filter(isTest),
-    underTest: all.filter((file) => !isTest(file) && !/\bint\s+main\s*\(/.test(shop.read(file))),
+    underTest: all.filter((file) => !isTest(file) && !/\bint\s+main\s*\(/.test(buildEnv.read(file))),
   };
 }
 
@@ -97,46 +98,46 @@ function objectOf(line: Invocation | undefined): string | undefined {
   return line && output?.endsWith('.o') ? posix.resolve(line.folder, output) : undefined;
 }
 
-function withRunPaths(shop: Workshop, linked: string[]): string[] {
-  const shared = linked.filter((word) => /\.(so[\d.]*|dylib)$/.test(word) && shop.onHost(word));
+function withRunPaths(buildEnv: BuildEnvironment, linked: string[]): string[] {
+  const shared = linked.filter((word) => /\.(so[\d.]*|dylib)$/.test(word) && buildEnv.onHost(word));
   const flags = new Set(shared.map((path) => `-Wl,-rpath,${posix.dirname(path)}`));
   return [...linked.filter((word) => !flags.has(word)), ...flags];
 }
 
 export async function recipeOf(configured: Configured): Promise<Recipe> {
-  const { shop, choices } = configured.brief;
+  const { buildEnv, choices } = configured.context;
   const target = typicalTarget(configured.driver.targets());
   const lineOf = target && compileLines(configured, target);
-  const { tests = [], underTest = [] } = target ? partSources(shop, target) : {};
+  const { tests = [], underTest = [] } = target ? partSources(buildEnv, target) : {};
   const compile = lineOf?.(tests.findLast((file) => !file.endsWith('.c')) ?? tests[0] ?? '');
   const link = target && (await configured.driver.linkOf(target));
 
   const guessed = ['.', 'include', 'src']
-    .filter((folder) => shop.stat(folder))
-    .map((folder) => `-I${shop.absolute(folder)}`);
+    .filter((folder) => buildEnv.stat(folder))
+    .map((folder) => `-I${buildEnv.absolute(folder)}`);
   const own = compile
     ? keptWords(
-        shop,
+        buildEnv,
         { ...compile, words: compile.words.filter((word) => !/^-[lL]/.test(word) && !LIBRARY.test(word)) },
         COMPILE_FLAG,
       )
     : guessed;
   const usesObjects = underTest.length > SOURCES_COMPILED_AGAIN;
   const linked = [
-    ...underTest.map((file) => (usesObjects ? objectOf(lineOf?.(file)) : undefined) ?? shop.absolute(file)),
+    ...underTest.map((file) => (usesObjects ? objectOf(lineOf?.(file)) : undefined) ?? buildEnv.absolute(file)),
     ...(target?.kind === 'library' && target.artifact ? [target.artifact] : []),
-    ...(link ? keptWords(shop, link, LINK_FLAG) : []).filter(
+    ...(link ? keptWords(buildEnv, link, LINK_FLAG) : []).filter(
       (word, index, all) => !/^-[Ii]/.test(word) && !all[index - 1]?.startsWith('-i'),
     ),
   ];
   const compiler = compile?.words
     .find((word) => !/(^|\/)(ccache|launch)$/.test(word))
-    ?.replace(`${shop.tools}/bin/`, '');
+    ?.replace(`${buildEnv.tools}/bin/`, '');
   return {
     compiler: compiler && !/(^|\/)(cc|gcc|clang)$/.test(compiler) ? compiler : (choices.compilers.CXX ?? 'c++'),
     standard: choices.standard ?? own.findLast((word) => word.startsWith('-std='))?.slice('-std='.length),
     flags: [...own.filter((word) => !word.startsWith('-std=')), ...choices.flags.filter((flag) => !own.includes(flag))],
-    linked: withRunPaths(shop, linked),
+    linked: withRunPaths(buildEnv, linked),
     objectsOf: usesObjects ? target?.name : undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { memoised } from '../../config/collections.js';
-import type { Workshop } from '../workshop.js';
+import type { BuildEnvironment } from '../build-environment.js';
 
 /** A compiler's command line. */
 export interface Invocation {
@@ -26,18 +26,18 @@ export function readDependencies(text: string): string[] {
   return words.filter((word) => !word.endsWith(':')).map((word) => word.replace(/\\([ #])|\$(\$)/g, '$1$2'));
 }
 
-export function inputsOf(shop: Workshop, dependencyFile: string, folder: string): string[] {
-  const paths = readDependencies(shop.read(dependencyFile)).map((path) => posix.resolve(folder, path));
-  return [...new Set(paths)].filter((path) => shop.onHost(path));
+export function inputsOf(buildEnv: BuildEnvironment, dependencyFile: string, folder: string): string[] {
+  const paths = readDependencies(buildEnv.read(dependencyFile)).map((path) => posix.resolve(folder, path));
+  return [...new Set(paths)].filter((path) => buildEnv.onHost(path));
 }
 
-export function readRecords(shop: Workshop): CompilerRecord[] {
-  const names = new Set(shop.list(`${shop.tools}/records`));
+export function readRecords(buildEnv: BuildEnvironment): CompilerRecord[] {
+  const names = new Set(buildEnv.list(`${buildEnv.tools}/records`));
   return [...names].flatMap((name) => {
     if (!name.endsWith('.args')) return [];
     const stem = name.slice(0, -'.args'.length);
-    const path = `${shop.tools}/records/${stem}`;
-    const [folder, step, output, ...words] = shop.read(`${path}.args`).split('\0').slice(0, -1);
+    const path = `${buildEnv.tools}/records/${stem}`;
+    const [folder, step, output, ...words] = buildEnv.read(`${path}.args`).split('\0').slice(0, -1);
     if (!folder || !output) return [];
     let inputs: string[] | undefined;
     return {
@@ -46,16 +46,16 @@ export function readRecords(shop: Workshop): CompilerRecord[] {
       words,
       links: step === 'link',
       output: posix.resolve(folder, output),
-      startedMs: shop.stat(`${path}.args`)?.mtimeMs ?? 0,
+      startedMs: buildEnv.stat(`${path}.args`)?.mtimeMs ?? 0,
       succeeded: names.has(`${stem}.deps`),
       get inputs() {
-        return (inputs ??= inputsOf(shop, `${path}.deps`, folder));
+        return (inputs ??= inputsOf(buildEnv, `${path}.deps`, folder));
       },
     };
   });
 }
 
 /** The time of each file's last change, looked up once. A file that has gone counts as just changed. */
-export function changeTimes(shop: Workshop): (path: string) => number {
-  return memoised((path) => shop.stat(path)?.mtimeMs ?? Infinity);
+export function changeTimes(buildEnv: BuildEnvironment): (path: string) => number {
+  return memoised((path) => buildEnv.stat(path)?.mtimeMs ?? Infinity);
 }

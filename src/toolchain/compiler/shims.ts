@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { quote } from '../../sandbox/shell.js';
 import type { Choices } from '../choices.js';
-import { shellLine, type Workshop } from '../workshop.js';
+import { shellLine, type BuildEnvironment } from '../build-environment.js';
 
 const SCRIPTS = ['compile.sh', 'run-test.sh', 'hook.c', 'skip-folders.cmake'];
 
@@ -13,22 +13,25 @@ export interface ShimSettings extends Pick<Choices, 'standard' | 'flags'> {
 }
 
 /** Puts our scripts in the build folder, over whatever a command has left there. */
-export function writeScripts(shop: Workshop, { standard = '', defaultStandard = '', flags, hook }: ShimSettings): void {
-  const words = { tools: shop.tools, standard, default_standard: defaultStandard, hook: hook ? '1' : '' };
+export function writeScripts(
+  buildEnv: BuildEnvironment,
+  { standard = '', defaultStandard = '', flags, hook }: ShimSettings,
+): void {
+  const words = { tools: buildEnv.tools, standard, default_standard: defaultStandard, hook: hook ? '1' : '' };
   const settings = [
     ...Object.entries(words).map(([name, value]) => `${name}=${quote(value)}`),
     `added=(${shellLine(flags)})`,
   ].join(' ');
   for (const name of SCRIPTS) {
-    const path = `${shop.tools}/${name}`;
+    const path = `${buildEnv.tools}/${name}`;
     const text = readFileSync(new URL(`../scripts/${name}`, import.meta.url), 'utf8').replace(
       '#SETTINGS',
       () => settings,
     );
     // A program that was linked with hook.c looks out of date once that file is written again.
-    if (shop.read(path) === text) continue;
-    shop.remove(path);
-    shop.write(path, text, 0o755);
+    if (buildEnv.read(path) === text) continue;
+    buildEnv.remove(path);
+    buildEnv.write(path, text, 0o755);
   }
 }
 
@@ -41,8 +44,8 @@ for folder in \${PATH#*:}; do
 done`;
 
 /** Gives compile.sh the name of each compiler that the sandbox has, which may be a container's. */
-export async function linkCompilers(shop: Workshop): Promise<void> {
-  await shop.run('configure', `cd ${quote(shop.tools)} && ${LINK_COMPILERS}`);
+export async function linkCompilers(buildEnv: BuildEnvironment): Promise<void> {
+  await buildEnv.run('configure', `cd ${quote(buildEnv.tools)} && ${LINK_COMPILERS}`);
 }
 
 /** A compiler given by its path is not looked up on PATH. CMake takes a launcher instead. */
@@ -56,16 +59,17 @@ const CONSTANT_SIGNAL_STACK = `#include <unistd.h>
 #define MINSIGSTKSZ 65536
 `;
 
-const signalStackHeader = ({ tools }: Workshop): string => `${tools}/include/bits/sigstksz.h`;
+const signalStackHeader = ({ tools }: BuildEnvironment): string => `${tools}/include/bits/sigstksz.h`;
 
 /** Mends a failure that comes of the system being newer than the project. True if building again may now succeed. */
-export function adaptToSystem(shop: Workshop, log: string): boolean {
+export function adaptToSystem(buildEnv: BuildEnvironment, log: string): boolean {
   const needed = /error: .{0,200}(SIGSTKSZ|sysconf|altStackMem|sigStackSize)/.test(log);
-  if (!needed || shop.stat(signalStackHeader(shop))) return false;
-  shop.write(signalStackHeader(shop), CONSTANT_SIGNAL_STACK);
+  if (!needed || buildEnv.stat(signalStackHeader(buildEnv))) return false;
+  buildEnv.write(signalStackHeader(buildEnv), CONSTANT_SIGNAL_STACK);
   return true;
 }
 
-export function noteAdaptations(shop: Workshop): void {
-  if (shop.stat(signalStackHeader(shop))) shop.note('SIGSTKSZ was made a constant, as it was before glibc 2.34.');
+export function noteAdaptations(buildEnv: BuildEnvironment): void {
+  if (buildEnv.stat(signalStackHeader(buildEnv)))
+    buildEnv.note('SIGSTKSZ was made a constant, as it was before glibc 2.34.');
 }

@@ -1,14 +1,14 @@
 import { lutimesSync } from 'node:fs';
 import { atEntry } from '../../workspace/files.js';
-import { isSource } from '../file-kinds.js';
-import type { Workshop } from '../workshop.js';
+import { isTranslationUnit } from '../../workspace/file-kinds.js';
+import type { BuildEnvironment } from '../build-environment.js';
 import { changeTimes, type CompilerRecord, readRecords } from './records.js';
 
 /** Makes any build system compile these again, by its own rules. */
-export function touch(shop: Workshop, paths: string[]): void {
+export function touch(buildEnv: BuildEnvironment, paths: string[]): void {
   const now = new Date();
   for (const path of new Set(paths)) {
-    const place = shop.stat(path) && shop.onHost(path);
+    const place = buildEnv.stat(path) && buildEnv.onHost(path);
     if (place) atEntry(...place, (entry) => lutimesSync(entry, now, now));
   }
 }
@@ -23,20 +23,20 @@ export const withoutLibtool = (path: string): string => path.replace(/\/\.libs\/
  * Hand-written Makefiles seldom know which headers an object needs, or which libraries a program does. So the sources
  * of outdated objects are touched, and the programs that may hold them removed: a failed build then leaves none to run.
  */
-export function discardOutdated(shop: Workshop): void {
-  const records = readRecords(shop);
-  const changedAt = changeTimes(shop);
+export function discardOutdated(buildEnv: BuildEnvironment): void {
+  const records = readRecords(buildEnv);
+  const changedAt = changeTimes(buildEnv);
   const outdated = records.filter(
     ({ succeeded, inputs, startedMs }) => !succeeded || inputs.some((path) => changedAt(path) > startedMs),
   );
   if (outdated.length === 0) return;
   touch(
-    shop,
-    outdated.flatMap(({ inputs }) => inputs.filter(isSource)),
+    buildEnv,
+    outdated.flatMap(({ inputs }) => inputs.filter(isTranslationUnit)),
   );
   const linksObjects = ({ words }: CompilerRecord): boolean => words.some((word) => /\.(o|a|obj)$|^-L/.test(word));
   for (const record of new Set([...outdated, ...records.filter((other) => isProgram(other) && linksObjects(other))])) {
     const outputs = isProgram(record) ? [record.output, withoutLibtool(record.output)] : [];
-    for (const path of [...outputs, `${record.path}.args`, `${record.path}.deps`]) shop.remove(path);
+    for (const path of [...outputs, `${record.path}.args`, `${record.path}.deps`]) buildEnv.remove(path);
   }
 }

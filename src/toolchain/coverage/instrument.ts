@@ -11,11 +11,11 @@ export const KIT = 'tracing';
 
 export const COMPILER_NAME = String.raw`(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-[0-9.]+)?`;
 
-const SCRIPTS = ['instrument.sh', 'last-words.c', 'read-counters.sh'];
+const SCRIPTS = ['instrument.sh', 'crash-handler.c', 'read-counters.sh'];
 
 const SET_UP = String.raw`cd "$CPPMEND_BUILD/${KIT}" && rm -rf bin notes && mkdir bin || exit
 for name in $(compgen -c | grep -Ex '${COMPILER_NAME}' | sort -u); do cp instrument.sh "bin/$name"; done
-"$(ls bin | head -n 1)" -x c -c -fPIC -w last-words.c`;
+"$(ls bin | head -n 1)" -x c -c -fPIC -w crash-handler.c`;
 
 const SET_UP_SECONDS = 120;
 

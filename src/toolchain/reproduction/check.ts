@@ -2,7 +2,7 @@ import type { ReproductionCheck, Test } from '../../config/selection.js';
 import type { Outcome, Sandbox } from '../../sandbox/sandbox.js';
 import { clip } from '../diagnostics/abridge.js';
 import { type Diagnostic, placeText } from '../diagnostics/diagnostic.js';
-import { isCpp } from '../file-kinds.js';
+import { isCpp } from '../../workspace/file-kinds.js';
 import { judgeBuildFailure } from './build-failure.js';
 import { broken, type Claim, isTestFile, issueQuotes, issueSpeaksOf, type Judgement } from './claim.js';
 import { runTest, type TestOptions, type TestOutcome } from './run-test.js';

@@ -8,7 +8,7 @@ import { catch2 } from '../frameworks/catch.js';
 import { doctest } from '../frameworks/doctest.js';
 import type { Framework } from '../frameworks/framework.js';
 import { googletest } from '../frameworks/googletest.js';
-import { shellLine, type Workshop } from '../workshop.js';
+import { shellLine, type BuildEnvironment } from '../build-environment.js';
 import type { TestCommand } from './test-command.js';
 
 const FRAMEWORKS: Partial<Record<string, Framework>> = { googletest, catch: catch2, catch3: catch2, doctest, boost };
@@ -30,14 +30,14 @@ export interface Execution {
   report: string;
 }
 
-export const runFolder = ({ tools }: Workshop): string => `${tools}/run`;
+export const runFolder = ({ tools }: BuildEnvironment): string => `${tools}/run`;
 
 export const secondsOf = ({ timeoutSeconds = DEFAULT_TEST_SECONDS }: Pick<TestCommand, 'timeoutSeconds'>): number =>
   Math.ceil(timeoutSeconds);
 
 /** The end of the log, if it is very long. */
-function readLog(shop: Workshop, path: string): string {
-  const place = shop.stat(path)?.isFile() && shop.onHost(path);
+function readLog(buildEnv: BuildEnvironment, path: string): string {
+  const place = buildEnv.stat(path)?.isFile() && buildEnv.onHost(path);
   if (!place) return '';
   const bytes = withFile(...place, (descriptor, { size }) => {
     const buffer = Buffer.alloc(Math.min(size, LOG_BYTES));
@@ -46,18 +46,18 @@ function readLog(shop: Workshop, path: string): string {
   return decodeText(bytes).replaceAll('\r\n', '\n');
 }
 
-export function readExecution(shop: Workshop, prefix: string, command: TestCommand): Execution {
-  const status = shop.read(`${prefix}.status`).trim();
-  const unfinished = shop.stat(`${prefix}.log`) ? 'stopped' : 'unreached';
-  const printed = readLog(shop, `${prefix}.log`);
+export function readExecution(buildEnv: BuildEnvironment, prefix: string, command: TestCommand): Execution {
+  const status = buildEnv.read(`${prefix}.status`).trim();
+  const unfinished = buildEnv.stat(`${prefix}.log`) ? 'stopped' : 'unreached';
+  const printed = readLog(buildEnv, `${prefix}.log`);
   return {
     command,
     ending: status === 'timeout' ? status : status ? Number(status) : unfinished,
-    signalled: shop.read(`${prefix}.signal`) !== '',
-    framework: FRAMEWORKS[shop.read(`${prefix}.framework`).trim()],
+    signalled: buildEnv.read(`${prefix}.signal`) !== '',
+    framework: FRAMEWORKS[buildEnv.read(`${prefix}.framework`).trim()],
     log: stripVTControlCharacters(printed),
     printed,
-    report: stripVTControlCharacters(readLog(shop, `${prefix}.report`)),
+    report: stripVTControlCharacters(readLog(buildEnv, `${prefix}.report`)),
   };
 }
 
@@ -70,18 +70,18 @@ const isJudgedWhole = ({ shouldFail, passPatterns = [] }: TestCommand): boolean 
  * `read` gets each in turn, so that only one log is in memory.
  */
 export async function execute<T>(
-  shop: Workshop,
+  buildEnv: BuildEnvironment,
   commands: TestCommand[],
   mode: 'cases' | 'list',
   read: (execution: Execution) => T,
 ): Promise<T[]> {
   if (commands.length === 0) return [];
-  const folder = runFolder(shop);
+  const folder = runFolder(buildEnv);
   const lines = commands.map((command, index) => {
     const { name, words, setUp = [] } = command;
     if (mode === 'list' && isJudgedWhole(command)) return '';
     const wrapper = [
-      `${shop.tools}/run-test.sh`,
+      `${buildEnv.tools}/run-test.sh`,
       `${folder}/${index}`,
       String(secondsOf(command)),
       isJudgedWhole(command) ? 'whole' : mode,
@@ -94,9 +94,9 @@ export async function execute<T>(
     ];
     return `echo ${quote(`[${index + 1}/${commands.length}] ${name}`)}; (${steps.join('; ')})`;
   });
-  shop.remove(folder);
-  shop.write(`${folder}/all.sh`, lines.join('\n'));
-  const { stopped } = await shop.run('test', `bash ${quote(`${folder}/all.sh`)}`);
-  if (stopped) shop.note(`The tests did not finish. ${stopped}`);
-  return commands.map((command, index) => read(readExecution(shop, `${folder}/${index}`, command)));
+  buildEnv.remove(folder);
+  buildEnv.write(`${folder}/all.sh`, lines.join('\n'));
+  const { stopped } = await buildEnv.run('test', `bash ${quote(`${folder}/all.sh`)}`);
+  if (stopped) buildEnv.note(`The tests did not finish. ${stopped}`);
+  return commands.map((command, index) => read(readExecution(buildEnv, `${folder}/${index}`, command)));
 }

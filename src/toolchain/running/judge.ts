@@ -5,7 +5,7 @@ import { type Locate, locator } from '../diagnostics/locate.js';
 import { readOutput } from '../diagnostics/read.js';
 import type { Case, Framework } from '../frameworks/framework.js';
 import type { TestResult, TestStatus } from '../model.js';
-import { lastLines, type Workshop } from '../workshop.js';
+import { lastLines, type BuildEnvironment } from '../build-environment.js';
 import { type Execution, secondsOf } from './execute.js';
 import type { TestCommand } from './test-command.js';
 
@@ -86,8 +86,8 @@ export function placeCase(
 }
 
 /** Reads executions into results. */
-export function judgeIn(shop: Workshop): (execution: Execution) => Judgement {
-  const { sandbox } = shop.site;
+export function judgeIn(buildEnv: BuildEnvironment): (execution: Execution) => Judgement {
+  const { sandbox } = buildEnv.site;
   const locate = locator(sandbox);
 
   /** A failed assertion or a sanitizer says where; otherwise the last lines may say why. */

@@ -1,6 +1,6 @@
 import type { Framework } from '../frameworks/framework.js';
 import type { TestRequest, TestResult } from '../model.js';
-import type { Workshop } from '../workshop.js';
+import type { BuildEnvironment } from '../build-environment.js';
 import { execute } from './execute.js';
 import { judgeIn, type Judgement, resultOf, unbuiltResult } from './judge.js';
 import { type Selection, selectionOf } from './selection.js';
@@ -43,14 +43,14 @@ function withFixtures(chosen: TestCommand[], all: TestCommand[]): TestCommand[] 
 
 /** Runs the cases that a crash or a hang kept from running, so that one bad case does not hide the rest. */
 export async function resume(
-  shop: Workshop,
+  buildEnv: BuildEnvironment,
   { command, results, cutShort }: Judgement,
   wanted?: string[],
 ): Promise<TestResult[]> {
   if (!cutShort) return results;
   const [listed = []] = wanted
     ? [wanted]
-    : await execute(shop, [command], 'list', ({ log }) => cutShort.readListing(log));
+    : await execute(buildEnv, [command], 'list', ({ log }) => cutShort.readListing(log));
   const all = [...results];
   let left = listed;
   for (let restarts = 0; ; restarts++) {
@@ -60,7 +60,9 @@ export async function resume(
     const goesOn = left.length > 0 && left.length < before && restarts < RESTARTS;
     const rest = goesOn ? narrowed(command, cutShort, left) : undefined;
     if (!rest) break;
-    all.push(...(await execute(shop, [rest], 'cases', judgeIn(shop))).flatMap((judgement) => judgement.results));
+    all.push(
+      ...(await execute(buildEnv, [rest], 'cases', judgeIn(buildEnv))).flatMap((judgement) => judgement.results),
+    );
   }
   return [...all, ...left.map((name) => resultOf(command, name, 'not-run', 'Its program ended before it'))];
 }
@@ -73,7 +75,7 @@ interface Choice {
   names?: string[];
 }
 
-async function choose(shop: Workshop, commands: TestCommand[], select: Selection): Promise<Choice[]> {
+async function choose(buildEnv: BuildEnvironment, commands: TestCommand[], select: Selection): Promise<Choice[]> {
   const whole = new Set(select(commands));
   const others = commands.filter(
     (command) => !whole.has(command) && command.words.length > 0 && command.targets.length > 0,
@@ -82,7 +84,7 @@ async function choose(shop: Workshop, commands: TestCommand[], select: Selection
   const unlisted = others.filter(
     ({ name, words }) => !words.slice(1).some((word) => word === name || word.endsWith(`=${name}`)),
   );
-  const partial = await execute(shop, unlisted, 'list', ({ command, framework, log }): Choice[] => {
+  const partial = await execute(buildEnv, unlisted, 'list', ({ command, framework, log }): Choice[] => {
     const cases = (framework?.readListing(log) ?? []).map((name) => ({ name, program: command.program }));
     const names = select(cases).map(({ name }) => name);
     return framework && names.length > 0
@@ -96,11 +98,11 @@ export function isForTargets(command: TestCommand, targets: string[] | undefined
   return !targets || targets.some((target) => command.targets.includes(target) || command.name === target);
 }
 
-function noteFailedFixtures(shop: Workshop, judgements: Judgement[]): void {
+function noteFailedFixtures(buildEnv: BuildEnvironment, judgements: Judgement[]): void {
   const fixtures = new Set(judgements.flatMap(({ command }) => command.fixtures?.before ?? []));
   for (const { command, results } of judgements) {
     if (fixtures.has(command.name) && results.some(({ status }) => status === 'failed')) {
-      shop.note(
+      buildEnv.note(
         `${command.name} failed, and the tests that wait for it ran without it. If it downloads, make it a \`prepare\` command.`,
       );
     }
@@ -108,7 +110,11 @@ function noteFailedFixtures(shop: Workshop, judgements: Judgement[]): void {
 }
 
 /** Runs those of a build system's test commands that the request asks for. */
-export async function runCommands(shop: Workshop, given: TestCommand[], request: TestRequest): Promise<TestResult[]> {
+export async function runCommands(
+  buildEnv: BuildEnvironment,
+  given: TestCommand[],
+  request: TestRequest,
+): Promise<TestResult[]> {
   const all = given.map((command) => ({
     ...command,
     timeoutSeconds: request.timeoutSeconds ?? command.timeoutSeconds,
@@ -116,13 +122,13 @@ export async function runCommands(shop: Workshop, given: TestCommand[], request:
   const select = selectionOf(request);
   const commands = all.filter((command) => isForTargets(command, request.targets));
   const choices = select
-    ? await choose(shop, commands, select)
+    ? await choose(buildEnv, commands, select)
     : commands.map((command): Choice => ({ original: command, command }));
   const choiceOf = new Map(choices.map((choice) => [choice.command, choice]));
   const ordered = withFixtures([...choiceOf.keys()], all);
   const runs = (command: TestCommand): boolean => command.words.length > 0 && !command.disabled;
-  const judgements = await execute(shop, ordered.filter(runs), 'cases', judgeIn(shop));
-  noteFailedFixtures(shop, judgements);
+  const judgements = await execute(buildEnv, ordered.filter(runs), 'cases', judgeIn(buildEnv));
+  noteFailedFixtures(buildEnv, judgements);
 
   const results = [
     ordered
@@ -133,7 +139,7 @@ export async function runCommands(shop: Workshop, given: TestCommand[], request:
   ];
   for (const judgement of judgements) {
     const { original = judgement.command, names } = choiceOf.get(judgement.command) ?? {};
-    const found = await resume(shop, { ...judgement, command: original }, names);
+    const found = await resume(buildEnv, { ...judgement, command: original }, names);
     const wanted = names && new Set([...names, original.name]);
     results.push(found.filter(({ name }) => wanted?.has(name) ?? true));
   }

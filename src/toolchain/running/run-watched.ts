@@ -3,7 +3,7 @@ import { withoutLibtool } from '../compiler/staleness.js';
 import type { TestRequest, TestResult } from '../model.js';
 import type { Outcome } from '../../sandbox/sandbox.js';
 import { quote } from '../../sandbox/shell.js';
-import { logOf, type Workshop } from '../workshop.js';
+import { logOf, type BuildEnvironment } from '../build-environment.js';
 import { type Execution, readExecution, runFolder, secondsOf } from './execute.js';
 import { judgeIn } from './judge.js';
 import { resume } from './run-commands.js';
@@ -20,13 +20,18 @@ export interface Watched {
   programs: Map<string, TestResult[]>;
 }
 
-export function programCommand(shop: Workshop, path: string, folder: string, words: string[] = []): TestCommand {
-  const program = shop.shortName(withoutLibtool(path));
+export function programCommand(
+  buildEnv: BuildEnvironment,
+  path: string,
+  folder: string,
+  words: string[] = [],
+): TestCommand {
+  const program = buildEnv.shortName(withoutLibtool(path));
   return {
     name: program,
     program,
     targets: [program],
-    words: shop.stat(path) ? [withoutLibtool(path), ...words] : [],
+    words: buildEnv.stat(path) ? [withoutLibtool(path), ...words] : [],
     folder,
     skipCode: 77,
   };
@@ -38,41 +43,41 @@ function endingOf({ exitCode }: Outcome): Execution['ending'] {
 
 /** Runs a shell line such as `make check`, and learns through scripts/hook.c what it ran. */
 export async function runWatched(
-  shop: Workshop,
+  buildEnv: BuildEnvironment,
   { name, program, line }: Record<'name' | 'program' | 'line', string>,
   request: TestRequest,
 ): Promise<Watched> {
-  const folder = runFolder(shop);
+  const folder = runFolder(buildEnv);
   const timeoutSeconds = secondsOf(request);
   const limit = timeoutSeconds * LIMITS_PER_COMMAND;
-  shop.remove(folder);
-  shop.write(`${folder}/all.sh`, line);
-  const outcome = await shop.run(
+  buildEnv.remove(folder);
+  buildEnv.write(`${folder}/all.sh`, line);
+  const outcome = await buildEnv.run(
     'test',
     `$(type -P timeout >/dev/null && echo timeout -k 5 ${limit}) bash ${quote(`${folder}/all.sh`)}`,
     {
-      CPPMEND_HOOK: `${shop.tools}/hook`,
+      CPPMEND_HOOK: `${buildEnv.tools}/hook`,
       CPPMEND_RUN: folder,
       CPPMEND_SECONDS: String(timeoutSeconds),
       // What the command compiles is part of the build.
       CPPMEND_PHASE: '',
     },
   );
-  const judge = judgeIn(shop);
-  const judgements = shop
+  const judge = judgeIn(buildEnv);
+  const judgements = buildEnv
     .list(folder)
     .filter((file) => file.endsWith('.command'))
     .map((file) => {
-      const [cwd = '', path = '', ...words] = shop.read(`${folder}/${file}`).split('\0').slice(0, -1);
-      const command = { ...programCommand(shop, posix.normalize(path), cwd, words), timeoutSeconds };
-      return judge(readExecution(shop, `${folder}/${posix.parse(file).name}`, command));
+      const [cwd = '', path = '', ...words] = buildEnv.read(`${folder}/${file}`).split('\0').slice(0, -1);
+      const command = { ...programCommand(buildEnv, posix.normalize(path), cwd, words), timeoutSeconds };
+      return judge(readExecution(buildEnv, `${folder}/${posix.parse(file).name}`, command));
     });
   const programs = new Map<string, TestResult[]>();
   for (const judgement of judgements.sort((a, b) => a.command.program.localeCompare(b.command.program))) {
     const key = judgement.command.program;
-    programs.set(key, [...(programs.get(key) ?? []), ...(await resume(shop, judgement))]);
+    programs.set(key, [...(programs.get(key) ?? []), ...(await resume(buildEnv, judgement))]);
   }
-  const command = { name, program, targets: [], words: [], folder: shop.source, timeoutSeconds: limit };
+  const command = { name, program, targets: [], words: [], folder: buildEnv.source, timeoutSeconds: limit };
   return {
     whole: {
       command,
@@ -88,7 +93,7 @@ export async function runWatched(
 }
 
 /** Adds the command's own result where nothing else accounts for it: it ran only scripts, or failed in one. */
-export function withWhole(shop: Workshop, whole: Execution, results: TestResult[]): TestResult[] {
+export function withWhole(buildEnv: BuildEnvironment, whole: Execution, results: TestResult[]): TestResult[] {
   const accounted = whole.ending === 0 ? results.length > 0 : results.some(({ status }) => status === 'failed');
-  return accounted ? results : [...results, ...judgeIn(shop)(whole).results];
+  return accounted ? results : [...results, ...judgeIn(buildEnv)(whole).results];
 }

@@ -2,7 +2,7 @@
 # Stands in for each compiler on PATH, so that any command or build system instruments what it builds.
 kit=$CPPMEND_BUILD/tracing
 compiler=$(type -ap "$(basename "$0")" | grep -vF "$kit/" | head -n 1)
-inputs= output=. previous= ending=(-x none "$kit/last-words.o")
+inputs= output=. previous= ending=(-x none "$kit/crash-handler.o")
 for argument; do
   [[ $previous == -o ]] && output=$argument
   [[ $argument == - || $argument == @* || -f $argument ]] && inputs=1

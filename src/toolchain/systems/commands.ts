@@ -6,33 +6,33 @@ import type { TestResult } from '../model.js';
 import { judgeIn, placeCase } from '../running/judge.js';
 import { runWatched, withWhole } from '../running/run-watched.js';
 import type { TestCommand } from '../running/test-command.js';
-import { shellLine, type Workshop } from '../workshop.js';
+import { shellLine, type BuildEnvironment } from '../build-environment.js';
 import { buildRecorded, failedRebuild, recordedLink, withLinkedPrograms } from './recorded.js';
 import type { BuildSystem } from './system.js';
 
-const startMark = ({ tools }: Workshop): string => `${tools}/tests-began`;
+const startMark = ({ tools }: BuildEnvironment): string => `${tools}/tests-began`;
 
 /** The cases in the JUnit files that this run wrote. They are copied in the sandbox, where links such as Bazel's hold. */
 async function readReports(
-  shop: Workshop,
+  buildEnv: BuildEnvironment,
   enter: string,
   pattern: string,
   command: TestCommand,
 ): Promise<TestResult[]> {
-  const folder = `${shop.tools}/reports`;
-  shop.remove(folder);
-  const copy = `[[ -f $file && ! $file -ot ${quote(startMark(shop))} ]] && cp "$file" ${quote(folder)}/$((count++)) && printf '%s\\0' "$file"`;
-  const { output } = await shop.run(
+  const folder = `${buildEnv.tools}/reports`;
+  buildEnv.remove(folder);
+  const copy = `[[ -f $file && ! $file -ot ${quote(startMark(buildEnv))} ]] && cp "$file" ${quote(folder)}/$((count++)) && printf '%s\\0' "$file"`;
+  const { output } = await buildEnv.run(
     'test',
     `${enter}; mkdir ${quote(folder)}; shopt -s globstar; count=0; for file in ${pattern}; do ${copy}; done`,
   );
-  const locate = locator(shop.site.sandbox);
+  const locate = locator(buildEnv.site.sandbox);
   return output
     .split('\0')
     .slice(0, -1)
     .flatMap((file, index) =>
-      readJunit(shop.read(`${folder}/${index}`)).map((found) =>
-        placeCase({ ...command, program: shop.shortName(file) }, found, locate),
+      readJunit(buildEnv.read(`${folder}/${index}`)).map((found) =>
+        placeCase({ ...command, program: buildEnv.shortName(file) }, found, locate),
       ),
     );
 }
@@ -44,36 +44,36 @@ export const commands: BuildSystem = {
   inSource: true,
   configure: ({ choices }) => Promise.resolve({ options: choices.options, notes: [] }),
   isConfigured: () => true,
-  open({ shop, folder, config: { build = ':', test, reports } }, { options }) {
+  open({ buildEnv, folder, config: { build = ':', test, reports } }, { options }) {
     const enter = (targets: string[] = []): string =>
-      `cd ${quote(shop.absolute(folder))} || exit; export CPPMEND_OPTIONS=${quote(options.join(' '))}; set -- ${shellLine(targets)}`;
+      `cd ${quote(buildEnv.absolute(folder))} || exit; export CPPMEND_OPTIONS=${quote(options.join(' '))}; set -- ${shellLine(targets)}`;
     return Promise.resolve({
-      folder: shop.absolute(folder),
-      targets: () => withLinkedPrograms(shop, []),
+      folder: buildEnv.absolute(folder),
+      targets: () => withLinkedPrograms(buildEnv, []),
       knowsAllTargets: false,
       hasTests: true,
-      build: (targets) => buildRecorded(shop, `${enter(targets)}\n${build}`),
+      build: (targets) => buildRecorded(buildEnv, `${enter(targets)}\n${build}`),
       async runTests(request) {
         if (!test) return { tests: [] };
         if (request.targets && !/\$\{?[@*1]/.test(test))
-          shop.note('The `test` command takes no "$@", so `targets` did not narrow it.');
-        shop.write(startMark(shop), '');
+          buildEnv.note('The `test` command takes no "$@", so `targets` did not narrow it.');
+        buildEnv.write(startMark(buildEnv), '');
         const { whole, programs } = await runWatched(
-          shop,
+          buildEnv,
           { name: test, program: 'test', line: `${enter(request.targets)}\n${test}` },
           request,
         );
         const results = reports
-          ? await readReports(shop, enter(), reports, whole.command)
+          ? await readReports(buildEnv, enter(), reports, whole.command)
           : [...programs.values()].flat();
         // Programs that our compilers did not link can still be read from the console, if they use GoogleTest.
         const tests =
           results.length > 0
-            ? withWhole(shop, whole, results)
-            : judgeIn(shop)({ ...whole, framework: googletest }).results;
-        return { tests, rebuilt: failedRebuild(shop, whole) };
+            ? withWhole(buildEnv, whole, results)
+            : judgeIn(buildEnv)({ ...whole, framework: googletest }).results;
+        return { tests, rebuilt: failedRebuild(buildEnv, whole) };
       },
-      linkOf: (target) => recordedLink(shop, target),
+      linkOf: (target) => recordedLink(buildEnv, target),
     });
   },
 };

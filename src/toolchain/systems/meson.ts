@@ -9,9 +9,9 @@ import { ciOptions } from '../ci.js';
 import { LAUNCH_COMPILERS } from '../compiler/shims.js';
 import { runCommands } from '../running/run-commands.js';
 import type { TestCommand } from '../running/test-command.js';
-import { logOf, shellLine, type Workshop } from '../workshop.js';
+import { logOf, shellLine, type BuildEnvironment } from '../build-environment.js';
 import { buildWithNinja, ninjaGeneratorInputs, ninjaLine } from './ninja.js';
-import type { Brief, BuildSystem, Target } from './system.js';
+import type { BuildContext, BuildSystem, Target } from './system.js';
 import { testSwitchValue } from './test-switches.js';
 
 const words = z.array(z.string());
@@ -38,13 +38,13 @@ const testsSchema = z.array(
   }),
 );
 
-function introspect<T extends z.ZodType>(shop: Workshop, name: string, schema: T): z.output<T> {
-  return parseJson(shop.read(`${shop.build}/meson-info/intro-${name}.json`), schema, `Meson's list of ${name}`);
+function introspect<T extends z.ZodType>(buildEnv: BuildEnvironment, name: string, schema: T): z.output<T> {
+  return parseJson(buildEnv.read(`${buildEnv.build}/meson-info/intro-${name}.json`), schema, `Meson's list of ${name}`);
 }
 
 /** Each option's name and type. */
-function declaredOptions({ shop, folder }: Brief): Map<string, string> {
-  const text = ['meson.options', 'meson_options.txt'].map((name) => shop.read(posix.join(folder, name))).join('\n');
+function declaredOptions({ buildEnv, folder }: BuildContext): Map<string, string> {
+  const text = ['meson.options', 'meson_options.txt'].map((name) => buildEnv.read(posix.join(folder, name))).join('\n');
   const declarations = text.split(/^\s*option\s*\(/m).slice(1);
   return new Map(
     declarations.map((body) => [/'([^']+)'/.exec(body)?.[1] ?? '', /type\s*:\s*'(\w+)'/.exec(body)?.[1] ?? '']),
@@ -63,18 +63,22 @@ function testOptions(declared: Map<string, string>): string[] {
   });
 }
 
-async function setUp({ shop, folder }: Brief, options: string[], again: boolean): Promise<string | undefined> {
-  if (!again) shop.remove(shop.build);
+async function setUp(
+  { buildEnv, folder }: BuildContext,
+  options: string[],
+  again: boolean,
+): Promise<string | undefined> {
+  if (!again) buildEnv.remove(buildEnv.build);
   const line = shellLine([
     'meson',
     'setup',
     ...(again ? ['--reconfigure'] : []),
     '--wrap-mode=nodownload',
     ...options,
-    shop.build,
-    shop.absolute(folder),
+    buildEnv.build,
+    buildEnv.absolute(folder),
   ]);
-  const outcome = await shop.run('configure', `${LAUNCH_COMPILERS} ${line}`);
+  const outcome = await buildEnv.run('configure', `${LAUNCH_COMPILERS} ${line}`);
   return outcome.exitCode === 0 ? undefined : logOf(outcome);
 }
 
@@ -90,23 +94,23 @@ class Reader(pickle.Unpickler):
 for index, test in enumerate(Reader(open(sys.argv[1], 'rb')).load()):
     if getattr(test, 'should_fail', False) or getattr(test, 'expected_fail', False): print(index)`;
 
-async function readTests(shop: Workshop, targets: Map<string, Target>): Promise<TestCommand[]> {
-  const { output } = await shop.run(
+async function readTests(buildEnv: BuildEnvironment, targets: Map<string, Target>): Promise<TestCommand[]> {
+  const { output } = await buildEnv.run(
     'test',
-    shellLine(['python3', '-c', EXPECTED_FAILURES, `${shop.build}/meson-private/meson_test_setup.dat`]),
+    shellLine(['python3', '-c', EXPECTED_FAILURES, `${buildEnv.build}/meson-private/meson_test_setup.dat`]),
   );
   const shouldFail = new Set(output.match(/^\d+$/gm));
-  return introspect(shop, 'tests', testsSchema).map(
+  return introspect(buildEnv, 'tests', testsSchema).map(
     ({ name, cmd, env, workdir, timeout, protocol, depends }, index) => {
       const needed = depends.flatMap((id) => targets.get(id) ?? []);
       const runs = [...targets.values()].find(({ artifact = '' }) => cmd.includes(artifact));
-      const isBuilt = [...needed, runs].every((target) => !target?.artifact || shop.stat(target.artifact));
+      const isBuilt = [...needed, runs].every((target) => !target?.artifact || buildEnv.stat(target.artifact));
       return {
         name,
-        program: runs?.artifact ? shop.shortName(runs.artifact) : 'meson',
+        program: runs?.artifact ? buildEnv.shortName(runs.artifact) : 'meson',
         targets: [...(runs ? [runs] : []), ...needed].map((target) => target.name),
         words: isBuilt ? cmd : [],
-        folder: workdir ?? shop.build,
+        folder: workdir ?? buildEnv.build,
         setUp: Object.entries(env).map((variable) => `export ${quote(variable.join('='))}`),
         timeoutSeconds: timeout !== null && timeout > 0 ? timeout : undefined,
         shouldFail: shouldFail.has(String(index)),
@@ -120,20 +124,20 @@ async function readTests(shop: Workshop, targets: Map<string, Target>): Promise<
   );
 }
 
-function readTargets(shop: Workshop): Map<string, Target> {
-  const listed = introspect(shop, 'targets', targetsSchema);
-  const tests = introspect(shop, 'tests', testsSchema);
+function readTargets(buildEnv: BuildEnvironment): Map<string, Target> {
+  const listed = introspect(buildEnv, 'targets', targetsSchema);
+  const tests = introspect(buildEnv, 'tests', testsSchema);
   const tested = new Set(tests.flatMap(({ cmd, depends }) => [...cmd, ...depends]));
   return new Map(
     listed.map(({ id, name, type, filename: [artifact], target_sources: groups }) => {
       const kind = type === 'executable' ? 'program' : type.includes('library') ? 'library' : 'other';
       const isShared = listed.some((other) => other.name === name && other.id !== id);
       const target: Target = {
-        name: isShared && artifact ? shop.shortName(artifact) : name,
+        name: isShared && artifact ? buildEnv.shortName(artifact) : name,
         kind,
         artifact: ['run', 'alias'].includes(type) ? undefined : artifact,
         sources: groups.flatMap(({ sources }) =>
-          sources.flatMap((path) => projectPath(shop.site.sandbox.layout, path) ?? []),
+          sources.flatMap((path) => projectPath(buildEnv.site.sandbox.layout, path) ?? []),
         ),
         isTest: kind === 'program' && (tested.has(id) || tested.has(artifact ?? id)),
       };
@@ -146,36 +150,39 @@ export const meson: BuildSystem = {
   name: 'meson',
   marks: ['meson.build'],
   inSource: false,
-  async configure(brief, earlier) {
-    if (earlier && !(await setUp(brief, earlier.options, true))) return earlier;
-    const declared = declaredOptions(brief);
-    const asked = brief.choices.options.map((option) => option.replace(/^(?!-)/, '-D'));
+  async configure(context, earlier) {
+    if (earlier && !(await setUp(context, earlier.options, true))) return earlier;
+    const declared = declaredOptions(context);
+    const asked = context.choices.options.map((option) => option.replace(/^(?!-)/, '-D'));
     const plain = ['-Dbuildtype=debug', ...testOptions(declared), ...asked];
-    const fromCi = ciOptions(brief.ci, (name) => declared.has(name));
-    if (fromCi.length > 0 && !(await setUp(brief, [...fromCi, ...plain], false)))
+    const fromCi = ciOptions(context.ci, (name) => declared.has(name));
+    if (fromCi.length > 0 && !(await setUp(context, [...fromCi, ...plain], false)))
       return { options: [...fromCi, ...plain], notes: [] };
-    return (await setUp(brief, plain, false)) ?? { options: plain, notes: [] };
+    return (await setUp(context, plain, false)) ?? { options: plain, notes: [] };
   },
-  isConfigured: ({ shop }) => shop.stat(`${shop.build}/build.ninja`) !== undefined,
-  open({ shop }) {
-    const byId = readTargets(shop);
+  isConfigured: ({ buildEnv }) => buildEnv.stat(`${buildEnv.build}/build.ninja`) !== undefined,
+  open({ buildEnv }) {
+    const byId = readTargets(buildEnv);
     const targets = [...byId.values()];
-    const goalOf = ({ name, artifact }: Target): string => (artifact ? shop.shortName(artifact) : name);
+    const goalOf = ({ name, artifact }: Target): string => (artifact ? buildEnv.shortName(artifact) : name);
     return Promise.resolve({
-      folder: shop.build,
+      folder: buildEnv.build,
       targets: () => targets,
       knowsAllTargets: true,
-      hasTests: introspect(shop, 'tests', testsSchema).length > 0,
+      hasTests: introspect(buildEnv, 'tests', testsSchema).length > 0,
       build(names) {
         const wanted = targets.filter(({ name, isTest }) => names?.includes(name) ?? isTest).map(goalOf);
-        return buildWithNinja(shop, names ? wanted : ['all', ...wanted], targets);
+        return buildWithNinja(buildEnv, names ? wanted : ['all', ...wanted], targets);
       },
-      runTests: async (request) => ({ tests: await runCommands(shop, await readTests(shop, byId), request) }),
+      runTests: async (request) => ({ tests: await runCommands(buildEnv, await readTests(buildEnv, byId), request) }),
       async linkOf(target) {
-        const { output, exitCode } = await shop.run('build', ninjaLine(shop, ['-t', 'commands', '-s', goalOf(target)]));
-        return exitCode === 0 ? { folder: shop.build, words: split(output) } : undefined;
+        const { output, exitCode } = await buildEnv.run(
+          'build',
+          ninjaLine(buildEnv, ['-t', 'commands', '-s', goalOf(target)]),
+        );
+        return exitCode === 0 ? { folder: buildEnv.build, words: split(output) } : undefined;
       },
-      generatorInputs: () => ninjaGeneratorInputs(shop),
+      generatorInputs: () => ninjaGeneratorInputs(buildEnv),
     });
   },
 };

@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import { groupBy } from '../../config/collections.js';
 import { quote } from '../../sandbox/shell.js';
 import type { BuildOutcome } from '../model.js';
-import { logOf, shellLine, type Workshop } from '../workshop.js';
+import { logOf, shellLine, type BuildEnvironment } from '../build-environment.js';
 import type { Target } from './system.js';
 
-export const ninjaLine = (shop: Workshop, words: string[]): string =>
-  `cd ${quote(shop.build)} && ninja -j "$CPPMEND_JOBS" ${shellLine(words)}`;
+export const ninjaLine = (buildEnv: BuildEnvironment, words: string[]): string =>
+  `cd ${quote(buildEnv.build)} && ninja -j "$CPPMEND_JOBS" ${shellLine(words)}`;
 
 interface Graph {
   /** The absolute path of each node that is a file. The others are commands with several inputs or outputs. */
@@ -14,13 +14,13 @@ interface Graph {
   edges: { from: string; to: string; orderOnly: boolean }[];
 }
 
-async function readGraph(shop: Workshop, goals: string[]): Promise<Graph> {
-  const file = `${shop.tools}/graph.dot`;
-  await shop.run('build', `${ninjaLine(shop, ['-t', 'graph', ...goals])} >${quote(file)}`);
-  const text = shop.read(file);
+async function readGraph(buildEnv: BuildEnvironment, goals: string[]): Promise<Graph> {
+  const file = `${buildEnv.tools}/graph.dot`;
+  await buildEnv.run('build', `${ninjaLine(buildEnv, ['-t', 'graph', ...goals])} >${quote(file)}`);
+  const text = buildEnv.read(file);
   const nodes = [...text.matchAll(/^"(\w+)" \[label="(.*)"\]$/gm)];
   return {
-    files: new Map(nodes.map(([, id = '', path = '']) => [id, posix.resolve(shop.build, path)])),
+    files: new Map(nodes.map(([, id = '', path = '']) => [id, posix.resolve(buildEnv.build, path)])),
     edges: [...text.matchAll(/^"(\w+)" -> "(\w+)"(.*)/gm)].map(([, from = '', to = '', style = '']) => ({
       from,
       to,
@@ -30,39 +30,43 @@ async function readGraph(shop: Workshop, goals: string[]): Promise<Graph> {
 }
 
 /** The files that could not be brought up to date, because a command that they wait for failed. */
-async function outdatedBy(shop: Workshop, goals: string[], log: string): Promise<Set<string>> {
+async function outdatedBy(buildEnv: BuildEnvironment, goals: string[], log: string): Promise<Set<string>> {
   const failures = [...log.matchAll(/^FAILED: (?:\[code=\d+\] )?(.*)/gm)]
     .map(([, outputs = '']) => ` ${outputs} `)
     .join('');
-  const { files, edges } = await readGraph(shop, goals);
+  const { files, edges } = await readGraph(buildEnv, goals);
   const users = groupBy(edges, ({ from }) => from);
-  const failed = [...files].filter(([, path]) => failures.includes(` ${posix.relative(shop.build, path)} `));
+  const failed = [...files].filter(([, path]) => failures.includes(` ${posix.relative(buildEnv.build, path)} `));
   const reached = new Set(failed.map(([id]) => id));
   for (const id of reached) for (const { to } of users.get(id) ?? []) reached.add(to);
   return new Set([...reached].flatMap((id) => files.get(id) ?? []));
 }
 
 /** Removes what the broken targets made earlier, so that no test runs old code. */
-export function failedBuild(shop: Workshop, broken: Target[], log: string): BuildOutcome {
-  for (const { artifact } of broken) if (artifact) shop.remove(artifact);
+export function failedBuild(buildEnv: BuildEnvironment, broken: Target[], log: string): BuildOutcome {
+  for (const { artifact } of broken) if (artifact) buildEnv.remove(artifact);
   return { built: false, brokenTargets: broken.map(({ name }) => name), log };
 }
 
 /** Builds `goals` and goes on past errors. */
-export async function buildWithNinja(shop: Workshop, goals: string[], targets: Target[]): Promise<BuildOutcome> {
-  const outcome = await shop.run('build', ninjaLine(shop, ['-k', '0', ...goals]));
+export async function buildWithNinja(
+  buildEnv: BuildEnvironment,
+  goals: string[],
+  targets: Target[],
+): Promise<BuildOutcome> {
+  const outcome = await buildEnv.run('build', ninjaLine(buildEnv, ['-k', '0', ...goals]));
   // Ninja repeats each failed command, which is long and says nothing that the error does not.
   const log = logOf(outcome).replace(/^(FAILED: .*\n).*\n/gm, '$1');
   if (outcome.exitCode === 0) return { built: true, brokenTargets: [], log };
-  const outdated = outcome.exitCode === null ? new Set() : await outdatedBy(shop, goals, log);
+  const outdated = outcome.exitCode === null ? new Set() : await outdatedBy(buildEnv, goals, log);
   // After a cap, or an error in the build files, there is no telling what is up to date.
   const isBroken = ({ artifact }: Target): boolean =>
     artifact !== undefined && (outdated.size === 0 || outdated.has(artifact));
-  return failedBuild(shop, targets.filter(isBroken), log);
+  return failedBuild(buildEnv, targets.filter(isBroken), log);
 }
 
-export async function ninjaGeneratorInputs(shop: Workshop): Promise<Map<string, string[]>> {
-  const { files, edges } = await readGraph(shop, []);
+export async function ninjaGeneratorInputs(buildEnv: BuildEnvironment): Promise<Map<string, string[]>> {
+  const { files, edges } = await readGraph(buildEnv, []);
   const inputs = groupBy(
     edges.filter(({ orderOnly }) => !orderOnly),
     ({ to }) => to,

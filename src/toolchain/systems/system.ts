@@ -3,7 +3,7 @@ import type { Ci } from '../ci.js';
 import type { Invocation } from '../compiler/records.js';
 import type { BuildOutcome, TestRequest, TestResult, Toolchain } from '../model.js';
 import type { RepositoryConfig } from '../repository-config.js';
-import type { Workshop } from '../workshop.js';
+import type { BuildEnvironment } from '../build-environment.js';
 
 export interface Target {
   name: string;
@@ -18,8 +18,8 @@ export interface Target {
 }
 
 /** What a build system is configured from. */
-export interface Brief {
-  shop: Workshop;
+export interface BuildContext {
+  buildEnv: BuildEnvironment;
   /** Holds the top build file; relative to ROOT. */
   folder: string;
   config: RepositoryConfig;
@@ -59,8 +59,8 @@ export interface BuildSystem {
   /** True if it builds among the sources and starts the tests itself. */
   inSource: boolean;
   /** `earlier` worked for the same choices, before files were added or build files changed. A string is a failure's log. */
-  configure(brief: Brief, earlier?: Configuration): Promise<Configuration | string>;
+  configure(context: BuildContext, earlier?: Configuration): Promise<Configuration | string>;
   /** False if what `configure` wrote has been removed since. */
-  isConfigured(brief: Brief): boolean;
-  open(brief: Brief, configuration: Configuration): Promise<Driver>;
+  isConfigured(context: BuildContext): boolean;
+  open(context: BuildContext, configuration: Configuration): Promise<Driver>;
 }

@@ -1,4 +1,4 @@
-import { wordsOf } from '../file-kinds.js';
+import { wordsOf } from '../../workspace/file-kinds.js';
 
 const TESTS = /^(unit)?test(s|ing|suite)?$/;
 const VERBS = /^(build|enabled?|with|unit|compile|include|make|generate|add|opt(ion)?|use)$/;

@@ -1,5 +1,5 @@
 // A method of an object whose type is unknown is found by its name alone, and is marked as a guess.
-import { isHeader } from '../../../cpp/source-files.js';
+import { isHeader } from '../../../workspace/file-kinds.js';
 import { rememberedBy } from '../entities/memory.js';
 import { classOf } from '../entities/owners.js';
 import { sees } from '../entities/sight.js';

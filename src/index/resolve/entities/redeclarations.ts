@@ -1,5 +1,5 @@
 // [basic.def.odr] Which declarations are one entity. Each definition is its own, and a declaration joins the nearest.
-import { isHeader } from '../../../cpp/source-files.js';
+import { isHeader } from '../../../workspace/file-kinds.js';
 import { KEYS, withoutLines } from '../../../cpp/terms/mentions.js';
 import { declaredMembers, memberOf } from '../lookup/members.js';
 import { namespaceFiles } from '../lookup/namespaces.js';

@@ -1,5 +1,5 @@
 // What a place can see: the files that it includes, and the `#if` branches that are compiled with it.
-import { isHeader } from '../../../cpp/source-files.js';
+import { isHeader } from '../../../workspace/file-kinds.js';
 import type { FactSource } from '../../model.js';
 import { lowest, remembered } from './memory.js';
 import { STANDARD_LIBRARY } from './standard-library.js';

@@ -1,6 +1,6 @@
 // [namespace.qual], [namespace.udir] Lookup in namespaces, among the files that a place includes.
 import { append } from '../../../config/collections.js';
-import { isHeader } from '../../../cpp/source-files.js';
+import { isHeader } from '../../../workspace/file-kinds.js';
 import { KEYS } from '../../../cpp/terms/mentions.js';
 import { distinct, remembered, rememberedBy } from '../entities/memory.js';
 import { isCompiledOut, sees } from '../entities/sight.js';

@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { quote } from '../../../sandbox/shell.js';
 import { optionName, standardYear } from '../../choices.js';
 import { ciOptions, ciStandard } from '../../ci.js';
-import { firstError, logOf, shellLine, type Workshop } from '../../workshop.js';
-import type { Brief, Configuration } from '../system.js';
+import { firstError, logOf, shellLine, type BuildEnvironment } from '../../build-environment.js';
+import type { BuildContext, Configuration } from '../system.js';
 import { CODEMODEL_QUERY } from './codemodel.js';
 import { configureWithoutFolders } from './left-out.js';
 import { offlineOptions, type Option } from './options.js';
@@ -12,7 +12,7 @@ import { offlineOptions, type Option } from './options.js';
 const GOOGLETEST_SOURCES = '/usr/src/googletest';
 
 /** What every build gets, and no result lists. */
-function plumbing(shop: Workshop): string[] {
+function plumbing(buildEnv: BuildEnvironment): string[] {
   return [
     '-Wno-dev',
     '--no-warn-unused-cli',
@@ -20,43 +20,48 @@ function plumbing(shop: Workshop): string[] {
     // CMake 4 refuses projects that ask for less.
     '-DCMAKE_POLICY_VERSION_MINIMUM=3.5',
     ...['C', 'CXX'].flatMap((language) => [
-      `-DCMAKE_${language}_COMPILER_LAUNCHER=${shop.tools}/bin/launch`,
+      `-DCMAKE_${language}_COMPILER_LAUNCHER=${buildEnv.tools}/bin/launch`,
       `-DCMAKE_${language}_FLAGS_DEBUG=-g1`,
     ]),
   ];
 }
 
 /** Gives the log if it fails. */
-export async function runCmake({ shop, folder }: Brief, options: string[]): Promise<string | undefined> {
-  shop.write(`${shop.build}/${CODEMODEL_QUERY}`, '');
+export async function runCmake({ buildEnv, folder }: BuildContext, options: string[]): Promise<string | undefined> {
+  buildEnv.write(`${buildEnv.build}/${CODEMODEL_QUERY}`, '');
   const generator = '-G "$(type -P ninja >/dev/null && echo Ninja || echo Unix Makefiles)"';
   const words = shellLine([
     ...(options.some((option) => option.startsWith('-S')) ? [] : ['-S.']),
     '-B',
-    shop.build,
-    ...plumbing(shop),
+    buildEnv.build,
+    ...plumbing(buildEnv),
     ...options,
   ]);
-  const outcome = await shop.run('configure', `cd ${quote(shop.absolute(folder))} && cmake ${generator} ${words}`);
+  const outcome = await buildEnv.run(
+    'configure',
+    `cd ${quote(buildEnv.absolute(folder))} && cmake ${generator} ${words}`,
+  );
   return outcome.exitCode === 0 ? undefined : logOf(outcome);
 }
 
 /** Points FetchContent at what the `prepare` command downloaded, in a build folder of its own. */
-function preparedSources(shop: Workshop): string[] {
-  const top = posix.dirname(shop.build);
-  const folders = [top, ...shop.list(top).map((name) => `${top}/${name}`)].filter((folder) => folder !== shop.build);
+function preparedSources(buildEnv: BuildEnvironment): string[] {
+  const top = posix.dirname(buildEnv.build);
+  const folders = [top, ...buildEnv.list(top).map((name) => `${top}/${name}`)].filter(
+    (folder) => folder !== buildEnv.build,
+  );
   return folders.flatMap((folder) =>
-    shop
+    buildEnv
       .list(`${folder}/_deps`)
-      .filter((name) => name.endsWith('-src') && shop.list(`${folder}/_deps/${name}`).length > 0)
+      .filter((name) => name.endsWith('-src') && buildEnv.list(`${folder}/_deps/${name}`).length > 0)
       .map(
         (name) => `-DFETCHCONTENT_SOURCE_DIR_${name.slice(0, -'-src'.length).toUpperCase()}=${folder}/_deps/${name}`,
       ),
   );
 }
 
-async function installedPackages(shop: Workshop): Promise<string[]> {
-  const { exitCode } = await shop.run('configure', `test -f ${GOOGLETEST_SOURCES}/CMakeLists.txt`);
+async function installedPackages(buildEnv: BuildEnvironment): Promise<string[]> {
+  const { exitCode } = await buildEnv.run('configure', `test -f ${GOOGLETEST_SOURCES}/CMakeLists.txt`);
   const sources =
     exitCode === 0
       ? ['GOOGLETEST', 'GTEST'].map((name) => `-DFETCHCONTENT_SOURCE_DIR_${name}=${GOOGLETEST_SOURCES}`)
@@ -69,35 +74,39 @@ function distinct(options: string[]): string[] {
   return [...new Map(options.map((option) => [optionName(option), option])).values()];
 }
 
-async function attempt(brief: Brief, options: string[], notes: string[] = []): Promise<Configuration | string> {
-  const { shop, choices, ci } = brief;
+async function attempt(
+  context: BuildContext,
+  options: string[],
+  notes: string[] = [],
+): Promise<Configuration | string> {
+  const { buildEnv, choices, ci } = context;
   const year = choices.standard ? standardYear(choices.standard).replace('03', '98') : ciStandard(ci);
   const usual = ['-DCMAKE_BUILD_TYPE=Debug', '-DBUILD_TESTING=ON', ...(year ? [`-DCMAKE_CXX_STANDARD=${year}`] : [])];
   const asked = choices.options.map((option) => option.replace(/^(?!-)/, '-D'));
-  const all = distinct([...usual, ...options, ...preparedSources(shop), ...asked]);
-  shop.remove(shop.build);
-  return (await runCmake(brief, all)) ?? { options: all, notes };
+  const all = distinct([...usual, ...options, ...preparedSources(buildEnv), ...asked]);
+  buildEnv.remove(buildEnv.build);
+  return (await runCmake(context, all)) ?? { options: all, notes };
 }
 
 /** Configures from nothing. If that fails, it gives up step by step what can't be had here, and keeps `needed`. */
 export async function configureAfresh(
-  brief: Brief,
+  context: BuildContext,
   declared: Option[],
   wished: string[],
   needed: string[],
 ): Promise<Configuration | string> {
-  const { shop, ci } = brief;
+  const { buildEnv, ci } = context;
   const preferred = [...wished, ...ciOptions(ci, (name) => declared.some((option) => option.name === name))];
-  const first = await attempt(brief, [...preferred, ...needed]);
+  const first = await attempt(context, [...preferred, ...needed]);
   if (typeof first !== 'string') return first;
   const notes = [`CMake failed at first, so options were changed: ${firstError(first)}`];
-  const plain = preferred.length > 0 ? await attempt(brief, needed, notes) : first;
+  const plain = preferred.length > 0 ? await attempt(context, needed, notes) : first;
   if (typeof plain !== 'string') return plain;
-  const offline = [...offlineOptions(declared), ...needed, ...(await installedPackages(shop))];
-  const result = await attempt(brief, offline, notes);
+  const offline = [...offlineOptions(declared), ...needed, ...(await installedPackages(buildEnv))];
+  const result = await attempt(context, offline, notes);
   if (typeof result !== 'string') return result;
-  const partial = await configureWithoutFolders(brief, result, (options, more) =>
-    attempt(brief, [...offline, ...options], [...notes, ...more]),
+  const partial = await configureWithoutFolders(context, result, (options, more) =>
+    attempt(context, [...offline, ...options], [...notes, ...more]),
   );
   return partial ?? plain;
 }

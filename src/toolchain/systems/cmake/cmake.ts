@@ -2,34 +2,41 @@ import { quote } from '../../../sandbox/shell.js';
 import type { BuildOutcome } from '../../model.js';
 import { isForTargets, runCommands } from '../../running/run-commands.js';
 import type { TestCommand } from '../../running/test-command.js';
-import { logOf, shellLine, type Workshop } from '../../workshop.js';
+import { logOf, shellLine, type BuildEnvironment } from '../../build-environment.js';
 import { buildWithNinja, failedBuild, ninjaGeneratorInputs } from '../ninja.js';
 import type { BuildSystem, Target } from '../system.js';
 import { type CmakeTarget, readCodemodel } from './codemodel.js';
 import { configureCmake } from './configure.js';
 import { readCtest } from './ctest.js';
 
-async function buildWithMakefiles(shop: Workshop, goals: string[], targets: Target[]): Promise<BuildOutcome> {
-  const outcome = await shop.run('build', `cd ${quote(shop.build)} && make -k -j "$CPPMEND_JOBS" ${shellLine(goals)}`);
+async function buildWithMakefiles(
+  buildEnv: BuildEnvironment,
+  goals: string[],
+  targets: Target[],
+): Promise<BuildOutcome> {
+  const outcome = await buildEnv.run(
+    'build',
+    `cd ${quote(buildEnv.build)} && make -k -j "$CPPMEND_JOBS" ${shellLine(goals)}`,
+  );
   const log = logOf(outcome);
   if (outcome.exitCode === 0) return { built: true, brokenTargets: [], log };
   const done = new Set([...log.matchAll(/\] Built target (.*)/g)].map(([, name]) => name));
   return failedBuild(
-    shop,
+    buildEnv,
     targets.filter(
-      ({ name, artifact }) => artifact && !done.has(name) && (goals.includes(name) || shop.stat(artifact)),
+      ({ name, artifact }) => artifact && !done.has(name) && (goals.includes(name) || buildEnv.stat(artifact)),
     ),
     log,
   );
 }
 
 /** For a project that builds test programs and never tells CTest. */
-function directCommand(shop: Workshop, { name, artifact = name, folder }: CmakeTarget): TestCommand {
+function directCommand(buildEnv: BuildEnvironment, { name, artifact = name, folder }: CmakeTarget): TestCommand {
   return {
     name,
-    program: shop.shortName(artifact),
+    program: buildEnv.shortName(artifact),
     targets: [name],
-    words: shop.stat(artifact) ? [artifact] : [],
+    words: buildEnv.stat(artifact) ? [artifact] : [],
     folder,
   };
 }
@@ -47,37 +54,39 @@ export const cmake: BuildSystem = {
   marks: ['CMakeLists.txt'],
   inSource: false,
   configure: configureCmake,
-  isConfigured: ({ shop }) => shop.stat(`${shop.build}/CMakeCache.txt`) !== undefined,
-  open({ shop }) {
-    const model = readCodemodel(shop);
+  isConfigured: ({ buildEnv }) => buildEnv.stat(`${buildEnv.build}/CMakeCache.txt`) !== undefined,
+  open({ buildEnv }) {
+    const model = readCodemodel(buildEnv);
     const { targets, testFolders, hasTests } = model;
     const tests = targets.filter(({ isTest }) => isTest);
-    const hasNinja = shop.stat(`${shop.build}/build.ninja`) !== undefined;
+    const hasNinja = buildEnv.stat(`${buildEnv.build}/build.ninja`) !== undefined;
     // Test programs are often left out of `all`.
     const build = (goals = ['all', ...tests.map(({ name }) => name)]): Promise<BuildOutcome> =>
-      (hasNinja ? buildWithNinja : buildWithMakefiles)(shop, goals, targets);
+      (hasNinja ? buildWithNinja : buildWithMakefiles)(buildEnv, goals, targets);
     return Promise.resolve({
-      folder: shop.build,
+      folder: buildEnv.build,
       targets: () => targets,
       knowsAllTargets: true,
       hasTests,
       build,
       async runTests(request) {
-        const direct = tests.map((target) => directCommand(shop, target));
-        let commands = testFolders.length > 0 ? await readCtest(shop, model) : direct;
+        const direct = tests.map((target) => directCommand(buildEnv, target));
+        let commands = testFolders.length > 0 ? await readCtest(buildEnv, model) : direct;
         const further = request.targets ? furtherTargets(commands, request.targets) : [];
         const rebuilt = further.length > 0 ? await build(further) : undefined;
-        if (rebuilt) commands = await readCtest(shop, model);
+        if (rebuilt) commands = await readCtest(buildEnv, model);
         return {
-          tests: await runCommands(shop, commands, request),
+          tests: await runCommands(buildEnv, commands, request),
           rebuilt: rebuilt?.built === false ? rebuilt : undefined,
         };
       },
       linkOf({ name }) {
         const target = targets.find((other) => other.name === name);
-        return Promise.resolve(target && { folder: hasNinja ? shop.build : target.folder, words: target.linkWords });
+        return Promise.resolve(
+          target && { folder: hasNinja ? buildEnv.build : target.folder, words: target.linkWords },
+        );
       },
-      ...(hasNinja && { generatorInputs: () => ninjaGeneratorInputs(shop) }),
+      ...(hasNinja && { generatorInputs: () => ninjaGeneratorInputs(buildEnv) }),
     });
   },
 };

@@ -4,8 +4,8 @@ import { split } from 'shlex';
 import { z } from 'zod';
 import { parseJson } from '../../../config/json.js';
 import { projectPath } from '../../../sandbox/layout.js';
-import { isTestName } from '../../file-kinds.js';
-import type { Workshop } from '../../workshop.js';
+import { isTestName } from '../../../workspace/file-kinds.js';
+import type { BuildEnvironment } from '../../build-environment.js';
 import type { Target } from '../system.js';
 
 export const CODEMODEL_QUERY = '.cmake/api/v1/query/codemodel-v2';
@@ -62,38 +62,38 @@ function wordsOfTests(lists: string[]): [test: string, words: string[]][] {
   ]);
 }
 
-export function readCodemodel(shop: Workshop): Codemodel {
-  const reply = `${shop.build}/.cmake/api/v1/reply`;
+export function readCodemodel(buildEnv: BuildEnvironment): Codemodel {
+  const reply = `${buildEnv.build}/.cmake/api/v1/reply`;
   const read = <T extends z.ZodType>(name: string, schema: T): z.output<T> =>
-    parseJson(shop.read(`${reply}/${name}`), schema, "CMake's description of the build (it needs CMake 3.14)");
-  const model = read(shop.list(reply).find((name) => name.startsWith('codemodel-v2')) ?? '', codemodelSchema);
+    parseJson(buildEnv.read(`${reply}/${name}`), schema, "CMake's description of the build (it needs CMake 3.14)");
+  const model = read(buildEnv.list(reply).find((name) => name.startsWith('codemodel-v2')) ?? '', codemodelSchema);
   const { directories = [], targets: entries = [] } = model.configurations[0] ?? {};
   const folders = directories
-    .map(({ build }) => posix.resolve(shop.build, build))
-    .filter((folder) => shop.stat(`${folder}/CTestTestfile.cmake`));
-  const lists = folders.map((folder) => shop.read(`${folder}/CTestTestfile.cmake`));
+    .map(({ build }) => posix.resolve(buildEnv.build, build))
+    .filter((folder) => buildEnv.stat(`${folder}/CTestTestfile.cmake`));
+  const lists = folders.map((folder) => buildEnv.read(`${folder}/CTestTestfile.cmake`));
   const tests = wordsOfTests(lists);
   const tested = new Set(tests.flatMap(([, words]) => words));
   const registers = tests.length > 0;
   const targets = entries.map(({ jsonFile }): CmakeTarget => {
     const { name, type, artifacts, sources, dependencies, link, paths: own } = read(jsonFile, targetSchema);
     const kind = type === 'EXECUTABLE' ? 'program' : /^(STATIC|SHARED|MODULE)_/.test(type) ? 'library' : 'other';
-    const artifact = kind === 'other' ? undefined : artifacts[0] && posix.resolve(shop.build, artifacts[0].path);
+    const artifact = kind === 'other' ? undefined : artifacts[0] && posix.resolve(buildEnv.build, artifacts[0].path);
     const isTested = tested.has(name) || tested.has(posix.basename(artifact ?? name));
     return {
       name,
       kind,
       artifact,
-      sources: sources.flatMap(({ path }) => projectPath(shop.site.sandbox.layout, path, model.paths.source) ?? []),
+      sources: sources.flatMap(({ path }) => projectPath(buildEnv.site.sandbox.layout, path, model.paths.source) ?? []),
       dependencies: dependencies.map(({ id }) => id.replace(/::@.*/, '')),
       isTest: kind === 'program' && (registers ? isTested : isTestName(name)),
-      folder: posix.resolve(shop.build, own.build),
+      folder: posix.resolve(buildEnv.build, own.build),
       linkWords: link?.commandFragments.flatMap(({ fragment }) => split(fragment)) ?? [],
     };
   });
   const known = new Set(folders);
   const hasParent = (folder: string): boolean =>
-    folder.length > shop.build.length && (known.has(posix.dirname(folder)) || hasParent(posix.dirname(folder)));
+    folder.length > buildEnv.build.length && (known.has(posix.dirname(folder)) || hasParent(posix.dirname(folder)));
   return {
     targets,
     testWords: new Map(tests),

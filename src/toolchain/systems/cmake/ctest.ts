@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { parseJson } from '../../../config/json.js';
 import { quote } from '../../../sandbox/shell.js';
 import type { TestCommand } from '../../running/test-command.js';
-import { lastLines, logOf, type Workshop } from '../../workshop.js';
+import { lastLines, logOf, type BuildEnvironment } from '../../build-environment.js';
 import type { Codemodel } from './codemodel.js';
 
 const listingSchema = z.object({
@@ -53,23 +53,26 @@ function modification(entry: string): string[] {
   return [`export ${name}=${before}${quote(value)}${after}`];
 }
 
-async function listTests(shop: Workshop, folder: string): Promise<Listed[]> {
-  const file = `${shop.tools}/ctest.json`;
-  const outcome = await shop.run('test', `cd ${quote(folder)} && ctest -C Debug --show-only=json-v1 >${quote(file)}`);
-  const text = shop.read(file);
+async function listTests(buildEnv: BuildEnvironment, folder: string): Promise<Listed[]> {
+  const file = `${buildEnv.tools}/ctest.json`;
+  const outcome = await buildEnv.run(
+    'test',
+    `cd ${quote(folder)} && ctest -C Debug --show-only=json-v1 >${quote(file)}`,
+  );
+  const text = buildEnv.read(file);
   // Discovery scripts may print before the listing does.
   if (outcome.exitCode === 0)
     return parseJson(text.slice(text.search(/^\{/m)), listingSchema, "CTest's list of tests").tests;
-  shop.note(`CTest could not list the tests: ${lastLines(logOf(outcome))}`);
+  buildEnv.note(`CTest could not list the tests: ${lastLines(logOf(outcome))}`);
   return [{ name: 'ctest', command: [], properties: [] }];
 }
 
 export async function readCtest(
-  shop: Workshop,
+  buildEnv: BuildEnvironment,
   { testFolders, testWords, targets }: Codemodel,
 ): Promise<TestCommand[]> {
   const tests: Listed[] = [];
-  for (const folder of testFolders) tests.push(...(await listTests(shop, folder)));
+  for (const folder of testFolders) tests.push(...(await listTests(buildEnv, folder)));
   const byPath = new Map(targets.map((target) => [target.artifact, target]));
   const byName = new Map(
     targets.flatMap((target) =>
@@ -83,7 +86,7 @@ export async function readCtest(
   const [setUps, cleanups] = [fixtureTests('FIXTURES_SETUP'), fixtureTests('FIXTURES_CLEANUP')];
   return tests.map((test) => {
     const get = (name: string): string[] => property(test, name);
-    const [folder = shop.build] = get('WORKING_DIRECTORY');
+    const [folder = buildEnv.build] = get('WORKING_DIRECTORY');
     const { name, command: words } = test;
     // `cmake --build` builds what it names by itself.
     const used =
@@ -94,7 +97,7 @@ export async function readCtest(
     const required = get('FIXTURES_REQUIRED');
     return {
       name,
-      program: runs ? shop.shortName(runs) : 'ctest',
+      program: runs ? buildEnv.shortName(runs) : 'ctest',
       targets: used.map((target) => target.name),
       words,
       folder,

@@ -1,8 +1,8 @@
 // Doing without the folders that need a download or a package. scripts/skip-folders.cmake is the other half.
 import { posix } from 'node:path';
 import { quote } from '../../../sandbox/shell.js';
-import { shellLine, type Workshop } from '../../workshop.js';
-import type { Brief, Configuration } from '../system.js';
+import { shellLine, type BuildEnvironment } from '../../build-environment.js';
+import type { BuildContext, Configuration } from '../system.js';
 import { readCodemodel } from './codemodel.js';
 
 const SKIPPED_FOLDERS = 4;
@@ -12,13 +12,13 @@ const NEEDS_MORE = /download|FetchContent|ExternalProject|CPMAddPackage|find_pac
 type Attempt = (options: string[], notes: string[]) => Promise<Configuration | string>;
 
 /** The folder whose CMakeLists.txt needs a download or a package, unless the changes may be to blame. */
-function folderInNeed({ shop, folder, changed }: Brief, log: string): string | undefined {
+function folderInNeed({ buildEnv, folder, changed }: BuildContext, log: string): string | undefined {
   const [error = ''] = log.slice(log.indexOf('CMake Error')).split(/\n\n\n/, 1);
   const files = [...error.matchAll(/^(?:CMake Error at| ) (\S.*):\d+ \(\w+\)/gm)].map(([, file = '']) =>
-    shop.shortName(shop.absolute(file, folder)),
+    buildEnv.shortName(buildEnv.absolute(file, folder)),
   );
   const list = files.findLast((file) => file.endsWith('/CMakeLists.txt') && posix.dirname(file) !== folder);
-  const isInNeed = NEEDS_MORE.test(error) || /file\s*\(\s*DOWNLOAD/i.test(shop.read(files[0] ?? ''));
+  const isInNeed = NEEDS_MORE.test(error) || /file\s*\(\s*DOWNLOAD/i.test(buildEnv.read(files[0] ?? ''));
   return list && isInNeed && !files.some((file) => changed.includes(file)) ? posix.dirname(list) : undefined;
 }
 
@@ -27,14 +27,14 @@ const refusedTargets = (log: string): string[] =>
   [...log.matchAll(/(?:links\s+to|contains)(?:\s+target|:)\s+"?([\w.+-]+::[\w.+:-]+)/g)].map(([, name = '']) => name);
 
 /** CMake takes any other unknown target for one of the system's libraries, which only the linker can deny. */
-async function unknownLibraries(shop: Workshop): Promise<string[]> {
-  const words = [...new Set(readCodemodel(shop).targets.flatMap(({ linkWords }) => linkWords))];
+async function unknownLibraries(buildEnv: BuildEnvironment): Promise<string[]> {
+  const words = [...new Set(readCodemodel(buildEnv).targets.flatMap(({ linkWords }) => linkWords))];
   const names = words.flatMap((word) => /^-l([\w.+-]+)$/.exec(word)?.[1] ?? []);
   const folders = shellLine(words.filter((word) => word.startsWith('-L')));
   const link = `\${CXX:-c++} -shared -x c /dev/null -o "$TMPDIR/probe" ${folders} "-l$name" >/dev/null 2>&1`;
-  const { output } = await shop.run(
+  const { output } = await buildEnv.run(
     'configure',
-    `cd ${quote(shop.build)} && for name in ${shellLine(names)}; do ${link} || echo "$name"; done`,
+    `cd ${quote(buildEnv.build)} && for name in ${shellLine(names)}; do ${link} || echo "$name"; done`,
   );
   return names.filter((name) => output.split('\n').includes(name));
 }
@@ -44,26 +44,26 @@ async function unknownLibraries(shop: Workshop): Promise<string[]> {
  * become empty ones, so that a test which links one and uses nothing of it still builds. Undefined if no test remains.
  */
 export async function configureWithoutFolders(
-  brief: Brief,
+  context: BuildContext,
   log: string,
   attempt: Attempt,
 ): Promise<Configuration | undefined> {
-  const { shop } = brief;
+  const { buildEnv } = context;
   const skipped: string[] = [];
   const absent = new Set<string>();
   let result: Configuration | string = log;
   while (true) {
-    const names = typeof result === 'string' ? refusedTargets(result) : await unknownLibraries(shop);
+    const names = typeof result === 'string' ? refusedTargets(result) : await unknownLibraries(buildEnv);
     const unknown = skipped.length > 0 ? names.filter((name) => !absent.has(name)) : [];
-    const folder = typeof result === 'string' ? folderInNeed(brief, result) : undefined;
+    const folder = typeof result === 'string' ? folderInNeed(context, result) : undefined;
     if (unknown.length > 0) for (const name of unknown) absent.add(name);
     else if (folder && !skipped.includes(folder) && skipped.length < SKIPPED_FOLDERS) skipped.push(folder);
     else break;
     const emptied = absent.size > 0 ? ` Linked as empty targets: ${[...absent].join(', ')}.` : '';
     result = await attempt(
       [
-        `-DCMAKE_PROJECT_INCLUDE=${shop.tools}/skip-folders.cmake`,
-        `-DCPPMEND_SKIPPED=${skipped.map((path) => shop.absolute(path)).join(';')}`,
+        `-DCMAKE_PROJECT_INCLUDE=${buildEnv.tools}/skip-folders.cmake`,
+        `-DCPPMEND_SKIPPED=${skipped.map((path) => buildEnv.absolute(path)).join(';')}`,
         ...(absent.size > 0 ? [`-DCPPMEND_EMPTY=${[...absent].join(';')}`] : []),
       ],
       [
@@ -71,5 +71,5 @@ export async function configureWithoutFolders(
       ],
     );
   }
-  return typeof result !== 'string' && readCodemodel(shop).hasTests ? result : undefined;
+  return typeof result !== 'string' && readCodemodel(buildEnv).hasTests ? result : undefined;
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { isVendored } from '../../file-kinds.js';
-import type { Brief } from '../system.js';
+import { isVendored } from '../../../workspace/file-kinds.js';
+import type { BuildContext } from '../system.js';
 import { mayConcernTests, testSwitchValue } from '../test-switches.js';
 
 export interface Option {
@@ -23,16 +23,16 @@ function optionsIn(text: string, project: string): Option[] {
 }
 
 /** The project's own options, those of projects that it holds, and variables that its top file merely tests. */
-export function declaredOptions({ shop, folder }: Brief): Record<'own' | 'nested' | 'undeclared', Option[]> {
-  const lists = shop.files
+export function declaredOptions({ buildEnv, folder }: BuildContext): Record<'own' | 'nested' | 'undeclared', Option[]> {
+  const lists = buildEnv.files
     .filter(
       (file) =>
         /(^|\/)CMakeLists\.txt$|\.cmake$/.test(file) && !isVendored(posix.relative(folder, posix.dirname(file))),
     )
-    .map((file) => ({ file, text: shop.read(file) }));
+    .map((file) => ({ file, text: buildEnv.read(file) }));
   const projectOf = (text: string): string | undefined => /^[ \t]*project[ \t]*\(\s*"?([^\s)"]+)/im.exec(text)?.[1];
   const top = posix.join(folder, 'CMakeLists.txt');
-  const project = projectOf(shop.read(top)) ?? '';
+  const project = projectOf(buildEnv.read(top)) ?? '';
   const inner = lists.filter(({ file, text }) => file !== top && file.endsWith('/CMakeLists.txt') && projectOf(text));
   const isNested = (file: string): boolean => inner.some((list) => file.startsWith(`${posix.dirname(list.file)}/`));
   const optionsOf = (nested: boolean): Option[] =>
@@ -41,7 +41,7 @@ export function declaredOptions({ shop, folder }: Brief): Record<'own' | 'nested
       .flatMap(({ text }) => optionsIn(text, project))
       .filter(({ name }) => !name.includes('$'));
   const conditions =
-    shop
+    buildEnv
       .read(top)
       .match(/^[ \t]*if[ \t]*\(.*/gim)
       ?.join(' ') ?? '';

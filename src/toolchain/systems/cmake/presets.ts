@@ -1,17 +1,17 @@
 import { posix } from 'node:path';
 import { quote } from '../../../sandbox/shell.js';
-import { wordsOf } from '../../file-kinds.js';
-import type { Brief } from '../system.js';
+import { wordsOf } from '../../../workspace/file-kinds.js';
+import type { BuildContext } from '../system.js';
 
 const UNSUITABLE =
   /^(win\w*|msvc|vs|mingw|msys|xcode|mac\w*|darwin|osx|ios|android|wasm|emscripten|arm\w*|cross|\w*san|sanit\w*|cov\w*|tidy|lint|fuzz\w*|bench\w*|docs?|package|install|vcpkg|conan|cuda|all|full)$/;
 const SUITABLE = /^(tests?|testing|dev\w*|debug|default|linux|unix|gcc|ninja|basic)$/;
 
 /** The configure presets, those likeliest to build the tests here first. CMake itself says which ones' conditions hold. */
-export async function rankPresets({ shop, folder }: Brief): Promise<string[]> {
-  const text = shop.read(posix.join(folder, 'CMakePresets.json'));
+export async function rankPresets({ buildEnv, folder }: BuildContext): Promise<string[]> {
+  const text = buildEnv.read(posix.join(folder, 'CMakePresets.json'));
   if (!text) return [];
-  const { output } = await shop.run('configure', `cd ${quote(shop.absolute(folder))} && cmake --list-presets`);
+  const { output } = await buildEnv.run('configure', `cd ${quote(buildEnv.absolute(folder))} && cmake --list-presets`);
   const tested = text.slice(text.includes('"testPresets"') ? text.indexOf('"testPresets"') : text.length);
   const merit = (name: string): number =>
     wordsOf(name).filter((word) => SUITABLE.test(word)).length + (tested.includes(`"${name}"`) ? 2 : 0);

@@ -1,33 +1,33 @@
 import { posix } from 'node:path';
 import { folderTracker } from '../../diagnostics/locate.js';
-import { isBuildFile, isTestName, isVendored } from '../../file-kinds.js';
+import { isBuildFile, isTestName, isVendored } from '../../../workspace/file-kinds.js';
 import type { TestResult, TestStatus } from '../../model.js';
 import { resultOf, unbuiltResult } from '../../running/judge.js';
 import { runCommands } from '../../running/run-commands.js';
 import { programCommand, runWatched, type Watched, withWhole } from '../../running/run-watched.js';
-import { lastLines, type Workshop } from '../../workshop.js';
+import { lastLines, type BuildEnvironment } from '../../build-environment.js';
 import { buildWithMake, failedRebuild, recordedLink, withLinkedPrograms } from '../recorded.js';
-import type { Brief, Driver, Target } from '../system.js';
+import type { BuildContext, Driver, Target } from '../system.js';
 import { type Makefile, makeLine, readMakefile, sourcesOf } from './database.js';
 
 /** Automake's words for a test that did not fail. */
 const STATUSES: Partial<Record<string, TestStatus>> = { PASS: 'passed', XFAIL: 'passed', SKIP: 'skipped' };
 
 /** A checkout's times can make a committed `configure` look old, and remaking it would put it in the diff. */
-function keptGenerated({ shop, folder, changed }: Brief): string[] {
-  const isKept = shop.files.includes(posix.join(folder, 'configure')) && !changed.some(isBuildFile);
+function keptGenerated({ buildEnv, folder, changed }: BuildContext): string[] {
+  const isKept = buildEnv.files.includes(posix.join(folder, 'configure')) && !changed.some(isBuildFile);
   return isKept ? ['ACLOCAL=:', 'AUTOCONF=:', 'AUTOMAKE=:', 'AUTOHEADER=:'] : [];
 }
 
-function testTarget(shop: Workshop, makefile: Makefile, test: string): Target {
-  const artifact = shop.absolute(test, makefile.folder);
+function testTarget(buildEnv: BuildEnvironment, makefile: Makefile, test: string): Target {
+  const artifact = buildEnv.absolute(test, makefile.folder);
   // Automake names an object after its program when the program has flags of its own.
   const objects = makefile.rules
     .get(test)
     ?.prerequisites.map((object) => object.replace(`${test.replace(/\W/g, '_')}-`, ''));
-  const sources = new Set([test, ...(objects ?? [])].flatMap((goal) => sourcesOf(shop, makefile, goal)));
+  const sources = new Set([test, ...(objects ?? [])].flatMap((goal) => sourcesOf(buildEnv, makefile, goal)));
   return {
-    name: shop.shortName(artifact),
+    name: buildEnv.shortName(artifact),
     kind: objects ? 'program' : 'other',
     artifact,
     sources: [...sources],
@@ -41,16 +41,17 @@ interface Suite {
   harness: 'tests' | 'rule' | 'none';
 }
 
-async function readSuite(shop: Workshop, options: string[]): Promise<Suite> {
-  const lists = shop.files.filter(
-    (file) => posix.basename(file) === 'Makefile.am' && !isVendored(file) && shop.stat(file.slice(0, -'.am'.length)),
+async function readSuite(buildEnv: BuildEnvironment, options: string[]): Promise<Suite> {
+  const lists = buildEnv.files.filter(
+    (file) =>
+      posix.basename(file) === 'Makefile.am' && !isVendored(file) && buildEnv.stat(file.slice(0, -'.am'.length)),
   );
   const makefiles: Makefile[] = [];
   for (const list of lists.filter((file) =>
-    /TESTS|(check|noinst)_PROGRAMS|check-local|^include /m.test(shop.read(file)),
+    /TESTS|(check|noinst)_PROGRAMS|check-local|^include /m.test(buildEnv.read(file)),
   )) {
     makefiles.push(
-      await readMakefile(shop, posix.dirname(list), options, ['TESTS', 'check_PROGRAMS', 'noinst_PROGRAMS']),
+      await readMakefile(buildEnv, posix.dirname(list), options, ['TESTS', 'check_PROGRAMS', 'noinst_PROGRAMS']),
     );
   }
   const listedIn = (variable: string): Target[] =>
@@ -59,7 +60,7 @@ async function readSuite(shop: Workshop, options: string[]): Promise<Suite> {
         makefile.variables
           .get(variable)
           ?.match(/\S+/g)
-          ?.map((test) => testTarget(shop, makefile, test)) ?? [],
+          ?.map((test) => testTarget(buildEnv, makefile, test)) ?? [],
     );
   const tests = listedIn('TESTS');
   if (tests.length > 0) return { tests, harness: 'tests' };
@@ -70,35 +71,36 @@ async function readSuite(shop: Workshop, options: string[]): Promise<Suite> {
 }
 
 /** Automake's verdict on each test, or that test's cases where it has some. */
-function readResults(shop: Workshop, { whole, programs }: Watched): TestResult[] {
+function readResults(buildEnv: BuildEnvironment, { whole, programs }: Watched): TestResult[] {
   const folderAt = folderTracker(whole.log);
   const lines = [...whole.log.matchAll(/^(X?PASS|X?FAIL|SKIP|ERROR): (\S+)(.*)/gm)];
   const results = lines.flatMap(({ 1: word = '', 2: file = '', 3: tapPoint = '', index }) => {
-    const path = shop.absolute(file, folderAt(index));
+    const path = buildEnv.absolute(file, folderAt(index));
     // A test's own output can hold such lines too.
-    if (!shop.stat(path)) return [];
-    const command = programCommand(shop, path, shop.source);
+    if (!buildEnv.stat(path)) return [];
+    const command = programCommand(buildEnv, path, buildEnv.source);
     const status = STATUSES[word] ?? 'failed';
     const own = programs.get(command.program) ?? [];
     const agrees = own.some((result) => result.status === 'failed') === (status === 'failed');
     if (own.length > 0 && agrees && !tapPoint && !word.startsWith('X')) return own;
-    const log = status === 'failed' ? shop.read(`${path}.log`) || shop.read(path.replace(/\.\w+$/, '.log')) : '';
+    const log =
+      status === 'failed' ? buildEnv.read(`${path}.log`) || buildEnv.read(path.replace(/\.\w+$/, '.log')) : '';
     const message = word === 'XPASS' ? 'It should have failed' : lastLines(log);
     return resultOf(command, command.name + tapPoint.replace(/ # .*/, ''), status, message);
   });
   return results.length > 0 ? results : [...programs.values()].flat();
 }
 
-export async function openAutomake(brief: Brief): Promise<Driver> {
-  const { shop, folder } = brief;
-  const options = keptGenerated(brief);
-  const { tests: declared, harness } = await readSuite(shop, options);
-  const makeIn = (where: string, words: string[]): string => makeLine(shop, where, ['-k', ...options, ...words]);
+export async function openAutomake(context: BuildContext): Promise<Driver> {
+  const { buildEnv, folder } = context;
+  const options = keptGenerated(context);
+  const { tests: declared, harness } = await readSuite(buildEnv, options);
+  const makeIn = (where: string, words: string[]): string => makeLine(buildEnv, where, ['-k', ...options, ...words]);
 
   /** The nearest folder above a target that has a Makefile, and the target's name there. */
   function placeOf(name: string, where = posix.dirname(name)): [string, string] {
     const isTop = where === posix.dirname(where);
-    return isTop || shop.stat(`${where}/Makefile`)
+    return isTop || buildEnv.stat(`${where}/Makefile`)
       ? [where, posix.relative(where, name)]
       : placeOf(name, posix.dirname(where));
   }
@@ -106,9 +108,9 @@ export async function openAutomake(brief: Brief): Promise<Driver> {
   const runTests: Driver['runTests'] = async (request) => {
     const commands = declared
       .filter(({ name }) => request.targets?.includes(name) ?? true)
-      .map(({ name }) => programCommand(shop, shop.absolute(name), shop.absolute(placeOf(name)[0])));
+      .map(({ name }) => programCommand(buildEnv, buildEnv.absolute(name), buildEnv.absolute(placeOf(name)[0])));
     if (harness === 'none' || (harness === 'rule' && request.targets))
-      return { tests: await runCommands(shop, commands, request) };
+      return { tests: await runCommands(buildEnv, commands, request) };
     const built = commands.filter(({ words }) => words.length > 0);
     // Automake runs none of a folder's tests unless all of its programs build.
     const singly = harness === 'tests' && (request.targets !== undefined || built.length < commands.length);
@@ -116,8 +118,8 @@ export async function openAutomake(brief: Brief): Promise<Driver> {
       .map(({ name }) => placeOf(name))
       .map(([where, goal]) => makeIn(where, ['check-TESTS', `TESTS=${goal}`, 'check_PROGRAMS=']));
     const line = singly ? lines.join('\n') : makeIn(folder, ['check']);
-    const watched = await runWatched(shop, { name: 'make check', program: 'make', line }, request);
-    const results = readResults(shop, watched);
+    const watched = await runWatched(buildEnv, { name: 'make check', program: 'make', line }, request);
+    const results = readResults(buildEnv, watched);
     const reported = new Set(results.map(({ program }) => program));
     const missing = (harness === 'tests' ? commands : [])
       .filter(({ program }) => !reported.has(program))
@@ -127,15 +129,15 @@ export async function openAutomake(brief: Brief): Promise<Driver> {
           : unbuiltResult(command),
       );
     return {
-      tests: [...(line ? withWhole(shop, watched.whole, results) : []), ...missing],
-      rebuilt: failedRebuild(shop, watched.whole),
+      tests: [...(line ? withWhole(buildEnv, watched.whole, results) : []), ...missing],
+      rebuilt: failedRebuild(buildEnv, watched.whole),
     };
   };
 
   return {
-    folder: shop.absolute(folder),
+    folder: buildEnv.absolute(folder),
     targets: () =>
-      withLinkedPrograms(shop, declared).map((target) => ({
+      withLinkedPrograms(buildEnv, declared).map((target) => ({
         ...target,
         isTest: declared.some(({ name }) => name === target.name),
       })),
@@ -153,9 +155,9 @@ export async function openAutomake(brief: Brief): Promise<Driver> {
       const hasScript = declared.some(({ name, sources }) => sources.length === 0 && (names?.includes(name) ?? true));
       const helpers = harness === 'tests' && (hasScript || !names) ? [makeIn(folder, ['check', 'TESTS='])] : [];
       // Make does not go to other folders for the libraries that a test needs, so `all` comes first.
-      return buildWithMake(shop, [makeIn(folder, []), ...helpers, ...steps]);
+      return buildWithMake(buildEnv, [makeIn(folder, []), ...helpers, ...steps]);
     },
     runTests,
-    linkOf: (target) => recordedLink(shop, target),
+    linkOf: (target) => recordedLink(buildEnv, target),
   };
 }

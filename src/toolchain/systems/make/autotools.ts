@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { quote } from '../../../sandbox/shell.js';
 import { ciOptions } from '../../ci.js';
 import { LAUNCH_COMPILERS } from '../../compiler/shims.js';
-import { logOf, shellLine } from '../../workshop.js';
+import { logOf, shellLine } from '../../build-environment.js';
 import type { BuildSystem } from '../system.js';
 import { testSwitchValue } from '../test-switches.js';
 import { openAutomake } from './automake.js';
@@ -17,16 +17,16 @@ export const autotools: BuildSystem = {
   name: 'autotools',
   marks: ['configure.ac', 'configure.in', 'configure'],
   inSource: true,
-  async configure(brief, earlier) {
-    const { shop, folder, choices, ci } = brief;
+  async configure(context, earlier) {
+    const { buildEnv, folder, choices, ci } = context;
     // Its Makefiles configure again by themselves.
     if (earlier) return earlier;
-    const enter = `${LAUNCH_COMPILERS} cd ${quote(shop.absolute(folder))}`;
-    const { output: help } = await shop.run(
+    const enter = `${LAUNCH_COMPILERS} cd ${quote(buildEnv.absolute(folder))}`;
+    const { output: help } = await buildEnv.run(
       'configure',
       `${enter}\n${BOOTSTRAP}\nchmod +x configure; ./configure --help`,
     );
-    if (!shop.stat(posix.join(folder, 'configure'))) return help;
+    if (!buildEnv.stat(posix.join(folder, 'configure'))) return help;
     const switches = [...new Set(help.match(/(?<=^ {2})--(enable|with)-[\w-]+/gm))];
     const debugging = help.includes('CXXFLAGS') ? ['CXXFLAGS=-g1', 'CFLAGS=-g1'] : [];
     const plain = [
@@ -37,16 +37,16 @@ export const autotools: BuildSystem = {
     const fromCi = ciOptions(ci, (name) => switches.includes(name));
     let log = '';
     for (const options of fromCi.length > 0 ? [[...fromCi, ...plain], plain] : [plain]) {
-      const outcome = await shop.run('configure', `${enter} && ./configure ${shellLine(options)}`);
+      const outcome = await buildEnv.run('configure', `${enter} && ./configure ${shellLine(options)}`);
       if (outcome.exitCode === 0) return { options, notes: [] };
       log = logOf(outcome);
     }
     return log;
   },
-  isConfigured: ({ shop, folder }) => make.marks.some((name) => shop.stat(posix.join(folder, name))),
+  isConfigured: ({ buildEnv, folder }) => make.marks.some((name) => buildEnv.stat(posix.join(folder, name))),
   // Autoconf without Automake, or a script written by hand, gives an ordinary Makefile.
-  open: (brief) =>
-    brief.shop.stat(posix.join(brief.folder, 'Makefile.am'))
-      ? openAutomake(brief)
-      : make.open(brief, { options: [], notes: [] }),
+  open: (context) =>
+    context.buildEnv.stat(posix.join(context.folder, 'Makefile.am'))
+      ? openAutomake(context)
+      : make.open(context, { options: [], notes: [] }),
 };

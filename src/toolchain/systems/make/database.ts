@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { projectPath } from '../../../sandbox/layout.js';
 import { quote } from '../../../sandbox/shell.js';
-import { isSource } from '../../file-kinds.js';
-import { shellLine, type Workshop } from '../../workshop.js';
+import { isTranslationUnit } from '../../../workspace/file-kinds.js';
+import { shellLine, type BuildEnvironment } from '../../build-environment.js';
 
 /** In the order in which GNU Make looks for them. */
 export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
@@ -17,26 +17,26 @@ export interface Makefile {
   variables: Map<string, string>;
 }
 
-export const makeLine = (shop: Workshop, folder: string, words: string[]): string =>
-  `make -w -C ${quote(shop.absolute(folder))} ${shellLine(words)}`;
+export const makeLine = (buildEnv: BuildEnvironment, folder: string, words: string[]): string =>
+  `make -w -C ${quote(buildEnv.absolute(folder))} ${shellLine(words)}`;
 
 /** `expanded` names variables whose values are wanted. */
 export async function readMakefile(
-  shop: Workshop,
+  buildEnv: BuildEnvironment,
   folder: string,
   options: string[],
   expanded: string[] = [],
 ): Promise<Makefile> {
-  const file = `${shop.tools}/make.txt`;
+  const file = `${buildEnv.tools}/make.txt`;
   // Asking about a goal of our own runs no recipe, not even those marked with + or holding $(MAKE).
   const rule = `.cppmend: ; @$(foreach name,${expanded.join(' ')},$(info .cppmend $(name) $($(name))))`;
-  shop.write(`${shop.tools}/question.mk`, `${rule}\n`);
-  const name = MAKEFILES.find((own) => shop.stat(posix.join(folder, own))) ?? 'Makefile';
-  await shop.run(
+  buildEnv.write(`${buildEnv.tools}/question.mk`, `${rule}\n`);
+  const name = MAKEFILES.find((own) => buildEnv.stat(posix.join(folder, own))) ?? 'Makefile';
+  await buildEnv.run(
     'configure',
-    `LC_ALL=C ${makeLine(shop, folder, ['-pn', '-f', name, '-f', `${shop.tools}/question.mk`, ...options, '.cppmend'])} >${quote(file)}`,
+    `LC_ALL=C ${makeLine(buildEnv, folder, ['-pn', '-f', name, '-f', `${buildEnv.tools}/question.mk`, ...options, '.cppmend'])} >${quote(file)}`,
   );
-  const text = shop.read(file);
+  const text = buildEnv.read(file);
   const rules: Makefile['rules'] = new Map();
   for (const block of text.slice(text.lastIndexOf('\n# Files\n')).split('\n\n')) {
     const [, target, list = ''] = /^([^#\s%:=][^:=\n]*)::?(?!=)([^=\n]*)$/m.exec(block) ?? [];
@@ -65,13 +65,13 @@ export function reach({ rules }: Makefile, goal: string, through: (name: string)
 }
 
 /** The sources that a goal is made from. An object that a pattern rule makes is taken to come from its namesake. */
-export function sourcesOf(shop: Workshop, makefile: Makefile, goal: string): string[] {
+export function sourcesOf(buildEnv: BuildEnvironment, makefile: Makefile, goal: string): string[] {
   const names = reach(makefile, goal).flatMap((name) => [
     name,
     ...['.cpp', '.cc', '.cxx', '.c'].map((extension) => name.replace(/(\.l?o)?$/, extension)),
   ]);
   const paths = names
-    .filter(isSource)
-    .flatMap((name) => projectPath(shop.site.sandbox.layout, name, shop.absolute(makefile.folder)) ?? []);
-  return [...new Set(paths)].filter((path) => shop.stat(path));
+    .filter(isTranslationUnit)
+    .flatMap((name) => projectPath(buildEnv.site.sandbox.layout, name, buildEnv.absolute(makefile.folder)) ?? []);
+  return [...new Set(paths)].filter((path) => buildEnv.stat(path));
 }

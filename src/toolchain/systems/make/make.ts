@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { isTestName } from '../../file-kinds.js';
+import { isTestName } from '../../../workspace/file-kinds.js';
 import type { BuildOutcome, TestRequest, TestResult } from '../../model.js';
 import { runCommands } from '../../running/run-commands.js';
 import { programCommand, runWatched, withWhole } from '../../running/run-watched.js';
-import type { Workshop } from '../../workshop.js';
+import type { BuildEnvironment } from '../../build-environment.js';
 import { buildWithMake, failedRebuild, recordedLink, withLinkedPrograms } from '../recorded.js';
-import type { Brief, BuildSystem, Driver, Target } from '../system.js';
+import type { BuildContext, BuildSystem, Driver, Target } from '../system.js';
 import { type Makefile, MAKEFILES, makeLine, reach, readMakefile, sourcesOf } from './database.js';
 
 const TEST_GOAL = [/^check$/, /^test$/, /^(run[-_]?)?(unit[-_]?)?tests?$/, /^(tests?[-_](all|run)|all[-_]?tests)$/];
@@ -28,23 +28,23 @@ function filesOf(makefile: Makefile, goal: string): string[] {
   return reach(makefile, goal, (name) => !makesFile(makefile, name)).filter((name) => makesFile(makefile, name));
 }
 
-function declaredPrograms(shop: Workshop, makefile: Makefile, goal: string, forTests: boolean): Target[] {
+function declaredPrograms(buildEnv: BuildEnvironment, makefile: Makefile, goal: string, forTests: boolean): Target[] {
   return filesOf(makefile, goal).flatMap((file) => {
-    const sources = /\.(?!out$|exe$|test$|bin$)\w+$/.test(file) ? [] : sourcesOf(shop, makefile, file);
-    const artifact = shop.absolute(file, makefile.folder);
-    const name = shop.shortName(artifact);
+    const sources = /\.(?!out$|exe$|test$|bin$)\w+$/.test(file) ? [] : sourcesOf(buildEnv, makefile, file);
+    const artifact = buildEnv.absolute(file, makefile.folder);
+    const name = buildEnv.shortName(artifact);
     const isTest = forTests && (isTestName(name) || sources.some(isTestName));
     return sources.length > 0 ? { name, kind: 'program', artifact, sources, isTest } : [];
   });
 }
 
-const hasMakefile = (shop: Workshop, folder: string): boolean =>
-  MAKEFILES.some((name) => shop.stat(posix.join(folder, name)));
+const hasMakefile = (buildEnv: BuildEnvironment, folder: string): boolean =>
+  MAKEFILES.some((name) => buildEnv.stat(posix.join(folder, name)));
 
 const testFolders = (folder: string): string[] => TEST_FOLDERS.map((name) => posix.join(folder, name));
 
-const testMakefileFolder = (shop: Workshop, folder: string): string | undefined =>
-  testFolders(folder).find((path) => hasMakefile(shop, path));
+const testMakefileFolder = (buildEnv: BuildEnvironment, folder: string): string | undefined =>
+  testFolders(folder).find((path) => hasMakefile(buildEnv, path));
 
 /** A header-only library often has no Makefile but that of its tests. */
 export const isTestMakefile = (folder: string, file: string): boolean =>
@@ -52,7 +52,7 @@ export const isTestMakefile = (folder: string, file: string): boolean =>
 
 /** The Makefile and goal that run the tests: the top one's, or else those of a folder of tests. */
 async function findSuite(
-  shop: Workshop,
+  buildEnv: BuildEnvironment,
   top: Makefile,
   options: string[],
 ): Promise<{ makefile: Makefile; goal: string } | undefined> {
@@ -61,25 +61,25 @@ async function findSuite(
     TEST_GOAL.flatMap((pattern) => [...rules.keys()].filter((name) => pattern.test(name)))[0];
   const own = goalOf(top);
   if (own) return { makefile: top, goal: own };
-  const inner = testMakefileFolder(shop, folder);
-  const makefile = inner ? await readMakefile(shop, inner, options) : isTestName(folder) ? top : undefined;
+  const inner = testMakefileFolder(buildEnv, folder);
+  const makefile = inner ? await readMakefile(buildEnv, inner, options) : isTestName(folder) ? top : undefined;
   return makefile && { makefile, goal: goalOf(makefile) ?? makefile.defaultGoal };
 }
 
-async function open(brief: Brief, options: string[]): Promise<Driver> {
-  const { shop } = brief;
-  const folder = hasMakefile(shop, brief.folder)
-    ? brief.folder
-    : (testMakefileFolder(shop, brief.folder) ?? brief.folder);
-  const top = await readMakefile(shop, folder, options);
-  const suite = await findSuite(shop, top, options);
+async function open(context: BuildContext, options: string[]): Promise<Driver> {
+  const { buildEnv } = context;
+  const folder = hasMakefile(buildEnv, context.folder)
+    ? context.folder
+    : (testMakefileFolder(buildEnv, context.folder) ?? context.folder);
+  const top = await readMakefile(buildEnv, folder, options);
+  const suite = await findSuite(buildEnv, top, options);
   const declared = [
-    ...declaredPrograms(shop, top, top.defaultGoal, !suite),
-    ...(suite ? declaredPrograms(shop, suite.makefile, suite.goal, true) : []),
+    ...declaredPrograms(buildEnv, top, top.defaultGoal, !suite),
+    ...(suite ? declaredPrograms(buildEnv, suite.makefile, suite.goal, true) : []),
   ];
-  const targets = (): Target[] => withLinkedPrograms(shop, declared);
+  const targets = (): Target[] => withLinkedPrograms(buildEnv, declared);
   const make = (makefile: Makefile, goals: string[]): string =>
-    makeLine(shop, makefile.folder, ['-k', ...options, '--', ...goals]);
+    makeLine(buildEnv, makefile.folder, ['-k', ...options, '--', ...goals]);
 
   /** A target is named from ROOT, and Make wants it from the folder of its Makefile. */
   function placeOf(name: string): [Makefile, string] {
@@ -102,20 +102,20 @@ async function open(brief: Brief, options: string[]): Promise<Driver> {
 
   function runDirectly(programs: Target[], request: TestRequest): Promise<TestResult[]> {
     const commands = programs.map(({ name }) =>
-      programCommand(shop, shop.absolute(name), shop.absolute(placeOf(name)[0].folder)),
+      programCommand(buildEnv, buildEnv.absolute(name), buildEnv.absolute(placeOf(name)[0].folder)),
     );
-    return runCommands(shop, commands, { timeoutSeconds: request.timeoutSeconds });
+    return runCommands(buildEnv, commands, { timeoutSeconds: request.timeoutSeconds });
   }
 
   return {
-    folder: shop.absolute(folder),
+    folder: buildEnv.absolute(folder),
     targets,
     knowsAllTargets: false,
     hasTests: suite !== undefined || declared.some(({ isTest }) => isTest),
     build(names) {
       const steps = buildSteps(names).filter(([, goals]) => goals.length > 0);
       return buildWithMake(
-        shop,
+        buildEnv,
         steps.map((step) => make(...step)),
       );
     },
@@ -125,7 +125,7 @@ async function open(brief: Brief, options: string[]): Promise<Driver> {
       let rebuilt: BuildOutcome | undefined;
       for (const [makefile, goal] of asked.filter((place) => !makesFile(...place))) {
         const { whole, programs } = await runWatched(
-          shop,
+          buildEnv,
           { name: `make ${goal}`, program: 'make', line: make(makefile, [goal]) },
           request,
         );
@@ -133,8 +133,8 @@ async function open(brief: Brief, options: string[]): Promise<Driver> {
         const didNothing =
           whole.ending === 0 &&
           !reach(makefile, goal).some((name) => !makesFile(makefile, name) && makefile.rules.get(name)?.recipe);
-        tests.push(...(didNothing ? results : withWhole(shop, whole, results)));
-        rebuilt ??= failedRebuild(shop, whole);
+        tests.push(...(didNothing ? results : withWhole(buildEnv, whole, results)));
+        rebuilt ??= failedRebuild(buildEnv, whole);
       }
       // A recipe stops at its first failure, and some goals only build the tests.
       const ran = new Set(tests.map(({ program }) => program));
@@ -144,7 +144,7 @@ async function open(brief: Brief, options: string[]): Promise<Driver> {
       );
       return { tests: [...tests, ...(await runDirectly(left, request))], rebuilt };
     },
-    linkOf: (target) => recordedLink(shop, target),
+    linkOf: (target) => recordedLink(buildEnv, target),
   };
 }
 
@@ -161,5 +161,5 @@ export const make: BuildSystem = {
       notes: [],
     }),
   isConfigured: () => true,
-  open: (brief, { options }) => open(brief, options),
+  open: (context, { options }) => open(context, options),
 };

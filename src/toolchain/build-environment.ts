@@ -18,7 +18,7 @@ export type Phase = 'configure' | 'build' | 'test';
 export const shellLine = (words: string[]): string => words.map(quote).join(' ');
 
 /** A copy as a build sees it. Paths are absolute ones inside the sandbox, or else relative to the source folder. */
-export class Workshop {
+export class BuildEnvironment {
   readonly source: string;
   /** Where a build system that builds out of the source folder does so. */
   readonly build: string;
