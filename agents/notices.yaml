@@ -87,10 +87,11 @@ regresses: |
   Read each one. If it guards behaviour that the issue leaves alone, mend your code. If it asserts the very behaviour
   that the issue calls wrong, change what it expects and say why in the summary. Never delete, skip or weaken a test.
 uncompiled: |
-  Not accepted, because the project's build never compiled {{files}}, so its tests have not seen your change.
+  Not accepted, because the project's build never compiled {{places}}, so its tests have not seen your change.
 
   If they compile a generated or amalgamated copy, regenerate that with the project's own script, or make the same
-  edit in it. If no build here can reach this code, submit again unchanged.
+  edit in it. If an #if leaves the lines out, see whether the branch that is built has the fault too. If no build
+  here can reach this code, submit again unchanged.
 reproduction-passes: The reproduction passes.
 reproduction-fails: |
   The reproduction fails.

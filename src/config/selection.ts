@@ -8,6 +8,9 @@ export const testSchema = z.object({
 
 export type Test = z.output<typeof testSchema>;
 
+/** The largest `maxSeconds`. */
+export const LONGEST_SELECTION_SECONDS = 7 * 86_400;
+
 const verdict = z.enum(['verified', 'needs-review', 'unverified', 'none']);
 const gaps = z.array(z.string()).describe('What keeps the verdict from `verified`');
 const outcome = z.enum(['passed', 'failed']);
@@ -35,6 +38,17 @@ const failure = z.object({
 
 const expectation = z.object({ file: z.string(), line: z.int(), old: z.string(), new: z.string() });
 
+const changedLines = z.object({
+  file: z.string(),
+  line: z.int().describe('In the patched file'),
+  endLine: z.int(),
+  compiled: z.boolean().describe("They survived preprocessing in the project's own build"),
+  executedBy: z
+    .array(z.enum(['reproduction', 'tests']))
+    .optional()
+    .describe('What ran them. Absent for lines that gave no code to count, such as declarations'),
+});
+
 const candidate = z.object({
   status: z.enum([
     'valid',
@@ -45,6 +59,7 @@ const candidate = z.object({
     'still-fails',
     'regresses',
     'changes-expectation',
+    'not-judged',
   ]),
   stages: z
     .array(z.enum(['prune', 'build', 'reproduction', 'nearest-tests', 'extra-tests', 'all-tests']))
@@ -57,10 +72,11 @@ const candidate = z.object({
   gaps: gaps.optional(),
   tests: testCounts.optional(),
   uncompiled: z.array(z.string()).optional().describe("Its files that the project's build never compiled"),
+  changedLines: z.array(changedLines).optional().describe("For a finalist: what became of the product's changed lines"),
   reproduction: outcome.optional(),
   extraTests: z.array(outcome).optional(),
   failures: z.array(failure).optional().describe("ROOT's tests that passed before and don't now"),
-  flaky: z.array(z.string()).optional().describe('Tests that failed, then passed when run again'),
+  flaky: z.array(z.string()).optional().describe('Tests that fail only at times, on ROOT too'),
   expectations: z.array(expectation).optional().describe("The lines of ROOT's tests that it changes, old and new"),
 });
 
@@ -75,6 +91,9 @@ export const selectionSchema = z.object({
   patch: z.string().optional().describe('The diff of the selected or fallback candidate, with regenerated files'),
   reproduction: reproductionCheck.optional(),
   setAside: z.array(z.int()).optional().describe('The extra tests that were not counted'),
+  disputed: z.array(z.int()).optional().describe('Those of them that pass on ROOT and fail with most candidates'),
+  timedOut: z.boolean().optional().describe('True if `maxSeconds` ran out first'),
+  checkout: z.string().optional().describe("A digest of ROOT's files. The verdict holds for these alone"),
   build: z.string().optional().describe('The build system, compiler and options that the tests ran with'),
 });
 
@@ -83,3 +102,17 @@ export type CandidateReport = z.output<typeof candidate>;
 export type ReproductionCheck = z.output<typeof reproductionCheck>;
 export type Failure = z.output<typeof failure>;
 export type Expectation = z.output<typeof expectation>;
+export type ChangedLines = z.output<typeof changedLines>;
+
+export const disputeText = (index: number): string =>
+  `Extra test ${index} passes on ROOT and fails with most candidates. Either it asserts the bug, or they break something.`;
+
+/** What became of some changed lines, or undefined for lines that were compiled and hold nothing to run. */
+export function executionText({ compiled, executedBy }: ChangedLines): string | undefined {
+  if (!compiled) return 'not compiled';
+  const names = executedBy?.map((by) => (by === 'tests' ? "the project's tests" : 'the reproduction'));
+  return names && (names.length > 0 ? `run by ${names.join(' and ')}` : 'never run');
+}
+
+export const rangeText = ({ file, line, endLine }: ChangedLines): string =>
+  `${file}:${line}${endLine > line ? `-${endLine}` : ''}`;

@@ -7,6 +7,7 @@ import { costOf } from '../config/models/catalogue.js';
 import { type Model, openModels } from '../config/models/providers.js';
 import type { Progress } from '../config/progress.js';
 import { loadSettings } from '../config/settings.js';
+import { secondsLeft, unlessTimeIsUp } from './agent/budget.js';
 import type { Happening, RepairEvent } from './events.js';
 import type { RepairOptions, RepairRequest } from './options.js';
 import { claimRunFolder, makeRunFolder } from './record/folder.js';
@@ -17,6 +18,7 @@ import { reportPage } from './report/report.js';
 import { Connection, unlessToolFails } from './server/connection.js';
 import type { Sitting } from './sitting.js';
 import { generate } from './stages/generate.js';
+import { isOutdated, judgeAgain } from './stages/judge-again.js';
 import { localize } from './stages/localize.js';
 import { findToolchain, reproduce } from './stages/reproduce.js';
 import { NO_CHOICE, select } from './stages/select.js';
@@ -34,13 +36,16 @@ export interface Watching {
 /** What `setTimeout` can hold. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+/** Of the time that is left, this much is kept from the roles, so that their patches can be judged. */
+const SELECTION_SHARE = 0.25;
+const MOST_JUDGEMENTS = 3;
+
 async function runStages(sitting: Sitting): Promise<Result> {
-  const toolchain = await findToolchain(sitting);
+  const toolchain = await unlessTimeIsUp(sitting, findToolchain(sitting));
   const reproduction = sitting.request.parts.reproducer ? await reproduce(sitting, toolchain) : undefined;
   // A run that stops while reproducing has not found out that there is no reproduction, so it must rank nothing yet.
-  const localization = sitting.stopped
-    ? { shortlist: [], byAgent: false, ranking: [] }
-    : await localize(sitting, reproduction);
+  const found = sitting.stopped ? undefined : await unlessTimeIsUp(sitting, localize(sitting, reproduction));
+  const localization = found ?? { shortlist: [], byAgent: false, ranking: [] };
   const briefing = { toolchain, reproduction, localization };
   const candidates = await generate(sitting, briefing);
   if (sitting.failure && !candidates.some(({ patch }) => patch)) throw sitting.failure;
@@ -96,7 +101,20 @@ async function sit(sitting: Sitting): Promise<Result> {
     }
     publish(sitting, result);
   }
-  return request.apply && result.verdict === 'verified' && !result.applied ? apply(sitting, result) : result;
+  if (result.applied) {
+    sitting.emit({
+      type: 'warning',
+      message: 'The patch was applied earlier. Its verdict is that of the checkout then.',
+    });
+    return result;
+  }
+  for (let round = 0; await isOutdated(sitting, result); round++) {
+    if (round === MOST_JUDGEMENTS)
+      throw new UserError('The checkout keeps changing, so no verdict holds for it.', 'Let it rest, and add --resume.');
+    result = await judgeAgain(sitting, result);
+    publish(sitting, result);
+  }
+  return request.apply && result.verdict === 'verified' ? apply(sitting, result) : result;
 }
 
 async function sitIn(folder: string, request: RepairRequest, models: Model[], watching: Watching): Promise<Result> {
@@ -106,8 +124,8 @@ async function sitIn(folder: string, request: RepairRequest, models: Model[], wa
   const emit = (happening: Happening): void => onEvent?.({ ...happening, spend: spendOf(record.turns) });
   const onProgress = ({ message }: Progress): void => emit({ type: 'activity', message });
   const deadline = new AbortController();
-  const msLeft = ((request.budget.minutes ?? Infinity) * 60 - record.seconds) * 1000;
-  const timer = setTimeout(() => deadline.abort(), Math.min(Math.max(0, msLeft), LONGEST_TIMER_MS));
+  const forRoles = secondsLeft({ request, record }) * (1 - SELECTION_SHARE) * 1000;
+  const timer = setTimeout(() => deadline.abort(), Math.min(forRoles, LONGEST_TIMER_MS));
   const supervision = { signal, onProgress };
   const timed = { signal: AbortSignal.any([deadline.signal, ...(signal ? [signal] : [])]), onProgress };
   const server = new Connection();

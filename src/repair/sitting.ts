@@ -11,9 +11,9 @@ export interface Sitting {
   models: Model[];
   record: RunRecord;
   server: Connection;
-  /** For validation, which only the user can interrupt: no verdict can be given without it. */
+  /** Only the user can interrupt it. It is for quick calls, and for SelectPatch, which is told the time that is left. */
   supervision: Supervision;
-  /** For all other work, which also ends when the time is up. */
+  /** For all other work, which ends early enough to leave selection some of the time. */
   timed: Supervision;
   emit(happening: Happening): void;
   /** Model calls that have been sent and not answered. */

@@ -1,7 +1,7 @@
 import { readdirSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
 import { decodeText } from '../config/text.js';
-import { isWithin } from '../sandbox/layout.js';
+import { isWithin, projectPath } from '../sandbox/layout.js';
 import type { Outcome } from '../sandbox/sandbox.js';
 import { quote } from '../sandbox/shell.js';
 import { atEntry, tryReadInside, writeInside } from '../workspace/files.js';
@@ -28,6 +28,10 @@ export class BuildEnvironment {
   readonly notes: string[] = [];
   /** What every command gets. */
   environment: Record<string, string> = {};
+  /** Set once a cap has ended one of its commands. */
+  hitLimit = false;
+  /** ccache's variables. */
+  cacheSettings: Record<string, string> = {};
 
   constructor(readonly site: BuildSite) {
     const { source, build } = site.sandbox.layout;
@@ -43,17 +47,19 @@ export class BuildEnvironment {
   }
 
   /** Runs a shell line with our compilers first on PATH, and the number of processors in `$CPPMEND_JOBS`. */
-  run(phase: Phase, line: string, env: Record<string, string> = {}): Promise<Outcome> {
+  async run(phase: Phase, line: string, env: Record<string, string> = {}): Promise<Outcome> {
     const { sandbox, signal, onProgress } = this.site;
     const jobs = 'CPPMEND_JOBS=${CPPMEND_JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}';
-    return sandbox.run({
+    const outcome = await sandbox.run({
       command: `export PATH=${quote(`${this.tools}/bin`)}:$PATH ${jobs}; ${line}`,
       timeoutSeconds: LONGEST_SECONDS,
-      env: { ...this.environment, ...(phase !== 'build' && { CPPMEND_PHASE: phase }), ...env },
+      env: { ...this.cacheSettings, ...this.environment, ...(phase !== 'build' && { CPPMEND_PHASE: phase }), ...env },
       projectBuild: phase !== 'test',
       signal,
       onProgress,
     });
+    this.hitLimit ||= outcome.cap !== undefined;
+    return outcome;
   }
 
   absolute(path: string, folder = '.'): string {
@@ -64,6 +70,11 @@ export class BuildEnvironment {
   shortName(path: string): string {
     const folder = [this.build, this.source, this.site.sandbox.layout.build].find((top) => isWithin(top, path));
     return folder ? posix.relative(folder, path) : path;
+  }
+
+  /** A file's name as ROOT has it. One that is not in the source folder keeps its absolute path. */
+  nameOf(path: string): string {
+    return projectPath(this.site.sandbox.layout, path) ?? this.absolute(path);
   }
 
   /** The host's folder and the path in it. Undefined for what lies in neither of the copy's folders. */

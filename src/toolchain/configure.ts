@@ -4,7 +4,8 @@ import { UserError } from '../config/errors.js';
 import { hashOf } from '../workspace/versions.js';
 import { sortChoices } from './choices.js';
 import { ciStandard, readCi } from './ci.js';
-import { linkCompilers, writeScripts } from './compiler/shims.js';
+import { cacheEnvironment } from './compiler/cache.js';
+import { type Instrumentation, linkCompilers, writeScripts } from './compiler/shims.js';
 import { touch } from './compiler/staleness.js';
 import { isBuildFile, isTranslationUnit, isTestName, isVendored } from '../workspace/file-kinds.js';
 import type { BuildChoices } from './model.js';
@@ -94,51 +95,82 @@ function contextFor(
   return { buildEnv, folder, config, choices, changed, ci: readCi(buildEnv.files, (file) => buildEnv.read(file)) };
 }
 
-function installFor(system: BuildSystem, { buildEnv, choices, ci }: BuildContext): void {
+function installFor(system: BuildSystem, { buildEnv, choices, ci, instrumentation }: BuildContext): void {
   // CMake leaves -std out where the compiler's default will do, so it is told CI's standard by an option.
   const year = system === cmake ? undefined : ciStandard(ci);
-  writeScripts(buildEnv, { ...choices, defaultStandard: year && `gnu++${year}`, hook: system.inSource });
+  writeScripts(buildEnv, {
+    ...choices,
+    defaultStandard: year && `gnu++${year}`,
+    hook: system.inSource,
+    instrumentation,
+  });
 }
 
 async function open(system: BuildSystem, context: BuildContext, configuration: Configuration): Promise<Configured> {
-  return { ...configuration, system, context, driver: await system.open(context, configuration) };
+  return {
+    options: configuration.options,
+    notes: configuration.notes,
+    system,
+    context,
+    driver: await system.open(context, configuration),
+  };
+}
+
+/** Configures from nothing: in the way that the system finds best, or exactly as `given`. */
+async function start(system: BuildSystem, context: BuildContext, given?: Configuration): Promise<Configured | string> {
+  const { buildEnv, changed } = context;
+  buildEnv.remove(buildEnv.tools);
+  installFor(system, context);
+  await linkCompilers(buildEnv);
+  const result = given ? ((await system.configureAs(context, given)) ?? given) : await system.configure(context);
+  if (system.inSource) {
+    // What other choices or a plain `make` built must not be taken for ours, nor be newer than what it is made from.
+    touch(buildEnv, buildEnv.files.filter(isTranslationUnit), Date.now() - 1);
+    touch(
+      buildEnv,
+      changed.filter((file) => !isBuildFile(file)),
+    );
+  }
+  return typeof result === 'string' ? result : open(system, context, result);
 }
 
 /** Configures each system in turn until one has tests. If none has, the first stands, or its failure does. */
 async function configureFirstWithTests(systems: BuildSystem[], context: BuildContext): Promise<Configured | string> {
-  const { buildEnv, config, changed } = context;
-  async function start(system: BuildSystem): Promise<Configured | string> {
-    buildEnv.remove(buildEnv.tools);
-    installFor(system, context);
-    await linkCompilers(buildEnv);
-    const result = await system.configure(context);
-    // What other choices or a plain `make` built must not be taken for ours.
-    if (system.inSource) touch(buildEnv, buildEnv.files.filter(isTranslationUnit));
-    return typeof result === 'string' ? result : open(system, context, result);
-  }
-
+  const { config, changed } = context;
   const [best, ...others] = systems;
   if (!best) {
     const wanted = config.system ?? 'CMake, Meson, Autotools or Make';
     return `No build file of ${wanted} was found. Name the \`build\` and \`test\` commands in ${CONFIG_FILE}.`;
   }
-  const first = await start(best);
+  const first = await start(best, context);
   const failed = typeof first === 'string';
   // Another system would hide a build file that the changes have broken.
   if (others.length === 0 || (failed ? changed.some(isBuildFile) : first.driver.hasTests)) return first;
   for (const system of others) {
-    const result = await start(system);
+    const result = await start(system, context);
     if (typeof result === 'string' || !result.driver.hasTests) continue;
     const reason = failed
       ? `Configuring with ${best.name} failed: ${firstError(first)}`
       : `The ${best.name} build has no tests.`;
     return { ...result, notes: [reason, ...result.notes] };
   }
-  return failed ? first : start(best);
+  return failed ? first : start(best, context);
+}
+
+/** A configuration as plain data. */
+export interface PinnedConfiguration extends Configuration {
+  system: string;
+}
+
+/** What sets a build that is judged apart. */
+export interface Judging {
+  /** ROOT's configuration. A candidate gets no other, or giving up an option could hide what it broke. */
+  pinned?: PinnedConfiguration | undefined;
+  instrumentation?: Instrumentation | undefined;
 }
 
 /** What a configuration depends on, besides the files. */
-export interface ConfigureInputs {
+export interface ConfigureInputs extends Judging {
   config: RepositoryConfig;
   asked: BuildChoices;
   changed: string[];
@@ -148,11 +180,12 @@ export interface ConfigureInputs {
 /** Finds the build system and configures it, or does nothing where nothing has changed. A string is a failure's log. */
 export async function configure(
   buildEnv: BuildEnvironment,
-  { config, asked, changed, isPrepared }: ConfigureInputs,
+  { config, asked, changed, isPrepared, pinned, instrumentation }: ConfigureInputs,
 ): Promise<Configured | string> {
   const { folder, systems } = candidatesOf(buildEnv, config);
-  const context = contextFor(buildEnv, folder, config, asked, changed);
+  const context = { ...contextFor(buildEnv, folder, config, asked, changed), instrumentation };
   buildEnv.environment = context.choices.compilers;
+  buildEnv.cacheSettings = cacheEnvironment(buildEnv, changed);
   const choices = hashOf([JSON.stringify([config, context.choices, folder, isPrepared])]);
   const files = hashOf(buildEnv.files.map((file) => `${file}\0${isBuildFile(file) ? buildEnv.read(file) : ''}\0`));
   const keptFile = `${buildEnv.tools}/configuration.json`;
@@ -167,10 +200,11 @@ export async function configure(
   const system = systems.find(({ name }) => name === kept?.system && kept.choices === choices);
   // A failure or a kill leaves a half-configured build, which the next call must not take for whole.
   if (kept && kept.files !== files) buildEnv.write(keptFile, JSON.stringify({ ...kept, files: '' }));
-  const result =
-    kept && system?.isConfigured(context)
-      ? await resume(system, kept)
-      : await configureFirstWithTests(systems, context);
+  const pinnedSystem = systems.find(({ name }) => name === pinned?.system);
+  let result: Configured | string;
+  if (pinnedSystem) result = await start(pinnedSystem, context, pinned);
+  else if (kept && system?.isConfigured(context)) result = await resume(system, kept);
+  else result = await configureFirstWithTests(systems, context);
   if (typeof result === 'string') return result;
   const { options, notes } = result;
   buildEnv.write(

@@ -83,27 +83,8 @@ export interface TestRun extends BuildOutcome {
 
 /** Which of some changed files the builds in this copy have compiled as they now are. */
 export interface Compilation {
-  /** `through` is the generated file that carried it. */
+  /** `through` is the generated file that carried it, with an absolute path if it lies in the build folder. */
   compiled: { file: string; through?: string }[];
   /** Only code is listed: no document, script or build file. */
   uncompiled: string[];
-}
-
-/** A configured copy. After an edit, configure again: that regenerates, and costs little where nothing changed. */
-export interface ProjectBuild {
-  /** Undefined if no build system was found or none could be configured. Every build then fails, and says why. */
-  system: Toolchain['system'] | undefined;
-  /** What the user should know, such as a fixture that failed. Builds and runs add to it. */
-  notes: string[];
-  toolchain(): Promise<Toolchain | undefined>;
-  /** Builds some targets, or everything, and goes on past errors. */
-  build(targets?: string[]): Promise<BuildOutcome>;
-  /** Brings up to date the libraries of `compileCommand`, those built before, and whatever `text` names. */
-  updateLibraries(text?: string): Promise<BuildOutcome>;
-  /** Builds, then runs. No program older than its sources is run. */
-  test(request?: TestRequest): Promise<TestRun>;
-  testTargets(): string[];
-  /** The test targets that reach these files, nearest first. It needs no build. `focus` is the code that matters most. */
-  nearestTargets(files: string[], focus: string): string[];
-  compilation(files: string[]): Promise<Compilation>;
 }

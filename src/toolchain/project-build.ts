@@ -7,11 +7,20 @@ import { compilationOf } from './changes/compilation.js';
 import { nearestTargets } from './changes/nearest.js';
 import { recipeOf } from './compiler/recipe.js';
 import { adaptToSystem, noteAdaptations } from './compiler/shims.js';
-import { configure, type Configured } from './configure.js';
+import { configure, type Configured, type Judging } from './configure.js';
 import { compileCommandOf, describeToolchain } from './describe.js';
 import { isCode } from '../workspace/file-kinds.js';
 import { definitionLine } from './frameworks/googletest.js';
-import type { BuildChoices, BuildOutcome, BuildSite, ProjectBuild, TestRequest, TestResult, TestRun } from './model.js';
+import type {
+  BuildChoices,
+  BuildOutcome,
+  BuildSite,
+  Compilation,
+  TestRequest,
+  TestResult,
+  TestRun,
+  Toolchain,
+} from './model.js';
 import { prepare } from './prepare.js';
 import { regenerate } from './regenerate.js';
 import { readRepositoryConfig } from './repository-config.js';
@@ -20,13 +29,37 @@ import { selectionOf } from './running/selection.js';
 import type { Driver } from './systems/system.js';
 import { BuildEnvironment } from './build-environment.js';
 
+/** A configured copy. After an edit, configure again: that regenerates, and costs little where nothing changed. */
+export interface ProjectBuild {
+  /** Undefined if no build system was found or none could be configured. Every build then fails, and says why. */
+  system: Toolchain['system'] | undefined;
+  buildEnv: BuildEnvironment;
+  /** For looking into the build. Undefined where `system` is. */
+  configured: Configured | undefined;
+  /** What the user should know, such as a fixture that failed. Builds and runs add to it. */
+  notes: string[];
+  toolchain(): Promise<Toolchain | undefined>;
+  /** Builds some targets, or everything, and goes on past errors. */
+  build(targets?: string[]): Promise<BuildOutcome>;
+  /** Brings up to date the libraries of `compileCommand`, those built before, and whatever `text` names. */
+  updateLibraries(text?: string): Promise<BuildOutcome>;
+  /** Builds, then runs. No program older than its sources is run. */
+  test(request?: TestRequest): Promise<TestRun>;
+  testTargets(): string[];
+  /** The test targets that reach these files, nearest first. It needs no build. `focus` is the code that matters most. */
+  nearestTargets(files: string[], focus: string): string[];
+  compilation(files: string[]): Promise<Compilation>;
+}
+
 const NOTHING_TO_BUILD: BuildOutcome = { built: true, brokenTargets: [], log: '' };
 
-function unbuildable({ notes }: BuildEnvironment, log: string): ProjectBuild {
+function unbuildable(buildEnv: BuildEnvironment, log: string): ProjectBuild {
   const failed = { built: false, brokenTargets: [], log };
   return {
     system: undefined,
-    notes,
+    buildEnv,
+    configured: undefined,
+    notes: buildEnv.notes,
     toolchain: () => Promise.resolve(undefined),
     build: () => Promise.resolve(failed),
     updateLibraries: () => Promise.resolve(failed),
@@ -60,10 +93,12 @@ function targetsOf({ only }: TestRequest): string[] | undefined {
 async function targetsUsedBy(text: string, configured: Configured): Promise<string[]> {
   const { buildEnv } = configured.context;
   const { linked, objectsOf } = await recipeOf(configured);
+  const words = new Set(text.match(/[\w.+-]+/g));
   const wanted = configured.driver.targets().filter(({ name, kind, artifact }) => {
     if (!artifact) return false;
     const isNamed = text.includes(`/${buildEnv.shortName(artifact)}`);
-    if (kind !== 'library') return isNamed || name === objectsOf;
+    if (kind !== 'library')
+      return isNamed || name === objectsOf || words.has(name) || words.has(posix.basename(artifact));
     const isLinked =
       linked.includes(artifact) || text.includes(`-l${posix.basename(artifact).replace(/^lib|\..*/g, '')}`);
     return isNamed || isLinked || buildEnv.stat(artifact) !== undefined;
@@ -131,6 +166,8 @@ function buildable(configured: Configured, changed: string[]): ProjectBuild {
 
   return {
     system: system.name,
+    buildEnv,
+    configured,
     notes: buildEnv.notes,
     toolchain: () => describeToolchain(configured),
     build,
@@ -149,13 +186,17 @@ function buildable(configured: Configured, changed: string[]): ProjectBuild {
 }
 
 /** Prepares, regenerates and configures a copy, as far as each is needed. */
-export async function configureBuild(site: BuildSite, choices: BuildChoices = {}): Promise<ProjectBuild> {
+export async function configureBuild(
+  site: BuildSite,
+  choices: BuildChoices = {},
+  judging: Judging = {},
+): Promise<ProjectBuild> {
   const config = readRepositoryConfig(site.project.root);
   const buildEnv = new BuildEnvironment(site);
   const isPrepared = config.prepare !== undefined && (await prepare(buildEnv, config.prepare));
   const failure = config.regenerate && (await regenerate(buildEnv, config.regenerate));
   if (failure) return unbuildable(buildEnv, failure);
   const changed = await changedFiles(site);
-  const configured = await configure(buildEnv, { config, asked: choices, changed, isPrepared });
+  const configured = await configure(buildEnv, { config, asked: choices, changed, isPrepared, ...judging });
   return typeof configured === 'string' ? unbuildable(buildEnv, configured) : buildable(configured, changed);
 }

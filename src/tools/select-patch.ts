@@ -1,6 +1,14 @@
 import { z } from 'zod';
 import { UserError } from '../config/errors.js';
-import { type CandidateReport, type Selection, selectionSchema, testSchema } from '../config/selection.js';
+import {
+  type CandidateReport,
+  executionText,
+  LONGEST_SELECTION_SECONDS,
+  rangeText,
+  type Selection,
+  selectionSchema,
+  testSchema,
+} from '../config/selection.js';
 import { count } from '../config/text.js';
 import { abridge } from '../toolchain/diagnostics/abridge.js';
 import { pageOfDiff } from './diff-pages.js';
@@ -17,12 +25,13 @@ function pageOf(selection: Selection, window: Window): Selection {
   const share = Math.floor(REASON_CHARACTERS / Math.max(2, selection.candidates.filter(({ reason }) => reason).length));
   const quoted = (text: string): string => abridge(text, QUOTE_CHARACTERS);
   const candidates = selection.candidates.map((candidate) => {
-    const { reason, failures, flaky, expectations } = candidate;
+    const { reason, failures, flaky, expectations, changedLines } = candidate;
     return {
       ...candidate,
       reason: reason && abridge(reason, share),
       failures:
         failures && window.take(failures).map((test) => ({ ...test, message: test.message && quoted(test.message) })),
+      changedLines: changedLines && window.take(changedLines),
       flaky: flaky && window.take(flaky),
       expectations:
         expectations &&
@@ -52,6 +61,7 @@ function candidateText(candidate: CandidateReport, index: number): string[] {
     ...(candidate.failures ?? []).map(({ name, program, status, message }) => {
       return `  ROOT's test ${name} in ${program}: ${status}${message ? `\n${indented(message, '    ')}` : ''}`;
     }),
+    ...(candidate.changedLines ?? []).map((lines) => `  ${rangeText(lines)}: ${executionText(lines) ?? 'compiled'}`),
     ...(flaky?.length ? [`  Flaky, so not counted: ${flaky.join(', ')}`] : []),
     ...(candidate.expectations ?? []).map((own) => {
       return `  Expectation at ${own.file}:${own.line}\n${indented(own.old, '    old: ')}\n${indented(own.new, '    new: ')}`;
@@ -65,7 +75,7 @@ export default defineTool({
   description:
     "Validate candidate patches (texts, or workspaces' diffs) against a reproduction and ROOT's tests; pick the best and give a verdict. A test's command runs at the root and exits 0 once the issue is fixed. Finished runs are not repeated.",
   details:
-    "Candidates are always judged against ROOT, in a copy of the tool's own. With a `reproduction` and no candidates it only checks the reproduction. Every page lists all the candidates; `limit` applies to their failures and expectations, and to the patch in pieces of up to 1,000 characters. [Selection](selection.md) has the stages, statuses and verdicts.",
+    'Candidates are always judged against ROOT, each in a freshly configured tree. With a `reproduction` and no candidates it only checks the reproduction. Every page lists all the candidates; `limit` applies to their failures, expectations and changed lines, and to the patch in pieces of up to 1,000 characters. [Selection](selection.md) has the stages, statuses and verdicts.',
   effect: 'runs',
   long: true,
   pageSize: 12,
@@ -78,14 +88,15 @@ export default defineTool({
     reproduction: testSchema.optional(),
     extraTests: z.array(testSchema).max(MOST_EXTRA_TESTS).optional(),
     issue: z.string().optional().describe('Its text'),
-    finalists: z.int().min(0).optional().describe('How many get the whole suite; default 4'),
+    finalists: z.int().min(0).optional().describe('How many get the whole suite; default 1'),
+    maxSeconds: z.number().min(0).max(LONGEST_SELECTION_SECONDS).optional().describe('Then answer with what is known'),
     standard: z.string().optional(),
     options: z.array(z.string()).optional().describe('As in RunTests'),
   },
   output: selectionSchema,
 
   async run(
-    { candidates = [], workspaces = [], extraTests = [], finalists = 4, standard, options, ...checks },
+    { candidates = [], workspaces = [], extraTests = [], finalists = 1, standard, options, ...checks },
     context,
   ) {
     if (candidates.length > 0 && workspaces.length > 0) {
@@ -95,26 +106,42 @@ export default defineTool({
       throw new UserError('There is no candidate.', 'Give patch texts in `candidates`, or names in `workspaces`.');
     }
     const { selectPatch } = await import('../verify/select.js');
-    const selection = await selectPatch(
-      context,
-      { candidates, workspaces },
-      { ...checks, extraTests, finalists },
-      { standard, options },
-    );
+    const selection = await selectPatch(context, {
+      ...checks,
+      candidates,
+      workspaces,
+      extraTests,
+      finalists,
+      choices: { standard, options },
+    });
     return context.page((window) => pageOf(selection, window));
   },
 
-  text({ selected, verdict, gaps, tests, candidates, ranking, fallback, patch, reproduction, setAside, build }) {
+  text({
+    selected,
+    verdict,
+    gaps,
+    tests,
+    candidates,
+    ranking,
+    fallback,
+    patch,
+    reproduction,
+    setAside,
+    build,
+    timedOut,
+  }) {
     const choice = selected === null ? 'No candidate is selected' : `Candidate ${selected} is selected`;
     return [
       [`Verdict: ${verdict}. ${choice}; ${testsText(tests)}.`, ...gaps].join(' '),
+      timedOut && 'The time ran out. Call again to go on: finished runs are not repeated.',
       ranking.length > 1 && `Best first: ${ranking.join(', ')}.`,
       fallback !== undefined && `The best that builds is ${fallback}; the patch below is that one.`,
       reproduction && `Reproduction on ROOT: ${reproduction.kind}. ${reproduction.reason}`,
       reproduction?.output &&
         (!reproduction.reproduces || candidates.length === 0) &&
         indented(reproduction.output, '  '),
-      setAside && `Extra tests set aside, because they would leave no candidate: ${setAside.join(', ')}.`,
+      setAside && `Extra tests set aside, because they may be wrong: ${setAside.join(', ')}.`,
       build && `Built with: ${build}`,
       ...candidates.flatMap(candidateText),
       patch && `Patch:\n${patch}`,

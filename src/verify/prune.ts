@@ -1,29 +1,41 @@
 import { isUtf8 } from 'node:buffer';
 import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../config/errors.js';
+import { decodeText } from '../config/text.js';
 import { canonicalForm } from '../cpp/compare.js';
 import { MAX_SOURCE_BYTES } from '../cpp/limits.js';
 import { isSourceFile } from '../workspace/file-kinds.js';
 import type { Parse } from '../cpp/syntax.js';
 import { sharedParser } from '../index/grammar.js';
-import { type Change, type Content, withoutRenames } from '../workspace/change.js';
+import { type Change, type Content, isSameContent, withoutRenames } from '../workspace/change.js';
 import { readableHunks } from '../workspace/patch/diff.js';
 import { planPatch } from '../workspace/patch/plan.js';
 import { hashOf } from '../workspace/versions.js';
-import { fixOf, isDocument } from './test-edits.js';
+import { fileRoles } from './file-roles.js';
+import { keyOf } from './result-cache.js';
+import { fixOf } from './test-edits.js';
 
 const COMMENT_OR_BLANK = /^.\s*(\/\/|\/\*|\* |\*\/|$)/;
 
-/** A candidate that applies, changes the program, and repeats no earlier one. */
-export interface Distinct {
+/** A candidate that applies. */
+export interface Applied {
   index: number;
   changes: Change[];
-  votes: number;
+  /** Equal for candidates that change the same bytes. */
+  content: string;
+  /** Equal for candidates that differ only in comments, layout and the names of locals. */
+  meaning: string;
+  /** Equal for those that also differ in their tests and documents, which vote for each other. */
+  fix: string;
+  /** It changes nothing but comments, layout and the names of locals. That can still mend a warning or a clash. */
+  isCosmetic: boolean;
   size: number;
 }
 
-export type Pruned =
-  Distinct | { status: 'no-op' | 'does-not-apply'; reason: string } | { status: 'duplicate'; duplicateOf: number };
+export interface Refused {
+  status: 'no-op' | 'does-not-apply';
+  reason: string;
+}
 
 function sizeOf(changes: Change[]): number {
   const lines = changes.flatMap((change) => readableHunks(change, 0).flatMap((hunk) => hunk.lines));
@@ -52,35 +64,32 @@ function meaningReader(parse: Parse): (changes: Change[]) => string {
       .join('\0');
 }
 
-/** Sorts out the patches that need no run. Candidates that differ only in their tests and documents vote for each other. */
-export async function prune(folder: string, patches: string[], signal?: AbortSignal): Promise<Pruned[]> {
+/** Reads the patches against the files in `folder`, and tells which are alike. It runs nothing. */
+export async function prune(folder: string, patches: string[], signal?: AbortSignal): Promise<(Applied | Refused)[]> {
   const meaningOf = meaningReader(await sharedParser());
-  const firsts = new Map<string, number>();
-  const votes = new Map<string, number>();
-  const sort = (patch: string, index: number): Pruned | (Omit<Distinct, 'votes'> & { fix: string }) => {
-    if (!patch.trim()) return { status: 'no-op', reason: 'It is empty.' };
+  const read = (patch: string, index: number): Applied | Refused => {
     let changes: Change[];
     try {
-      ({ changes } = planPatch(folder, patch));
+      changes = patch.trim() ? planPatch(folder, patch).changes : [];
     } catch (error) {
       if (error instanceof UserError) return { status: 'does-not-apply', reason: error.message };
       throw error;
     }
-    const meaning = meaningOf(changes);
-    if (!meaning) return { status: 'no-op', reason: 'It changes nothing but comments, layout or local names.' };
-    const code = fixOf(changes).filter((change) => !isDocument(change));
-    const fix = meaningOf(code) || meaning;
-    votes.set(fix, (votes.get(fix) ?? 0) + 1);
-    const duplicateOf = firsts.get(meaning);
-    if (duplicateOf !== undefined) return { status: 'duplicate', duplicateOf };
-    firsts.set(meaning, index);
-    return { index, changes, fix, size: sizeOf(code.length > 0 ? code : changes) };
+    if (withoutRenames(changes).every(({ before, after }) => isSameContent(before, after)))
+      return { status: 'no-op', reason: 'It is empty.' };
+    const texts = new Map(changes.map(({ path, from = path, before, after }) => [from, (before ?? after)?.bytes]));
+    const roleOf = fileRoles({ read: (file) => decodeText(texts.get(file) ?? new Uint8Array()) });
+    const code = fixOf(changes, roleOf).filter(({ path }) => roleOf(path) !== 'document');
+    const [content, meaning] = [keyOf(changes), meaningOf(changes)];
+    const size = sizeOf(code.length > 0 ? code : changes);
+    const fix = meaningOf(code) || meaning || content;
+    return { index, changes, content, meaning: meaning || content, fix, isCosmetic: !meaning, size };
   };
-  const sorted = [];
+  const entries = [];
   for (const [index, patch] of patches.entries()) {
     // Parsing a large header takes a second, and the server has other calls to answer.
     await setImmediate(undefined, { signal });
-    sorted.push(sort(patch, index));
+    entries.push(read(patch, index));
   }
-  return sorted.map((entry) => ('fix' in entry ? { ...entry, votes: votes.get(entry.fix) ?? 1 } : entry));
+  return entries;
 }

@@ -1,158 +1,143 @@
-import type { CandidateReport, Test } from '../config/selection.js';
+// The stages that one candidate goes through. A candidate that fails a stage skips the later ones.
+import type { CandidateReport, ChangedLines, Expectation, Test } from '../config/selection.js';
+import { placeText } from '../toolchain/diagnostics/diagnostic.js';
 import { isBuildFile } from '../workspace/file-kinds.js';
-import type { TestResult } from '../toolchain/model.js';
-import { testKey } from '../toolchain/results.js';
-import type { Change } from '../workspace/change.js';
-import type { Bench, Reproduction, SuiteRun, TestRun } from './bench.js';
-import { keyOf } from './memory.js';
-import { breaksBuild, type Lost, lostTests } from './outcomes.js';
-import type { Distinct } from './prune.js';
+import type { Disabled } from './disabled-checks.js';
+import { exitText, silencingExit } from './early-exits.js';
+import { changedLinesOf, compiledCode, countingFor } from './evidence.js';
+import { type ProjectTests, rolesFor, runProjectTests, type TrialContext } from './project-tests.js';
+import type { Applied } from './prune.js';
+import { unreached, wasExecuted } from './reach.js';
+import type { Reproduction } from './runs.js';
+import { findSilencing } from './silencing.js';
 import { newSyntaxErrors } from './syntax.js';
-import { fixOf, withRootTests, withRootTestsAndOwnBuild } from './test-edits.js';
 
 const NEAREST_TARGETS = 2;
+const NAMED_CHECKS = 3;
 
 type Stage = CandidateReport['stages'][number];
 
 /** What is known about one candidate so far. `changes` holds its regenerated files too. */
-export interface Trial extends Distinct {
+export interface Trial extends Applied {
+  /** Those that it has finished. */
   stages: Stage[];
   /** The compiler's words, if it does not build. */
-  buildError?: string;
-  /** `edited` is a pass that needs the candidate's own changes to the tests. */
-  reproduction?: { outcome: 'passed' | 'edited' | 'failed'; output: string };
+  buildError?: string | undefined;
+  reproduction?: { passed: boolean; output: string };
   extraTests?: { passed: boolean; output: string }[];
-  suite?: {
-    /** The run of the candidate as it was submitted. */
-    run: SuiteRun;
-    /** What it fails of the tests as ROOT has them. */
-    broken: Lost[];
-    /** What it fails, skips or removes of the tests as it has them itself. */
-    lost: Lost[];
+  tests?: ProjectTests;
+  /** The rest is known of a finalist only. */
+  evidence?: {
+    changedLines: ChangedLines[];
+    /** The files that the build never compiled. */
+    uncompiled: string[];
+    /** The files whose library no passing test reaches. */
+    unreached: string[];
+    /** The lines of ROOT's tests that are no longer compiled. */
+    dropped: Expectation[];
   };
-  flaky: string[];
+  /** Says which assertions it turns off, if any. */
+  silenced?: string;
 }
 
-function enter(trial: Trial, ...stages: Stage[]): void {
+function finish(trial: Trial, ...stages: Stage[]): void {
   trial.stages = [...new Set([...trial.stages, ...stages])];
 }
 
-/** Runs the project's tests. Whatever flips is run again, in its whole program, before it counts. */
-async function confirmedRun(
-  bench: Bench,
-  trial: Trial,
-  changes: Change[],
-  targets: string[] | undefined,
-): Promise<{ run: SuiteRun; lost: Lost[]; builds: boolean }> {
-  const baseline = await bench.suite([]);
-  const within = (chosen?: string[]): TestResult[] =>
-    baseline.tests.filter(({ target }) => !chosen || (target !== undefined && chosen.includes(target)));
-  const run = await bench.suite(changes, targets);
-  const flipped = lostTests(within(targets), run.tests, baseline.tests);
-  const builds = !breaksBuild(baseline, run);
-  if (!builds || !flipped.some(({ status }) => status === 'failed')) return { run, lost: flipped, builds };
-
-  const named = flipped.flatMap(({ target }) => target ?? []);
-  const again =
-    named.length === flipped.length && flipped.every(({ status }) => status !== 'missing')
-      ? [...new Set(named)]
-      : targets;
-  const { tests } = await bench.suite(changes, again, 2);
-  const confirmed = new Set(lostTests(within(again), tests, baseline.tests).map(testKey));
-  const flaky = flipped.filter((test) => test.status === 'failed' && !confirmed.has(testKey(test)));
-  trial.flaky = [...new Set([...trial.flaky, ...flaky.map(({ name }) => name)])];
-  return { run, lost: flipped.filter((test) => confirmed.has(testKey(test))), builds };
+/** True while the project's tests give no cause to drop it: it passes them as ROOT has them, or as it edits them. */
+export function passesSuite({ tests, silenced }: Trial): boolean {
+  return !silenced && (!tests || tests.judged.lost.length === 0 || tests.submitted.lost.length === 0);
 }
 
-/** Runs the tests as the candidate has them and, where it edits them, as ROOT has them. */
-async function runSuite(bench: Bench, trial: Trial, targets: string[] | undefined): Promise<void> {
-  enter(trial, 'build', targets ? 'nearest-tests' : 'all-tests');
-  const { run, lost, builds } = await confirmedRun(bench, trial, trial.changes, targets);
+export const isViable = (trial: Trial): boolean =>
+  trial.buildError === undefined && trial.reproduction?.passed !== false && passesSuite(trial);
+
+/** A candidate's build files may drop a test, which only the whole suite shows. So does one with no near target. */
+async function runNearestTests(context: TrialContext, trial: Trial): Promise<void> {
+  const changesBuild = trial.changes.some(({ path }) => isBuildFile(path));
+  const nearest = changesBuild ? [] : (await context.runner.nearestTargets(trial.changes)).slice(0, NEAREST_TARGETS);
+  trial.tests = await runProjectTests(context, trial.changes, nearest.length > 0 ? nearest : undefined);
+  const { buildError, run } = trial.tests.submitted;
   // Where no compiler has seen a file, the parser's word is all there is.
-  const unseen = trial.changes.filter(({ path }) => !targets && !trial.reproduction && run.uncompiled.includes(path));
-  trial.buildError = builds ? (await newSyntaxErrors(unseen))[0] : run.output;
-  if (trial.buildError !== undefined) return;
-  let judged: { lost: Lost[]; builds: boolean } = { lost, builds };
-  if (keyOf(withRootTests(trial.changes)) !== keyOf(trial.changes)) {
-    judged = await confirmedRun(bench, trial, withRootTests(trial.changes), targets);
-    if (!judged.builds) judged = await confirmedRun(bench, trial, withRootTestsAndOwnBuild(trial.changes), targets);
-  }
-  trial.suite = { run, lost, broken: judged.lost };
+  const isUnseen = (path: string): boolean =>
+    nearest.length === 0 && !trial.reproduction && run.compilation.uncompiled.includes(path);
+  trial.buildError = buildError ?? (await newSyntaxErrors(trial.changes.filter(({ path }) => isUnseen(path))))[0];
+  finish(trial, 'build', 'nearest-tests');
 }
 
-/** Falls back on the whole suite where the build system tells of no near target. */
-async function runNearestTests(bench: Bench, trial: Trial): Promise<void> {
-  const { tests } = await bench.suite([]);
-  const known = new Set(tests.flatMap(({ target, status }) => (status === 'passed' ? (target ?? []) : [])));
-  const nearest = (await bench.nearestTargets(trial.changes))
-    .filter((target) => known.has(target))
-    .slice(0, NEAREST_TARGETS);
-  // A candidate's build files may drop a target, and only a whole run can tell that from a failed build.
-  const isPart =
-    nearest.length > 0 && nearest.length < known.size && !trial.changes.some(({ path }) => isBuildFile(path));
-  await runSuite(bench, trial, isPart ? nearest : undefined);
-}
-
-export async function runAllTests(bench: Bench, trial: Trial): Promise<void> {
-  bench.subject = `Candidate ${trial.index}`;
-  await runSuite(bench, trial, undefined);
-}
-
-async function runReproduction(
-  bench: Bench,
-  trial: Trial,
-  { test, check, librariesBuilt }: Reproduction,
-): Promise<void> {
-  enter(trial, 'reproduction');
-  // A library that did not build leaves the last candidate's in its place.
-  const passes = (run: TestRun): boolean => run.passed && (run.librariesBuilt || !librariesBuilt);
-  const fixAlone = await bench.test(fixOf(trial.changes), test);
-  const run = passes(fixAlone) ? fixAlone : await bench.test(trial.changes, test);
-  const needsEdits = !fixAlone.passed && fixAlone.librariesBuilt === run.librariesBuilt && fixAlone.errors.length === 0;
-  trial.reproduction = { outcome: passes(run) ? (needsEdits ? 'edited' : 'passed') : 'failed', output: run.output };
-  if (passes(run)) return;
+async function runReproduction(context: TrialContext, trial: Trial, reproduction: Reproduction): Promise<void> {
+  const { test, check, librariesBuilt } = reproduction;
+  const run = await context.runner.test({ changes: trial.changes }, test);
+  const exit = run.passed ? silencingExit(run, test, rolesFor(context, trial.changes)) : undefined;
+  const breaksLibrary = librariesBuilt && !run.librariesBuilt;
+  trial.reproduction = { passed: run.passed && !exit && !breaksLibrary, output: exit ? exitText(exit) : run.output };
+  finish(trial, 'reproduction');
+  if (trial.reproduction.passed || exit || trial.isCosmetic) return;
 
   const compiledBefore = check.kind !== 'compile-error' && check.kind !== 'missing-api';
   const faultsOwnCode = run.errors.some(({ file }) => trial.changes.some(({ path }) => path === file));
-  if ((librariesBuilt && !run.librariesBuilt) || (compiledBefore && faultsOwnCode)) {
-    enter(trial, 'build');
+  if (breaksLibrary || (compiledBefore && faultsOwnCode)) {
+    finish(trial, 'build');
     trial.buildError = run.output;
   } else if (run.errors.length > 0 || (await newSyntaxErrors(trial.changes)).length > 0) {
-    await runNearestTests(bench, trial);
+    await runNearestTests(context, trial);
   }
 }
 
-/** True while the project's tests give no cause to drop it: it passes them as ROOT has them, or as it edits them. */
-export function passesSuite({ suite }: Trial): boolean {
-  return !suite || suite.broken.length === 0 || suite.lost.length === 0;
+/** The cheap stages: the reproduction, the nearest tests and the extra tests. */
+export async function screen(context: TrialContext, trial: Trial, extraTests: Test[]): Promise<void> {
+  const { runner, reproduction } = context;
+  runner.subject = `Candidate ${trial.index}`;
+  trial.changes = await runner.regenerated(trial.changes);
+  if (reproduction) await runReproduction(context, trial, reproduction);
+  if (isViable(trial)) await runNearestTests(context, trial);
+  if (!isViable(trial) || extraTests.length === 0) return;
+  const variant = { changes: trial.changes };
+  const outcomes = [];
+  for (const test of extraTests) {
+    const first = await runner.test(variant, test);
+    outcomes.push(first.passed || first.errors.length > 0 ? first : await runner.test(variant, test, { attempt: 2 }));
+  }
+  trial.extraTests = outcomes;
+  finish(trial, 'extra-tests');
 }
 
-export const isStanding = (trial: Trial): boolean =>
-  trial.buildError === undefined && trial.reproduction?.outcome !== 'failed' && passesSuite(trial);
+const turnsOff = (checks: Disabled[]): string =>
+  `The patch turns off the checks at ${checks.slice(0, NAMED_CHECKS).map(placeText).join(', ')}.`;
 
-/** The cheap stages, each only if the one before leaves the candidate standing. */
-export async function screen(
-  bench: Bench,
-  candidate: Distinct,
-  reproduction: Reproduction | undefined,
-  extraTests: Test[],
-): Promise<Trial> {
-  bench.subject = `Candidate ${candidate.index}`;
-  const trial: Trial = {
-    ...candidate,
-    changes: await bench.regenerated(candidate.changes),
-    stages: ['prune'],
-    flaky: [],
+async function gatherEvidence(context: TrialContext, trial: Trial, { submitted, judged }: ProjectTests): Promise<void> {
+  const { runner, reproduction } = context;
+  const code = await compiledCode(context, submitted);
+  const { inProject, inReproduction, dropped } = await findSilencing(context, submitted);
+  if (inReproduction.length > 0) trial.reproduction = { passed: false, output: turnsOff(inReproduction) };
+  else if (inProject.length > 0) trial.silenced = turnsOff(inProject);
+  const { counting } = submitted.variant;
+  const ofReproduction =
+    reproduction && counting ? (await runner.test(submitted.variant, reproduction.test)).lines : [];
+
+  // A caller that was only adapted needs no test of its own. The code that the reproduction runs does.
+  const files = [...new Set(code.files.map(({ file, through = file }) => through))];
+  const reproduced = files.filter((file) => wasExecuted(ofReproduction, file));
+  const { variant, run, roleOf } = judged.lost.length > 0 ? submitted : judged;
+  const asksReach = isViable(trial) && run.tests.some(({ status }) => status === 'passed');
+  const question = { runner, changes: variant.changes, run, roleOf };
+  const subjects = reproduced.length > 0 ? reproduced : files;
+  trial.evidence = {
+    changedLines: changedLinesOf(code, { reproduction: ofReproduction, tests: submitted.run.lines }),
+    uncompiled: code.uncompiled.map(({ file }) => file),
+    unreached:
+      asksReach && code.uncompiled.length === 0 ? await unreached(question, subjects, reproduced.length > 0) : [],
+    dropped,
   };
-  if (reproduction?.check.reproduces) await runReproduction(bench, trial, reproduction);
-  if (isStanding(trial)) await runNearestTests(bench, trial);
-  if (isStanding(trial) && extraTests.length > 0) {
-    enter(trial, 'extra-tests');
-    trial.extraTests = [];
-    for (const test of extraTests) {
-      const first = await bench.test(trial.changes, test);
-      trial.extraTests.push(first.passed || first.errors.length > 0 ? first : await bench.test(trial.changes, test, 2));
-    }
-  }
-  return trial;
+}
+
+/** The whole suite, in a freshly configured tree that counts the changed lines. */
+export async function judgeFinalist(context: TrialContext, trial: Trial): Promise<void> {
+  context.runner.subject = `Candidate ${trial.index}`;
+  const counting = await countingFor(context, trial.changes, trial.tests?.submitted.run);
+  const tests = await runProjectTests(context, trial.changes, undefined, counting);
+  trial.tests = tests;
+  trial.buildError = tests.submitted.buildError;
+  if (trial.buildError === undefined) await gatherEvidence(context, trial, tests);
+  finish(trial, 'build', 'all-tests');
 }

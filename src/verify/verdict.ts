@@ -1,28 +1,52 @@
-import type { CandidateReport, Expectation, Failure } from '../config/selection.js';
+import {
+  type CandidateReport,
+  disputeText,
+  type Expectation,
+  type Failure,
+  rangeText,
+  type Selection,
+} from '../config/selection.js';
 import { count } from '../config/text.js';
-import type { Reproduction } from './bench.js';
-import { countTests, type Lost } from './outcomes.js';
+import type { TestResult } from '../toolchain/model.js';
+import { didNotStart, hitLimit } from '../toolchain/running/judge.js';
+import type { Lost } from './baseline.js';
+import type { Reproduction, SuiteRun } from './runs.js';
 import { expectationsOf } from './test-edits.js';
 import { passesSuite, type Trial } from './trial.js';
 
 const NAMED = 3;
 
 /** What all the trials of one selection are judged under. */
-export interface Terms {
+export interface JudgingCriteria {
+  /** As it was given, whether or not it fails on ROOT. */
   reproduction: Reproduction | undefined;
   /** The indexes of the extra tests that don't count. */
   setAside: number[];
+  /** Those of them that may show a regression all the same. */
+  disputed: number[];
 }
 
-const failedExtra = ({ extraTests = [] }: Trial, { setAside }: Terms): number =>
+const failedExtra = ({ extraTests = [] }: Trial, { setAside }: JudgingCriteria): number =>
   extraTests.findIndex(({ passed }, index) => !passed && !setAside.includes(index));
 
-export function statusOf(trial: Trial, terms: Terms): CandidateReport['status'] {
+function changesExpectation({ tests, evidence }: Trial): boolean {
+  if (!tests) return false;
+  return tests.needsEdits || tests.judged.lost.length + tests.redefined.length + (evidence?.dropped.length ?? 0) > 0;
+}
+
+export function statusOf(trial: Trial, criteria: JudgingCriteria): CandidateReport['status'] {
+  if (trial.isCosmetic && trial.reproduction?.passed !== true) return 'no-op';
   if (trial.buildError !== undefined) return 'does-not-build';
-  if (trial.reproduction?.outcome === 'failed') return 'still-fails';
+  if (trial.reproduction?.passed === false) return 'still-fails';
+  if (!trial.tests) return 'not-judged';
   if (!passesSuite(trial)) return 'regresses';
-  if (failedExtra(trial, terms) >= 0) return 'still-fails';
-  return trial.suite?.broken.length || trial.reproduction?.outcome === 'edited' ? 'changes-expectation' : 'valid';
+  if (failedExtra(trial, criteria) >= 0) return 'still-fails';
+  return changesExpectation(trial) ? 'changes-expectation' : 'valid';
+}
+
+export function countTests(tests: TestResult[]): Selection['tests'] {
+  const ran = tests.filter(({ status }) => status === 'passed' || status === 'failed').length;
+  return { ran, notRun: tests.length - ran };
 }
 
 function some(names: string[]): string {
@@ -31,30 +55,57 @@ function some(names: string[]): string {
 
 const told = (tests: Lost[]): string => some(tests.map(({ name, status }) => `${name} (${status})`));
 
-function gapsOf(trial: Trial, terms: Terms): string[] {
-  const { check } = terms.reproduction ?? {};
-  const { suite } = trial;
-  const whole = trial.stages.includes('all-tests') ? suite?.run : undefined;
-  const extra = failedExtra(trial, terms);
+/** A program that does not build is one result however many cases it holds, so programs are counted too. */
+function suiteGap({ tests, notes }: SuiteRun): string | undefined {
+  if (countTests(tests).ran === 0) return `No test of the project ran. ${notes}`.trim();
+  if (tests.every(({ status }) => status !== 'passed')) return "None of the project's tests passes.";
+  const ran = tests.filter(
+    (test) => test.status === 'passed' || (test.status === 'failed' && !didNotStart(test) && !hitLimit(test)),
+  );
+  if (ran.length * 2 < tests.length)
+    return `Most of the project's tests could not run: ${tests.length - ran.length} of ${tests.length}.`;
+  const programsOf = (list: TestResult[]): number => new Set(list.map(({ program }) => program)).size;
+  const [working, all] = [programsOf(ran), programsOf([...ran, ...tests.filter(({ status }) => status === 'not-run')])];
+  return working * 2 < all
+    ? `Most of the project's test programs could not run: ${all - working} of ${all}.`
+    : undefined;
+}
+
+function evidenceGaps({ evidence, tests }: Trial): (string | undefined)[] {
+  if (!evidence || !tests) return ["The project's whole test suite was not run on it."];
+  const { uncompiled, unreached, changedLines } = evidence;
+  const inactive = changedLines.filter(({ file, compiled }) => !compiled && !uncompiled.includes(file)).map(rangeText);
+  const { submitted, judged } = tests;
+  // Tests that a candidate adds do not make up for a suite that hardly runs.
+  const ofRoot = judged.lost.length === 0 ? suiteGap(judged.run) : undefined;
   return [
-    !check && 'There is no reproduction.',
-    check?.reproduces === false && `The test is no reproduction. ${check.reason}`,
-    trial.reproduction?.outcome === 'failed' && 'The reproduction still fails.',
+    suiteGap(submitted.run) ?? ofRoot,
+    uncompiled.length > 0 ? `The project's build never compiled ${some(uncompiled)}.` : undefined,
+    inactive.length > 0 ? `The project's build never compiled ${some(inactive)}, which an #if leaves out.` : undefined,
+    unreached.length > 0 ? `No test that passes runs any code of the library of ${some(unreached)}.` : undefined,
+  ];
+}
+
+function gapsOf(trial: Trial, criteria: JudgingCriteria): string[] {
+  const { reproduction, disputed } = criteria;
+  const lost = trial.tests?.submitted.lost ?? [];
+  const extra = failedExtra(trial, criteria);
+  if (statusOf(trial, criteria) === 'not-judged') return ['The time ran out before it was built and tested.'];
+  return [
+    !reproduction && 'There is no reproduction.',
+    reproduction?.check.reproduces === false && `The test is no reproduction. ${reproduction.check.reason}`,
+    trial.reproduction?.passed === false && 'The reproduction still fails.',
     extra >= 0 && `Extra test ${extra} fails.`,
-    !whole && "The project's whole test suite was not run on it.",
-    whole?.tests.every(({ status }) => status !== 'passed') &&
-      (countTests(whole.tests).ran > 0
-        ? "None of the project's tests passes."
-        : `No test of the project ran. ${whole.notes}`.trim()),
-    whole?.uncompiled.length && `The project's build never compiled ${some(whole.uncompiled)}.`,
-    suite?.lost.length &&
-      `With the patch, ${count(suite.lost.length, 'test does', 'tests do')} not pass: ${told(suite.lost)}.`,
+    ...disputed.map(disputeText),
+    ...evidenceGaps(trial),
+    trial.silenced,
+    lost.length > 0 && `With the patch, ${count(lost.length, 'test does', 'tests do')} not pass: ${told(lost)}.`,
   ].filter((gap) => typeof gap === 'string');
 }
 
-function reasonOf(trial: Trial, terms: Terms): string | undefined {
-  if (trial.reproduction?.outcome === 'failed') return trial.buildError ?? trial.reproduction.output;
-  return trial.buildError ?? trial.extraTests?.[failedExtra(trial, terms)]?.output;
+function reasonOf(trial: Trial, criteria: JudgingCriteria): string | undefined {
+  if (trial.reproduction?.passed === false) return trial.buildError ?? trial.reproduction.output;
+  return trial.buildError ?? trial.silenced ?? trial.extraTests?.[failedExtra(trial, criteria)]?.output;
 }
 
 function failureOf({ name, program, status, file, line, message }: Lost): Failure {
@@ -62,32 +113,40 @@ function failureOf({ name, program, status, file, line, message }: Lost): Failur
   return { name, program, status, message: [place, message].filter(Boolean).join(': ') || undefined };
 }
 
-/** Those at which an old test failed come first. */
-function expectationsFor({ changes, suite }: Trial): Expectation[] {
+/** Those at which an old test failed come first. Edits that ROOT's tests pass without show only if they replace a line. */
+function expectationsFor({ changes, tests, evidence }: Trial, needsReview: boolean): Expectation[] {
+  if (!tests) return [];
+  const { judged, submitted, redefined } = tests;
   const failed = ({ file, line: first, old }: Expectation): number => {
     const last = first + old.split('\n').length - 1;
-    return Number(suite?.broken.some(({ line = 0, ...test }) => test.file === file && line >= first && line <= last));
+    return Number(judged.lost.some(({ line = 0, ...test }) => test.file === file && line >= first && line <= last));
   };
-  return expectationsOf(changes).sort((a, b) => failed(b) - failed(a));
+  const edits = expectationsOf(changes, judged.variant.changes).filter(
+    ({ file, old }) => needsReview || (old && submitted.roleOf(file) !== 'build'),
+  );
+  return [...edits.sort((a, b) => failed(b) - failed(a)), ...redefined, ...(evidence?.dropped ?? [])];
 }
 
-export function reportOf(trial: Trial, terms: Terms): CandidateReport {
-  const status = statusOf(trial, terms);
-  const { stages, votes, size, suite, flaky } = trial;
-  const report = { status, stages, reason: reasonOf(trial, terms), votes, size };
+export function reportOf(trial: Trial, criteria: JudgingCriteria, votes: number): CandidateReport {
+  const status = statusOf(trial, criteria);
+  const { stages, size, tests, evidence } = trial;
+  if (status === 'no-op') return { status, stages, reason: 'It changes nothing but comments, layout or local names.' };
+  const report = { status, stages, reason: reasonOf(trial, criteria), votes, size };
   if (status === 'does-not-build') return report;
-  const gaps = gapsOf(trial, terms);
+  const gaps = gapsOf(trial, criteria);
   const proven = status === 'valid' ? 'verified' : 'needs-review';
-  const expectations = expectationsFor(trial).filter(({ old }) => old || status === 'changes-expectation');
+  const expectations = expectationsFor(trial, status === 'changes-expectation');
+  const flaky = [...new Set([...(tests?.submitted.flaky ?? []), ...(tests?.judged.flaky ?? [])])];
   return {
     ...report,
     verdict: gaps.length > 0 ? 'unverified' : proven,
     gaps,
-    tests: countTests(suite?.run.tests ?? []),
-    reproduction: trial.reproduction && (trial.reproduction.outcome === 'failed' ? 'failed' : 'passed'),
+    tests: countTests(tests?.submitted.run.tests ?? []),
+    reproduction: trial.reproduction && (trial.reproduction.passed ? 'passed' : 'failed'),
     extraTests: trial.extraTests?.map(({ passed }) => (passed ? 'passed' : 'failed')),
-    ...(suite?.broken.length && { failures: suite.broken.map(failureOf) }),
-    ...(stages.includes('all-tests') && suite?.run.uncompiled.length && { uncompiled: suite.run.uncompiled }),
+    changedLines: evidence?.changedLines,
+    ...(tests?.judged.lost.length && { failures: tests.judged.lost.map(failureOf) }),
+    ...(evidence?.uncompiled.length && { uncompiled: evidence.uncompiled }),
     ...(flaky.length > 0 && { flaky }),
     ...(expectations.length > 0 && { expectations }),
   };

@@ -25,11 +25,11 @@ const CATCH_3 = `<?xml version="1.0" encoding="UTF-8"?>
 </Catch2TestRun>`;
 
 const casesOf = (report) => catch2.read({ log: '', report })?.cases ?? [];
-const brief = ({ name, status, line, message }) => [name, status, line, message].filter(Boolean).join('|');
+const context = ({ name, status, line, message }) => [name, status, line, message].filter(Boolean).join('|');
 
 test('the reports of Catch 1 and Catch2 3', () => {
-  assert.deepEqual(casesOf(CATCH_1).map(brief), ['parses|failed|9|size() == 0 with 1 == 0', 'prints|passed']);
-  assert.deepEqual(casesOf(CATCH_3).map(brief), ['a < b|passed', 'later|skipped|No GPU', 'gives up|failed|5|Not yet']);
+  assert.deepEqual(casesOf(CATCH_1).map(context), ['parses|failed|9|size() == 0 with 1 == 0', 'prints|passed']);
+  assert.deepEqual(casesOf(CATCH_3).map(context), ['a < b|passed', 'later|skipped|No GPU', 'gives up|failed|5|Not yet']);
 });
 
 test('a report that is cut short anywhere is not complete, and passes no case that failed', () => {

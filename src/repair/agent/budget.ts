@@ -15,3 +15,18 @@ export function spentBudget({ request, record, asking }: Sitting, share = 1): st
 }
 
 export const budgetIsSpent = (budget: string): string => `The budget of ${budget} is spent.`;
+
+/** Infinity where the run has no budget of time. */
+export const secondsLeft = ({ request, record }: Pick<Sitting, 'request' | 'record'>): number =>
+  Math.max(0, (request.budget.minutes ?? Infinity) * 60 - record.seconds);
+
+/** Gives undefined, and stops the run, if the time for `work` runs out. */
+export async function unlessTimeIsUp<T>(sitting: Sitting, work: Promise<T>): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (sitting.supervision.signal?.aborted || !sitting.timed.signal?.aborted) throw error;
+    sitting.stopped = budgetIsSpent('time');
+    return undefined;
+  }
+}

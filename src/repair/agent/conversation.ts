@@ -7,7 +7,7 @@ import { abridge, fill, type Role } from '../../config/roles.js';
 import type { Ending, Trajectory } from '../record/trajectory.js';
 import { removeWorkspace, restoreWorkspace, workspaceName } from '../server/workspace.js';
 import type { Sitting } from '../sitting.js';
-import { budgetIsSpent, spentBudget } from './budget.js';
+import { budgetIsSpent, spentBudget, unlessTimeIsUp } from './budget.js';
 import { answerCalls, repeats } from './calls.js';
 import { maskIfLong, maskMore, questionOf } from './history.js';
 import type { Offer, RoleTool } from './toolbox.js';
@@ -115,17 +115,12 @@ async function proceed(
 
 /** Holds a role's conversation, or what is left of it. Its trajectory has no `ending` where the run stopped first. */
 export async function converse(sitting: Sitting, assignment: Assignment): Promise<Trajectory> {
-  const { record, supervision, timed } = sitting;
+  const { record } = sitting;
   const trajectory = record.trajectory(assignment.name) ?? begin(sitting, assignment);
   if (trajectory.ending || sitting.stopped) return trajectory;
   const edits = assignment.tools.some((tool) => tool.edits);
   const workspace = edits ? workspaceName(sitting, assignment.name) : undefined;
-  try {
-    await proceed(sitting, assignment, trajectory, workspace);
-  } catch (error) {
-    if (supervision.signal?.aborted || !timed.signal?.aborted) throw error;
-    sitting.stopped = budgetIsSpent('time');
-  }
+  await unlessTimeIsUp(sitting, proceed(sitting, assignment, trajectory, workspace));
   if (workspace) await removeWorkspace(sitting, workspace);
   return trajectory;
 }

@@ -25,6 +25,7 @@ export const resultSchema = spendSchema.extend({
   stopped: z.string().optional(),
   unconfined: z.boolean(),
   build: z.string().optional(),
+  checkout: z.string().optional(),
   reproduction: reproductionSchema.extend({ trace: z.string().optional() }).nullable(),
   localization: z.object({ by: z.enum(['agent', 'ranking']), entities: z.array(entitySchema) }),
   candidates: z.array(
@@ -37,7 +38,7 @@ export const resultSchema = spendSchema.extend({
       patch: z.string(),
     }),
   ),
-  extraTests: z.array(testSchema.extend({ setAside: z.boolean() })),
+  extraTests: z.array(testSchema.extend({ setAside: z.boolean(), disputed: z.boolean().optional() })),
   ballots: z.array(ballotSchema),
   seconds: z.number(),
 });

@@ -1,4 +1,6 @@
 // What a verdict rests on, in the same words for the terminal and the page.
+import { sum } from '../../config/collections.js';
+import type { ChangedLines } from '../../config/selection.js';
 import { count } from '../../config/text.js';
 import type { Result } from '../record/result.js';
 
@@ -8,18 +10,30 @@ export interface Evidence {
   text: string;
 }
 
+function executionSummary(changed: ChangedLines[]): string | undefined {
+  const linesWhere = (holds: (by: string[]) => boolean): number =>
+    sum(changed.map(({ line, endLine, executedBy }) => (executedBy && holds(executedBy) ? endLine - line + 1 : 0)));
+  const all = linesWhere(() => true);
+  const [reproduction, tests] = ['reproduction', 'tests'].map((runner) => linesWhere((by) => by.includes(runner)));
+  return all > 0
+    ? `Of ${count(all, 'changed line')} with code to run, the reproduction ran ${reproduction ?? 0} and the project's tests ran ${tests ?? 0}.`
+    : undefined;
+}
+
 export function evidenceOf(result: Result): Evidence[] {
   const { verdict, tests, reasons, stopped, unconfined, applied } = result;
   const chosen = result.candidates[result.selected ?? -1];
   const counts = `${count(tests.ran, 'test')} of the project ran, and ${tests.notRun} could not.`;
+  const passesAll = tests.ran > 0 && chosen?.stages.includes('all-tests') && !chosen.failures?.length;
   const shown = [
     chosen?.reproduction === 'passed' && 'The reproduction fails before the patch and passes after it.',
-    (verdict === 'verified' || verdict === 'needs-review') && "The project's own build compiled the changed code.",
-    tests.ran > 0 && chosen && !chosen.failures?.length && `${counts} None that passed before fails now.`,
+    (verdict === 'verified' || verdict === 'needs-review') && "The project's own build compiled the changed lines.",
+    executionSummary(chosen?.changedLines ?? []),
+    passesAll && `${counts} None that passed before fails now.`,
     applied && 'The patch was applied to the checkout.',
   ];
   const doubts = [
-    (tests.ran === 0 || !chosen || chosen.failures?.length) && counts,
+    !passesAll && counts,
     chosen?.status === 'changes-expectation' && 'The patch changes what old tests expect, and passes them as changed.',
     ...reasons,
     stopped && `The run stopped early. ${stopped}`,

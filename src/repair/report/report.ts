@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { parsePatch } from 'diff';
 import Mustache from 'mustache';
+import { type ChangedLines, executionText } from '../../config/selection.js';
 import { count } from '../../config/text.js';
 import type { RepairRequest } from '../options.js';
 import type { Result } from '../record/result.js';
@@ -17,20 +18,38 @@ const TONES: Record<string, string> = {
   'changes-expectation': 'unsure',
   duplicate: '',
   'no-op': '',
+  'not-judged': '',
 };
 
 const LINE_TONES: Record<string, string> = { '+': 'good', '-': 'bad', '@': 'faint' };
 const LINE_CHARACTERS = 120;
 
+interface DiffLine {
+  tone: string;
+  line: string;
+  /** Whether an added line was compiled and what ran it. Mustache would look for an absent one in the outer views. */
+  note: string;
+}
+
 /** An edit that did not apply is no diff, and is shown as it was written. */
-function diffLines(patch: string, applies = true): { tone: string; line: string }[] {
-  if (!applies) return [{ tone: '', line: patch }];
-  return parsePatch(patch).flatMap(({ oldFileName = '', newFileName = '', hunks }) => [
-    { tone: 'file', line: (newFileName === '/dev/null' ? oldFileName : newFileName).replace(/^[ab]\//, '') },
-    ...hunks
-      .flatMap(({ oldStart, lines }) => [`@@ line ${oldStart}`, ...lines])
-      .map((line) => ({ tone: LINE_TONES[line.charAt(0)] ?? '', line: line.trimEnd() })),
-  ]);
+function diffLines(patch: string, changed: ChangedLines[] = [], applies = true): DiffLine[] {
+  if (!applies) return [{ tone: '', line: patch, note: '' }];
+  return parsePatch(patch).flatMap(({ oldFileName = '', newFileName = '', hunks }) => {
+    const file = (newFileName === '/dev/null' ? oldFileName : newFileName).replace(/^[ab]\//, '');
+    const noteAt = (number: number): string => {
+      const range = changed.find((own) => own.file === file && own.line <= number && number <= own.endLine);
+      return (range && executionText(range)) ?? '';
+    };
+    const rows = hunks.flatMap(({ oldStart, newStart, lines }) => {
+      let number = newStart - 1;
+      return [`@@ line ${oldStart}`, ...lines].map((line) => {
+        const sign = line.charAt(0);
+        if (sign === '+' || sign === ' ') number++;
+        return { tone: LINE_TONES[sign] ?? '', line: line.trimEnd(), note: sign === '+' ? noteAt(number) : '' };
+      });
+    });
+    return [{ tone: 'file', line: file, note: '' }, ...rows];
+  });
 }
 
 function callView({ name, input, result }: Call): object {
@@ -74,10 +93,14 @@ function candidateViews(result: Result): object {
     stages: candidate.stages.join(', '),
     cells: rows[index],
     ballotsWon: result.ballots.filter((ballot) => ballot.candidate === index).length || '–',
-    diff: diffLines(candidate.patch, candidate.status !== 'does-not-apply'),
+    diff: diffLines(candidate.patch, candidate.changedLines, candidate.status !== 'does-not-apply'),
   }));
   const chosen = candidates.find(({ isChosen }) => isChosen);
-  return { columns, candidates, chosen: chosen && { summary: chosen.summary, diff: diffLines(result.patch) } };
+  return {
+    columns,
+    candidates,
+    chosen: chosen && { summary: chosen.summary, diff: diffLines(result.patch, chosen.changedLines) },
+  };
 }
 
 /** `report.html`. */

@@ -2,7 +2,7 @@
 import { STYLE } from './style.js';
 
 export const PARTS = {
-  diff: `<pre class="diff">{{#diff}}<span class="{{tone}}">{{line}}</span>{{/diff}}</pre>`,
+  diff: `<pre class="diff">{{#diff}}<span class="{{tone}}">{{line}}{{#note}}<small class="note">{{.}}</small>{{/note}}</span>{{/diff}}</pre>`,
   test: `<h3>Command</h3><pre>{{command}}</pre>{{#files}}<h3>{{path}}</h3><pre>{{content}}</pre>{{/files}}`,
 };
 

@@ -1,5 +1,12 @@
 import type { Supervision } from '../../config/progress.js';
-import { type Selection, selectionSchema, type Test, testSchema } from '../../config/selection.js';
+import {
+  LONGEST_SELECTION_SECONDS,
+  type Selection,
+  selectionSchema,
+  type Test,
+  testSchema,
+} from '../../config/selection.js';
+import { budgetIsSpent, secondsLeft } from '../agent/budget.js';
 import type { Sitting } from '../sitting.js';
 import { UNPAGED } from './connection.js';
 
@@ -15,21 +22,32 @@ export interface Trial {
   /** Builds as the reproduction asks, and does not run it. */
   doubted?: boolean;
   extraTests?: Test[];
+  /** How many get the whole suite. */
+  finalists?: number;
 }
 
 /** Without the fields that no tool takes. */
 export const testOf = (test: Test): Test => testSchema.parse(test);
 
 /** SelectPatch remembers every run by its content, so asking again with more candidates or tests costs only the new work. */
-export function judge({ server, request }: Sitting, trial: Trial, supervision: Supervision): Promise<Selection> {
+export async function judge(sitting: Sitting, trial: Trial, supervision: Supervision): Promise<Selection> {
   const { reproduction, doubted, ...rest } = trial;
+  const left = secondsLeft(sitting);
   const input = {
     ...rest,
     ...(reproduction && !doubted && { reproduction: testOf(reproduction) }),
     standard: reproduction?.standard,
     options: reproduction?.options,
-    issue: request.issue,
+    issue: sitting.request.issue,
+    maxSeconds: left < LONGEST_SELECTION_SECONDS ? left : undefined,
     ...UNPAGED,
   };
-  return server.result('SelectPatch', input, selectionSchema, supervision);
+  const selection = await sitting.server.result('SelectPatch', input, selectionSchema, supervision);
+  if (selection.timedOut) sitting.stopped ??= budgetIsSpent('time');
+  return selection;
+}
+
+/** Names the present state of the checkout. An empty candidate makes SelectPatch run nothing. */
+export async function checkoutNow({ server, supervision }: Sitting): Promise<string | undefined> {
+  return (await server.result('SelectPatch', { candidates: [''] }, selectionSchema, supervision)).checkout;
 }

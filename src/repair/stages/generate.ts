@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { loadRole, notice } from '../../config/roles.js';
+import type { CandidateReport } from '../../config/selection.js';
 import { converse, roomFor } from '../agent/conversation.js';
 import { serverTools } from '../agent/toolbox.js';
 import type { Trajectory } from '../record/trajectory.js';
@@ -76,8 +77,11 @@ async function write(sitting: Sitting, briefing: Briefing, variant: Variant, ind
 async function twoAgree(sitting: Sitting, candidates: Candidate[], { reproduction }: Briefing): Promise<boolean> {
   if (candidates.length < 2 || !reproduction) return false;
   const trial = { candidates: candidates.map(({ patch }) => patch), reproduction };
-  const selection = await judge(sitting, trial, sitting.supervision);
-  return selection.candidates.some(({ verdict, votes = 1 }) => verdict === 'verified' && votes >= 2);
+  const agreed = async (finalists: number): Promise<CandidateReport[]> => {
+    const selection = await judge(sitting, { ...trial, finalists }, sitting.supervision);
+    return selection.candidates.filter(({ status, votes = 1 }) => status === 'valid' && votes >= 2);
+  };
+  return (await agreed(0)).length > 0 && (await agreed(1)).some(({ verdict }) => verdict === 'verified');
 }
 
 export async function generate(sitting: Sitting, briefing: Briefing): Promise<Candidate[]> {

@@ -40,9 +40,9 @@ const SHARE = 0.5;
 const TRACE_CHARACTERS = 8000;
 
 async function rank(sitting: Sitting, reproduction: Reproduction | undefined): Promise<Ranking> {
-  const { server, request, supervision } = sitting;
+  const { server, request, timed } = sitting;
   const optionalResult = <T>(tool: string, input: object, fields: z.ZodType<T>) =>
-    unlessToolFails(server.result(tool, { ...input, limit: RANKED }, fields, supervision), (message) =>
+    unlessToolFails(server.result(tool, { ...input, limit: RANKED }, fields, timed), (message) =>
       sitting.emit({ type: 'warning', message: `${tool} failed: ${message}` }),
     );
   const intentFields = z.object({

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { digest } from '../../config/digest.js';
 import { notice } from '../../config/roles.js';
-import type { Test } from '../../config/selection.js';
+import { rangeText, type Test } from '../../config/selection.js';
 import { accepted, ownTool, type RoleTool } from '../agent/toolbox.js';
 import type { Trajectory } from '../record/trajectory.js';
 import { unlessToolFails } from '../server/connection.js';
@@ -33,9 +33,11 @@ async function objection(sitting: Sitting, diff: string, reproduction: Claim | u
   if (!diff) return notice('no-op');
   const selection = await unlessToolFails(judge(sitting, { candidates: [diff], reproduction }, sitting.timed));
   const report = selection?.candidates[0];
-  if (!report) return undefined;
-  if (report.status === 'valid' || report.status === 'changes-expectation')
-    return report.uncompiled && notice('uncompiled', { files: report.uncompiled.join(', ') });
+  if (!report || selection.timedOut) return undefined;
+  if (report.status === 'valid' || report.status === 'changes-expectation') {
+    const places = report.changedLines?.filter(({ compiled }) => !compiled).map(rangeText) ?? [];
+    return places.length > 0 ? notice('uncompiled', { places: places.slice(0, SHOWN_FAILURES).join(', ') }) : undefined;
+  }
   const failures = report.failures ?? [];
   return notice(report.status, {
     reason: report.reason,

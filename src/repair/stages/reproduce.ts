@@ -37,10 +37,10 @@ export type Toolchain = z.output<typeof toolchainSchema>;
 const SHARE = 0.4;
 
 /** How the project builds. Every role is told, so that none spends turns on finding out. */
-export async function findToolchain({ record, server, supervision }: Sitting): Promise<Toolchain | undefined> {
+export async function findToolchain({ record, server, timed }: Sitting): Promise<Toolchain | undefined> {
   const withToolchain = z.object({ toolchain: toolchainSchema.optional() });
   const { toolchain } = await record.once('toolchain', withToolchain, async () =>
-    withToolchain.parse(await server.result('RunTests', { targets: [] }, withToolchain, supervision)),
+    withToolchain.parse(await server.result('RunTests', { targets: [] }, withToolchain, timed)),
   );
   return toolchain;
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { loadRole } from '../../config/roles.js';
-import { type CandidateReport, type Selection, type Test, testSchema } from '../../config/selection.js';
+import { type CandidateReport, disputeText, type Selection, type Test, testSchema } from '../../config/selection.js';
 import { count } from '../../config/text.js';
 import { converse } from '../agent/conversation.js';
 import { accepted, ownTool, serverTools } from '../agent/toolbox.js';
@@ -11,12 +11,12 @@ import { type Finalist, finalistsOf, lineUp, lineUpName } from './finalists.js';
 import type { Briefing, Candidate } from './generate.js';
 import { type Ballot, ballotOrder, standings, vote } from './vote.js';
 
-export interface Choice extends Pick<Selection, 'verdict' | 'gaps' | 'tests' | 'build'> {
+export interface Choice extends Pick<Selection, 'verdict' | 'gaps' | 'tests' | 'build' | 'checkout'> {
   selected: number | null;
   /** With the files that the project regenerates. */
   patch: string;
   reports: CandidateReport[];
-  extraTests: (Test & { setAside: boolean })[];
+  extraTests: (Test & { setAside: boolean; disputed?: boolean | undefined })[];
   ballots: Ballot[];
 }
 
@@ -56,7 +56,11 @@ async function narrow(sitting: Sitting, trial: Trial, before: Selection, tests: 
   const after = await unlessToolFails(judge(sitting, { ...trial, extraTests: tests }, sitting.supervision), (message) =>
     sitting.emit({ type: 'warning', message: `The extra tests could not be run: ${message}` }),
   );
-  const extraTests = tests.map((test, at) => ({ ...test, setAside: !after || (after.setAside ?? []).includes(at) }));
+  const extraTests = tests.map((test, at) => ({
+    ...test,
+    setAside: !after || (after.setAside ?? []).includes(at),
+    disputed: after?.disputed?.includes(at),
+  }));
   const aside = extraTests.filter(({ setAside }) => setAside).length;
   sitting.emit({ type: 'finding', message: `${count(tests.length, 'extra test')}, ${aside} set aside` });
   return { selection: after ?? before, extraTests };
@@ -82,20 +86,45 @@ async function confirm(
       patch = '',
       tests,
       build,
+      checkout,
     } = await judge(sitting, trial, sitting.supervision);
     if (!report) continue;
     const { votes, extraTests } = inTurn(reports, index);
     choice.reports = choice.reports.with(index, { ...report, votes, extraTests });
     if (report.verdict && (selected !== null || choice.selected === null))
-      choice = { ...choice, verdict: report.verdict, gaps: report.gaps ?? [], selected: index, patch, tests, build };
+      choice = {
+        ...choice,
+        verdict: report.verdict,
+        gaps: report.gaps ?? [],
+        selected: index,
+        patch,
+        tests,
+        build,
+        checkout,
+      };
     if (selected !== null || report.reproduction === 'failed') break;
   }
   return choice;
 }
 
+/** A candidate that is confirmed alone has not met the extra tests, whose doubts still hold. */
+export function withDisputes(
+  { verdict, gaps }: Pick<Choice, 'verdict' | 'gaps'>,
+  extraTests: Choice['extraTests'],
+): Pick<Choice, 'verdict' | 'gaps'> {
+  const disputes = extraTests.flatMap(({ disputed }, index) => (disputed ? disputeText(index) : []));
+  return disputes.length === 0 || verdict === 'none'
+    ? { verdict, gaps }
+    : { verdict: 'unverified', gaps: [...gaps, ...disputes] };
+}
+
 export async function select(sitting: Sitting, briefing: Briefing, candidates: Candidate[]): Promise<Choice> {
   sitting.emit({ type: 'stage', stage: 'select' });
-  const trial: Trial = { candidates: candidates.map(({ patch }) => patch), reproduction: briefing.reproduction };
+  const trial: Trial = {
+    candidates: candidates.map(({ patch }) => patch),
+    reproduction: briefing.reproduction,
+    finalists: 0,
+  };
   const first = await judge(sitting, trial, sitting.supervision);
   // A reproduction that no candidate passes may be what is wrong, so it does not choose among them.
   const outcomes = first.candidates.map(({ reproduction }) => reproduction);
@@ -108,5 +137,5 @@ export async function select(sitting: Sitting, briefing: Briefing, candidates: C
   const ballots = finalists.length > 1 ? await vote(sitting, briefing, finalists) : [];
   const order = [...standings(finalists, ballots).map(({ index }) => index), ...[selection.fallback ?? []].flat()];
   const choice = await confirm(sitting, briefing, candidates, order, trial.doubted ? first : selection);
-  return { ...choice, extraTests, ballots };
+  return { ...choice, ...withDisputes(choice, extraTests), extraTests, ballots };
 }

@@ -66,7 +66,7 @@ export async function compilationOf(configured: Configured, files: string[], cha
   const result: Compilation = { compiled: [], uncompiled: [] };
   for (const file of present) {
     const through = indirect.includes(file) ? carrierOf(file) : undefined;
-    if (through) result.compiled.push({ file, through: buildEnv.shortName(through) });
+    if (through) result.compiled.push({ file, through: buildEnv.nameOf(through) });
     else if (!indirect.includes(file)) result.compiled.push({ file });
     else if (isCode(file, buildEnv.read(file))) result.uncompiled.push(file);
   }

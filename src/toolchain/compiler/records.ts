@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { memoised } from '../../config/collections.js';
+import { isTranslationUnit } from '../../workspace/file-kinds.js';
 import type { BuildEnvironment } from '../build-environment.js';
 
 /** A compiler's command line. */
@@ -31,12 +32,13 @@ export function inputsOf(buildEnv: BuildEnvironment, dependencyFile: string, fol
   return [...new Set(paths)].filter((path) => buildEnv.onHost(path));
 }
 
-export function readRecords(buildEnv: BuildEnvironment): CompilerRecord[] {
-  const names = new Set(buildEnv.list(`${buildEnv.tools}/records`));
+/** `top` holds a folder of records: those of the project's build, unless another is named. */
+export function readRecords(buildEnv: BuildEnvironment, top = buildEnv.tools): CompilerRecord[] {
+  const names = new Set(buildEnv.list(`${top}/records`));
   return [...names].flatMap((name) => {
     if (!name.endsWith('.args')) return [];
     const stem = name.slice(0, -'.args'.length);
-    const path = `${buildEnv.tools}/records/${stem}`;
+    const path = `${top}/records/${stem}`;
     const [folder, step, output, ...words] = buildEnv.read(`${path}.args`).split('\0').slice(0, -1);
     if (!folder || !output) return [];
     let inputs: string[] | undefined;
@@ -58,4 +60,25 @@ export function readRecords(buildEnv: BuildEnvironment): CompilerRecord[] {
 /** The time of each file's last change, looked up once. A file that has gone counts as just changed. */
 export function changeTimes(buildEnv: BuildEnvironment): (path: string) => number {
   return memoised((path) => buildEnv.stat(path)?.mtimeMs ?? Infinity);
+}
+
+/** One translation unit of a command, which may compile several. */
+export interface Compiled {
+  /** An absolute path. */
+  source: string;
+  record: CompilerRecord;
+}
+
+const TAKES_PATH = /^-(o|M[FTQ]|include)$/;
+
+/** The indexes of a command's words that name its translation units. */
+export const sourceWords = (words: string[]): number[] =>
+  words.flatMap((word, at) =>
+    isTranslationUnit(word) && !word.startsWith('-') && !TAKES_PATH.test(words[at - 1] ?? '') ? at : [],
+  );
+
+export function unitsOf(records: CompilerRecord[]): Compiled[] {
+  return records.flatMap((record) =>
+    sourceWords(record.words).map((at) => ({ source: posix.resolve(record.folder, record.words[at] ?? ''), record })),
+  );
 }

@@ -1,33 +1,48 @@
-import { readFileSync } from 'node:fs';
 import { quote } from '../../sandbox/shell.js';
+import type { BuildEnvironment } from '../build-environment.js';
 import type { Choices } from '../choices.js';
-import { shellLine, type BuildEnvironment } from '../build-environment.js';
+import { COMPILERS_IN_FOLDER } from '../coverage/instrument.js';
+import { scriptText } from '../scripts.js';
 
 const SCRIPTS = ['compile.sh', 'run-test.sh', 'hook.c', 'skip-folders.cmake'];
+
+/** What a build that is judged adds, in order to see what its programs do. */
+export interface Instrumentation {
+  /** A folder on PATH whose compilers are not for the project's build. */
+  bypassed: string;
+  /** For the linker of each program and shared library. */
+  monitor: string[];
+  /** The flags that make the `counted` translation units count their lines. */
+  coverage: string[];
+  counted: string[];
+}
+
+const UNINSTRUMENTED: Instrumentation = { bypassed: '', monitor: [], coverage: [], counted: [] };
 
 export interface ShimSettings extends Pick<Choices, 'standard' | 'flags'> {
   /** For commands that name no standard. */
   defaultStandard: string | undefined;
   /** Whether programs are linked with hook.c. */
   hook: boolean;
+  instrumentation: Instrumentation | undefined;
 }
 
 /** Puts our scripts in the build folder, over whatever a command has left there. */
 export function writeScripts(
   buildEnv: BuildEnvironment,
-  { standard = '', defaultStandard = '', flags, hook }: ShimSettings,
+  { standard = '', defaultStandard = '', flags, hook, instrumentation = UNINSTRUMENTED }: ShimSettings,
 ): void {
-  const words = { tools: buildEnv.tools, standard, default_standard: defaultStandard, hook: hook ? '1' : '' };
-  const settings = [
-    ...Object.entries(words).map(([name, value]) => `${name}=${quote(value)}`),
-    `added=(${shellLine(flags)})`,
-  ].join(' ');
+  const settings = {
+    tools: buildEnv.tools,
+    standard,
+    default_standard: defaultStandard,
+    hook: hook ? '1' : '',
+    added: flags,
+    ...instrumentation,
+  };
   for (const name of SCRIPTS) {
     const path = `${buildEnv.tools}/${name}`;
-    const text = readFileSync(new URL(`../scripts/${name}`, import.meta.url), 'utf8').replace(
-      '#SETTINGS',
-      () => settings,
-    );
+    const text = scriptText(name, settings);
     // A program that was linked with hook.c looks out of date once that file is written again.
     if (buildEnv.read(path) === text) continue;
     buildEnv.remove(path);
@@ -38,7 +53,7 @@ export function writeScripts(
 const LINK_COMPILERS = `mkdir -p bin records include && ln -sf run-test.sh hook && ln -sf ../compile.sh bin/launch
 IFS=:
 for folder in \${PATH#*:}; do
-  for path in "$folder"/{cc,c++,ccache} "$folder"/{gcc,g++,clang,clang++}{,-[0-9]*}; do
+  for path in "$folder"/ccache ${COMPILERS_IN_FOLDER}; do
     [[ -x $path && ! -L bin/\${path##*/} ]] && ln -s ../compile.sh "bin/\${path##*/}"
   done
 done`;

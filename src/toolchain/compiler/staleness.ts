@@ -5,8 +5,8 @@ import type { BuildEnvironment } from '../build-environment.js';
 import { changeTimes, type CompilerRecord, readRecords } from './records.js';
 
 /** Makes any build system compile these again, by its own rules. */
-export function touch(buildEnv: BuildEnvironment, paths: string[]): void {
-  const now = new Date();
+export function touch(buildEnv: BuildEnvironment, paths: string[], milliseconds = Date.now()): void {
+  const now = new Date(milliseconds);
   for (const path of new Set(paths)) {
     const place = buildEnv.stat(path) && buildEnv.onHost(path);
     if (place) atEntry(...place, (entry) => lutimesSync(entry, now, now));

@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import { getOrAdd } from '../../config/collections.js';
 import type { Supervision } from '../../config/progress.js';
 import { decodeText } from '../../config/text.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
+import { quote } from '../../sandbox/shell.js';
 import { tryReadInside, writeInside } from '../../workspace/files.js';
 import { everyPath } from '../../workspace/listing.js';
 import { removeInside } from '../../workspace/removal.js';
@@ -23,15 +25,23 @@ const COUNTS = `${KIT}/counts`;
 const READ_SECONDS = 900;
 const LARGEST_REPORT = 256 << 20;
 
+/** For each file, how often each line that holds code was executed. */
+export type LineCounts = Map<string, Map<number, number>>;
+
+const gccLine = z.object({ line_number: z.int(), count: z.number(), function_name: z.string().default('') });
+
 const gccReport = z.object({
   current_working_directory: z.string().optional(),
-  files: z.array(z.object({ file: z.string(), lines: z.array(z.object({ line_number: z.int(), count: z.number() })) })),
+  files: z.array(z.object({ file: z.string(), lines: z.array(gccLine) })),
 });
+
+/** These run in any program that is linked with the file, whether or not it uses it. */
+const STATIC_INITIALIZER = /^_GLOBAL__sub_|__static_initialization_and_destruction/;
 
 interface FileLines {
   file: string;
   cwd?: string | undefined;
-  lines: number[];
+  lines: [line: number, count: number][];
 }
 
 function readGcc(text: string): FileLines[] {
@@ -40,7 +50,9 @@ function readGcc(text: string): FileLines[] {
     return files.map(({ file, lines }) => ({
       file,
       cwd,
-      lines: lines.filter(({ count }) => count > 0).map(({ line_number }) => line_number),
+      lines: lines
+        .filter(({ function_name }) => !STATIC_INITIALIZER.test(function_name))
+        .map(({ line_number, count }) => [line_number, count]),
     }));
   } catch {
     // A program that died while writing its counters leaves none that gcov can read.
@@ -54,39 +66,54 @@ function readClang(text: string): FileLines[] {
     .slice(1)
     .map((section) => ({
       file: section.slice(0, section.indexOf('\n')),
-      lines: [...section.matchAll(/^lcount:(\d+),[1-9]/gm)].map(([, line]) => Number(line)),
+      lines: [...section.matchAll(/^lcount:(\d+),(\d+)/gm)].map(([, line, count]) => [Number(line), Number(count)]),
     }));
+}
+
+const textOf = ({ buildFolder }: Sandbox, path: string): string =>
+  decodeText(tryReadInside(buildFolder, path, LARGEST_REPORT) ?? new Uint8Array());
+
+export function resetCounters({ buildFolder }: Sandbox): void {
+  removeInside(buildFolder, COUNTS);
+  writeInside(buildFolder, `${COUNTS}/stack`, '');
+}
+
+/** What has been counted since `resetCounters`. `compiler` made the counters; by default, the last that a stand-in ran. */
+export async function readCounters(sandbox: Sandbox, { signal }: Supervision, compiler = ''): Promise<LineCounts> {
+  const command = `"$CPPMEND_BUILD"/${KIT}/read-counters.sh ${quote(compiler)}`;
+  await sandbox.run({ command, timeoutSeconds: READ_SECONDS, signal });
+  const locate = locator(sandbox);
+  const merged: LineCounts = new Map();
+  for (const path of everyPath(sandbox.buildFolder, COUNTS).filter((name) => posix.extname(name) === '.report')) {
+    const text = textOf(sandbox, path);
+    for (const { file: printed, cwd, lines } of text.startsWith('{') ? readGcc(text) : readClang(text)) {
+      const file = lines.length > 0 && locate(printed, cwd);
+      if (!file) continue;
+      const counts = getOrAdd(merged, file, () => new Map<number, number>());
+      for (const [line, count] of lines) counts.set(line, (counts.get(line) ?? 0) + count);
+    }
+  }
+  return merged;
 }
 
 /** What the programs that `work` runs in an instrumented sandbox execute. */
 export async function recordExecution<T>(
   sandbox: Sandbox,
-  { signal }: Supervision,
+  supervision: Supervision,
   work: () => Promise<T>,
 ): Promise<Execution & { result: T }> {
-  const { buildFolder } = sandbox;
-  const textOf = (path: string): string =>
-    decodeText(tryReadInside(buildFolder, path, LARGEST_REPORT) ?? new Uint8Array());
-  removeInside(buildFolder, COUNTS);
-  writeInside(buildFolder, `${COUNTS}/stack`, '');
+  resetCounters(sandbox);
   const result = await work();
-  await sandbox.run({ command: `"$CPPMEND_BUILD"/${KIT}/read-counters.sh`, timeoutSeconds: READ_SECONDS, signal });
-
+  const coverage = [...(await readCounters(sandbox, supervision))]
+    .map(([file, counts]) => ({ file, lines: [...counts].flatMap(([line, count]) => (count > 0 ? line : [])) }))
+    .filter(({ lines }) => lines.length > 0);
   const locate = locator(sandbox);
-  const merged = new Map<string, Set<number>>();
-  for (const path of everyPath(buildFolder, COUNTS).filter((name) => posix.extname(name) === '.report')) {
-    const text = textOf(path);
-    for (const { file: printed, cwd, lines } of text.startsWith('{') ? readGcc(text) : readClang(text)) {
-      const file = lines.length > 0 && locate(printed, cwd);
-      if (file) merged.set(file, new Set([...(merged.get(file) ?? []), ...lines]));
-    }
-  }
-  const frames = textOf(`${COUNTS}/stack`).matchAll(
+  const frames = textOf(sandbox, `${COUNTS}/stack`).matchAll(
     /^(?: \(inlined by\) )?(.*) at (.+):(\d+)(?: \(discriminator \d+\))?$/gm,
   );
   const stack = [...frames].flatMap(([, name, printed = '', line]) => {
     const file = locate(printed);
     return file ? { file, line: Number(line), function: name } : [];
   });
-  return { coverage: [...merged].map(([file, lines]) => ({ file, lines: [...lines] })), stack, result };
+  return { coverage, stack, result };
 }

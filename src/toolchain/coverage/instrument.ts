@@ -1,56 +1,63 @@
-import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { Supervision } from '../../config/progress.js';
 import type { Test } from '../../config/selection.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import { quote } from '../../sandbox/shell.js';
 import { writeInside } from '../../workspace/files.js';
+import { scriptText } from '../scripts.js';
 
-/** In the build folder, as the scripts know too. It holds the stand-in compilers, and what traced programs write. */
+/** In the build folder, as the scripts know too. It holds the stand-in compilers, and what instrumented programs write. */
 export const KIT = 'tracing';
+
+export const kitFolder = ({ layout }: Sandbox): string => posix.join(layout.build, KIT);
 
 export const COMPILER_NAME = String.raw`(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-[0-9.]+)?`;
 
-const SCRIPTS = ['instrument.sh', 'crash-handler.c', 'read-counters.sh'];
+/** Shell patterns for the compilers in `$folder`. */
+export const COMPILERS_IN_FOLDER = '"$folder"/{cc,c++} "$folder"/{gcc,g++,clang,clang++}{,-[0-9]*}';
 
-const SET_UP = String.raw`cd "$CPPMEND_BUILD/${KIT}" && rm -rf bin notes && mkdir bin || exit
-for name in $(compgen -c | grep -Ex '${COMPILER_NAME}' | sort -u); do cp instrument.sh "bin/$name"; done
-"$(ls bin | head -n 1)" -x c -c -fPIC -w crash-handler.c`;
+const SET_UP = String.raw`cd "$CPPMEND_BUILD/${KIT}" && rm -rf bin kept records && mkdir bin records || exit
+IFS=:
+for folder in $PATH; do
+  for path in ${COMPILERS_IN_FOLDER}; do
+    [[ -x $path && ! -L bin/${'${path##*/}'} ]] && ln -s ../instrument.sh "bin/${'${path##*/}'}"
+  done
+done
+cc=$(ls bin | head -n 1)`;
 
 const SET_UP_SECONDS = 120;
 
-/** The same sandbox, in which everything that is compiled counts the lines that it executes. Undefined with no compiler. */
-export async function instrumented(sandbox: Sandbox, supervision: Supervision): Promise<Sandbox | undefined> {
-  for (const name of SCRIPTS) {
-    writeInside(
-      sandbox.buildFolder,
-      `${KIT}/${name}`,
-      readFileSync(new URL(`../scripts/${name}`, import.meta.url)),
-      0o755,
-    );
-  }
-  const { exitCode } = await sandbox.run({
-    command: SET_UP,
-    timeoutSeconds: SET_UP_SECONDS,
-    signal: supervision.signal,
-  });
-  if (exitCode !== 0) return undefined;
-  const kit = posix.join(sandbox.layout.build, KIT);
-  const env = {
-    GCOV_PREFIX: `${kit}/counts`,
-    CPPMEND_STACK: `${kit}/counts/stack`,
-    // ccache would not know what the stand-in adds.
-    CCACHE_DISABLE: '1',
-    // Beside ASan, GCC's UBSan is a second library, which calls nobody back before it exits.
-    UBSAN_OPTIONS: 'abort_on_error=1',
-  };
+/** What the stand-in compilers add to the commands that they are given. */
+export interface StandInSettings {
+  flags: string[];
+  /** For the linker of each program. */
+  linked: string[];
+  /** Whether shared libraries get `linked` too, and whatever is linked is kept for reading addresses in. */
+  shared?: boolean;
+}
+
+export function configureStandIns({ buildFolder }: Sandbox, { flags, linked, shared }: StandInSettings): void {
+  const settings = { flags, linked: linked.length > 0 ? ['-x', 'none', ...linked] : [], shared: shared ? '1' : '' };
+  for (const name of ['instrument.sh', 'read-counters.sh'])
+    writeInside(buildFolder, `${KIT}/${name}`, scriptText(name, settings), 0o755);
+}
+
+/** Names a stand-in after each compiler, and compiles `source`, a C file of scripts/, in the kit. False if that fails. */
+export async function installStandIns(sandbox: Sandbox, source: string, { signal }: Supervision): Promise<boolean> {
+  writeInside(sandbox.buildFolder, `${KIT}/${source}`, scriptText(source));
+  const command = `${SET_UP}\n"$cc" -x c -c -fPIC -w ${source}`;
+  return (await sandbox.run({ command, timeoutSeconds: SET_UP_SECONDS, signal })).exitCode === 0;
+}
+
+/** The same sandbox with the stand-ins first on PATH. */
+export function withStandIns(sandbox: Sandbox, env: Record<string, string>): Sandbox {
   return {
     ...sandbox,
     run: (request) =>
       sandbox.run({
         ...request,
         // A container's PATH is its image's, which only the shell in it knows.
-        command: `export PATH=${quote(`${kit}/bin`)}:"$PATH"; ${request.command}`,
+        command: `export PATH=${quote(`${kitFolder(sandbox)}/bin`)}:"$PATH"; ${request.command}`,
         env: { ...env, ...request.env },
       }),
   };

@@ -1,11 +1,12 @@
 import type { Test } from '../../config/selection.js';
 import { count } from '../../config/text.js';
-import type { BuildSite, ProjectBuild } from '../model.js';
-import { configureBuild } from '../project-build.js';
+import type { Sandbox } from '../../sandbox/sandbox.js';
+import type { BuildSite } from '../model.js';
+import { configureBuild, type ProjectBuild } from '../project-build.js';
 import { readyLibraries } from '../reproduction/libraries.js';
 import { runTest, TEST_SECONDS } from '../reproduction/run-test.js';
 import { type Coverage, type Execution, recordExecution } from './counters.js';
-import { instrumented, traceable } from './instrument.js';
+import { configureStandIns, installStandIns, kitFolder, traceable, withStandIns } from './instrument.js';
 
 interface TraceRequest {
   reproduction: Test;
@@ -31,6 +32,22 @@ const NEAREST_TARGETS = 1;
 const NEAREST_FILES = 3;
 
 export const untraced = (...notes: string[]): Trace => ({ coverage: [], stack: [], passing: [], notes });
+
+/** The same sandbox, in which everything that is compiled counts the lines that it executes. Undefined with no compiler. */
+async function instrumented({ sandbox, signal }: BuildSite): Promise<Sandbox | undefined> {
+  if (!(await installStandIns(sandbox, 'crash-handler.c', { signal }))) return undefined;
+  const kit = kitFolder(sandbox);
+  const flags = ['--coverage', '-g', '-O0', '-fno-inline', '-U_FORTIFY_SOURCE'];
+  configureStandIns(sandbox, { flags, linked: [`${kit}/crash-handler.o`] });
+  return withStandIns(sandbox, {
+    GCOV_PREFIX: `${kit}/counts`,
+    CPPMEND_STACK: `${kit}/counts/stack`,
+    // ccache would not know what the stand-in adds.
+    CCACHE_DISABLE: '1',
+    // Beside ASan, GCC's UBSan is a second library, which calls nobody back before it exits.
+    UBSAN_OPTIONS: 'abort_on_error=1',
+  });
+}
 
 async function traceProjectTests(site: BuildSite, build: ProjectBuild, trace: Trace, own: Test): Promise<void> {
   const busiest = trace.coverage
@@ -62,7 +79,7 @@ async function traceProjectTests(site: BuildSite, build: ProjectBuild, trace: Tr
 export async function traceReproduction(plain: BuildSite, request: TraceRequest): Promise<Trace> {
   const { reproduction, passing } = request;
   const timeoutSeconds = SLOWDOWN * Math.max(request.timeoutSeconds ?? 0, TEST_SECONDS);
-  const sandbox = await instrumented(plain.sandbox, plain);
+  const sandbox = await instrumented(plain);
   if (!sandbox) return untraced('Nothing was traced, because the sandbox has neither GCC nor Clang.');
   const site = { ...plain, sandbox };
   const build = await configureBuild(site, { flags: ['--coverage'] });

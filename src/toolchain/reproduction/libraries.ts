@@ -1,5 +1,5 @@
 import type { Test } from '../../config/selection.js';
-import type { ProjectBuild } from '../model.js';
+import type { ProjectBuild } from '../project-build.js';
 import { compilerIn, scriptOf } from './compiler.js';
 
 const BUILD_OUTPUT = /CPPMEND_BUILD|\/build\b|\s-L|\.(?:a|so|dylib|o)\b/;

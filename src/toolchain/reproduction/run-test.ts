@@ -13,6 +13,8 @@ const OUTPUT_CHARACTERS = 4000;
 
 export interface TestOptions extends Supervision {
   timeoutSeconds?: number | undefined;
+  /** Runs after the command, while the Test's files are still in the copy. */
+  inspect?: () => Promise<void>;
 }
 
 export interface TestOutcome extends Reading {
@@ -72,6 +74,7 @@ export function runTest(sandbox: Sandbox, test: Test, options: TestOptions): Pro
   const { timeoutSeconds = TEST_SECONDS, signal, onProgress } = options;
   return withTestFiles(sandbox, test, async () => {
     const outcome = await sandbox.run({ command: test.command, timeoutSeconds, signal, onProgress });
+    await options.inspect?.();
     return { passed: outcome.exitCode === 0, outcome, ...readOutput(outcome.output, sandbox, OUTPUT_CHARACTERS) };
   });
 }

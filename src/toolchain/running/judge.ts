@@ -55,6 +55,13 @@ function describeEnding(execution: Execution): string {
   return signal ? `Crashed with ${signal}` : `Exited with ${ending}`;
 }
 
+/** Whether a limit ended the test, which a busy machine can be the cause of. */
+export const hitLimit = ({ message = '' }: { message?: string | undefined }): boolean =>
+  /^(Timed out after|Stopped by one of|The run ended before)/.test(message);
+
+/** Whether the shell or the loader could not start the test. */
+export const didNotStart = ({ message = '' }: TestResult): boolean => /^Exited with 12[67]\b/.test(message);
+
 /** The command's status by its build system's rules, and the reason where the ending is not it. */
 function statusOf(execution: Execution): [TestStatus, string?] {
   const { command, ending, signalled, printed } = execution;

@@ -75,23 +75,37 @@ interface Choice {
   names?: string[];
 }
 
+/** The cases of those commands that run a framework's program. */
+export async function listCases(
+  buildEnv: BuildEnvironment,
+  commands: TestCommand[],
+): Promise<Map<TestCommand, { framework: Framework; names: string[] }>> {
+  // CTest names a test that it discovered after its case, so that one needs no listing.
+  const namesItsCase = ({ name, words }: TestCommand): boolean =>
+    words.slice(1).some((word) => word === name || word.endsWith(`=${name}`));
+  const unlisted = commands.filter(
+    (command) => command.words.length > 0 && command.targets.length > 0 && !command.disabled && !namesItsCase(command),
+  );
+  const listings = await execute(buildEnv, unlisted, 'list', ({ command, framework, log }) => {
+    const names = framework?.readListing(log) ?? [];
+    return framework && names.length > 0 ? [[command, { framework, names }] as const] : [];
+  });
+  return new Map(listings.flat());
+}
+
 async function choose(buildEnv: BuildEnvironment, commands: TestCommand[], select: Selection): Promise<Choice[]> {
   const whole = new Set(select(commands));
-  const others = commands.filter(
-    (command) => !whole.has(command) && command.words.length > 0 && command.targets.length > 0,
+  const listings = await listCases(
+    buildEnv,
+    commands.filter((command) => !whole.has(command)),
   );
-  // CTest names a test that it discovered after its case, so that one needs no listing.
-  const unlisted = others.filter(
-    ({ name, words }) => !words.slice(1).some((word) => word === name || word.endsWith(`=${name}`)),
-  );
-  const partial = await execute(buildEnv, unlisted, 'list', ({ command, framework, log }): Choice[] => {
-    const cases = (framework?.readListing(log) ?? []).map((name) => ({ name, program: command.program }));
-    const names = select(cases).map(({ name }) => name);
-    return framework && names.length > 0
-      ? [{ original: command, command: narrowed(command, framework, names) ?? command, names }]
+  const partial = [...listings].flatMap(([command, { framework, names: all }]): Choice | [] => {
+    const names = select(all.map((name) => ({ name, program: command.program }))).map(({ name }) => name);
+    return names.length > 0
+      ? { original: command, command: narrowed(command, framework, names) ?? command, names }
       : [];
   });
-  return [...[...whole].map((command) => ({ original: command, command })), ...partial.flat()];
+  return [...[...whole].map((command) => ({ original: command, command })), ...partial];
 }
 
 export function isForTargets(command: TestCommand, targets: string[] | undefined): boolean {

@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # Stands in for each compiler on PATH, and for ccache, so that every build system gets the same treatment: assertions
 # on, warnings not fatal, the caller's standard and flags, the shared cache, and a record of what was compiled.
-# The settings that it is installed with are: tools, standard, default_standard, added and hook.
+# The settings that it is installed with are: tools, standard, default_standard, added and hook; and for a build that is
+# judged: bypassed, monitor, coverage and counted.
 #SETTINGS
 PATH=:$PATH:
 PATH=${PATH//":$tools/bin:"/:}
+[[ $bypassed ]] && PATH=${PATH//":$bypassed:"/:}
 PATH=${PATH#:}
 PATH=${PATH%:}
 
@@ -16,8 +18,9 @@ done
 compiler=${1#"$tools/bin/"}
 shift
 
-step=link arguments=() scan=() previous= output= depfile= first_source= cxx= debug=
+step=link arguments=() strict=() scan=() previous= output= depfile= first_source= cxx= debug= relaxed=
 for word; do
+  given=$word
   case $previous/$word in
     -o/*) output=$word ;;
     -MF/*) depfile=$word ;;
@@ -25,7 +28,8 @@ for word; do
     *) case $word in
       -c) [[ $step == link ]] && step=compile ;;
       -E | -M | -MM | -S | -fsyntax-only) step=other ;;
-      -shared | -dynamiclib | -r | -nostdlib) hook= ;;
+      -shared | -dynamiclib | -nostdlib) hook= ;;
+      -r) hook= monitor=() coverage=() ;;
       # -MMD would leave out the project's headers that it includes as system ones.
       -MD | -MMD) depfile=${depfile:--} word=-MD ;;
       -Wp,-MD,* | -Wp,-MMD,*) depfile=${word##*,} ;;
@@ -33,15 +37,23 @@ for word; do
       -std=*++*) default_standard= ;;
       -o?*) output=${word#-o} ;;
       # A probe or a test may be there to see a warning become an error.
-      -Werror | -Werror=* | -Werror-* | -pedantic-errors) [[ $CPPMEND_PHASE ]] || continue ;;
+      -Werror | -Werror=* | -Werror-* | -pedantic-errors) if [[ ! $CPPMEND_PHASE ]]; then
+        relaxed=1
+        case $word in
+          -Werror) strict+=("$word") && continue ;;
+          -Werror*) word=-W${word#-Werror?} ;;
+          *) word=-pedantic ;;
+        esac
+      fi ;;
       # Tests that reach private members this way no longer compile with libstdc++.
-      -Dprivate=public) word=-fno-access-control ;;
+      -Dprivate=public) word=-fno-access-control given=$word ;;
       -*) ;;
       *.cc | *.cpp | *.cxx | *.c++ | *.cp | *.C | *.CPP | *.cppm | *.ixx | *.mm) cxx=1 first_source=${first_source:-$word} ;;
       *.c | *.m) first_source=${first_source:-$word} ;;
     esac ;;
   esac
   arguments+=("$word")
+  strict+=("$given")
   [[ $previous == -o || $previous == -M[FTQ] || $word == -[oM]* ]] || scan+=("$word")
   previous=$word
 done
@@ -67,19 +79,40 @@ name=$PWD/$output
 name=${name//\//%}
 ((${#name} > 200)) && name=${#name}${name: -200}
 record=$tools/records/$name
-rm -f "$record.deps"
+[[ -e $record.args ]] && rm -f "$record.deps" "$record.strict"
 printf '%s\0' "$PWD" "$step" "$output" "$compiler" "${arguments[@]}" >"$record.args"
 
 without_system_headers() { sed -e 's# /usr/include/[^ ]*##g' -e 's# /usr/lib/[^ ]*##g' -e '/^ *\\$/d' "$@"; }
 
+# Passes on what the compiler said. After a warning that the project may take for an error, it keeps the command as given.
+finish() {
+  [[ -s $record.stderr ]] || return "$1"
+  cat "$record.stderr" >&2
+  [[ $relaxed ]] && printf '%s\0' "$compiler" "${strict[@]}" "${extra[@]}" >"$record.strict"
+  return "$1"
+}
+
 if [[ $step == compile ]]; then
+  for source in "${counted[@]}"; do
+    [[ $first_source -ef $source ]] && arguments+=("${coverage[@]}") && break
+  done
   [[ $depfile ]] || { depfile=$TMPDIR/$$.d && arguments+=(-MD -MF "$depfile"); }
   [[ $depfile == - ]] && depfile=${output%.*}.d
-  $(type -P ccache) "$compiler" "${arguments[@]}" || exit
+  hash ccache 2>/dev/null && cache=ccache || cache=
+  $cache "$compiler" "${arguments[@]}" 2>"$record.stderr"
+  finish $? || exit
   without_system_headers "$depfile" >"$record.deps" 2>/dev/null
 else
   [[ $hook ]] && arguments+=("$tools/hook.c")
-  "$compiler" "${arguments[@]}" || exit
+  arguments+=("${coverage[@]}")
+  "$compiler" "${arguments[@]}" "${monitor[@]}" 2>"$record.stderr"
+  status=$?
+  # The monitor was compiled for this machine, which need not be the target.
+  if ((status != 0 && ${#monitor[@]} > 0)) && grep -qE 'exit-monitor\.o|--wrap' "$record.stderr"; then
+    "$compiler" "${arguments[@]}" 2>"$record.stderr"
+    status=$?
+  fi
+  finish $status || exit
   # One command that compiles several sources keeps the dependencies of the last alone.
   { [[ $first_source ]] && "$compiler" "${scan[@]}" "${extra[@]}" -M 2>/dev/null; } | without_system_headers >"$record.deps"
 fi

@@ -43,6 +43,7 @@ export const commands: BuildSystem = {
   marks: [],
   inSource: true,
   configure: ({ choices }) => Promise.resolve({ options: choices.options, notes: [] }),
+  configureAs: () => Promise.resolve(undefined),
   isConfigured: () => true,
   open({ buildEnv, folder, config: { build = ':', test, reports } }, { options }) {
     const enter = (targets: string[] = []): string =>

@@ -160,6 +160,7 @@ export const meson: BuildSystem = {
       return { options: [...fromCi, ...plain], notes: [] };
     return (await setUp(context, plain, false)) ?? { options: plain, notes: [] };
   },
+  configureAs: (context, { options }) => setUp(context, options, false),
   isConfigured: ({ buildEnv }) => buildEnv.stat(`${buildEnv.build}/build.ninja`) !== undefined,
   open({ buildEnv }) {
     const byId = readTargets(buildEnv);
@@ -174,6 +175,7 @@ export const meson: BuildSystem = {
         const wanted = targets.filter(({ name, isTest }) => names?.includes(name) ?? isTest).map(goalOf);
         return buildWithNinja(buildEnv, names ? wanted : ['all', ...wanted], targets);
       },
+      testCommands: () => readTests(buildEnv, byId),
       runTests: async (request) => ({ tests: await runCommands(buildEnv, await readTests(buildEnv, byId), request) }),
       async linkOf(target) {
         const { output, exitCode } = await buildEnv.run(

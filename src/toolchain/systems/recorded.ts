@@ -38,7 +38,11 @@ export function withLinkedPrograms(buildEnv: BuildEnvironment, declared: Target[
   });
   const known = new Map(declared.map((target) => [target.name, target]));
   for (const target of linked)
-    known.set(target.name, { ...target, isTest: known.get(target.name)?.isTest ?? target.isTest });
+    known.set(target.name, {
+      ...known.get(target.name),
+      ...target,
+      isTest: known.get(target.name)?.isTest ?? target.isTest,
+    });
   return [...known.values()];
 }
 

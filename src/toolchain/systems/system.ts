@@ -1,8 +1,10 @@
 import type { Choices } from '../choices.js';
 import type { Ci } from '../ci.js';
 import type { Invocation } from '../compiler/records.js';
+import type { Instrumentation } from '../compiler/shims.js';
 import type { BuildOutcome, TestRequest, TestResult, Toolchain } from '../model.js';
 import type { RepositoryConfig } from '../repository-config.js';
+import type { TestCommand } from '../running/test-command.js';
 import type { BuildEnvironment } from '../build-environment.js';
 
 export interface Target {
@@ -15,6 +17,8 @@ export interface Target {
   /** The names of the targets that it needs, where the build system tells. */
   dependencies?: string[];
   isTest: boolean;
+  /** Set for a program that only the goal which runs the tests builds. */
+  onlyForTests?: boolean;
 }
 
 /** What a build system is configured from. */
@@ -27,6 +31,7 @@ export interface BuildContext {
   ci: Ci;
   /** The files that differ from what the project has committed. */
   changed: string[];
+  instrumentation?: Instrumentation | undefined;
 }
 
 /** What configuring came to. It is kept, so it is plain data. */
@@ -46,6 +51,10 @@ export interface Driver {
   build(targets?: string[]): Promise<BuildOutcome>;
   /** `rebuilt` is the outcome of what running the tests compiled, if that failed. */
   runTests(request: TestRequest): Promise<{ tests: TestResult[]; rebuilt?: BuildOutcome | undefined }>;
+  /** The tests, where the build system lists them. */
+  testCommands?(): Promise<TestCommand[]>;
+  /** Otherwise, the shell commands or the settings that it runs them by, where it tells. */
+  testRecipe?(): Promise<string[]>;
   /** A target's linker command, or the libraries in it. */
   linkOf(target: Target): Promise<Invocation | undefined>;
   /** For each file that the build generates, the files that it is made from. */
@@ -60,6 +69,8 @@ export interface BuildSystem {
   inSource: boolean;
   /** `earlier` worked for the same choices, before files were added or build files changed. A string is a failure's log. */
   configure(context: BuildContext, earlier?: Configuration): Promise<Configuration | string>;
+  /** Configures an empty build with exactly the options of another. Gives the log if it fails. */
+  configureAs(context: BuildContext, configuration: Configuration): Promise<string | undefined>;
   /** False if what `configure` wrote has been removed since. */
   isConfigured(context: BuildContext): boolean;
   open(context: BuildContext, configuration: Configuration): Promise<Driver>;

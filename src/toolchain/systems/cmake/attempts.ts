@@ -21,6 +21,7 @@ function plumbing(buildEnv: BuildEnvironment): string[] {
     '-DCMAKE_POLICY_VERSION_MINIMUM=3.5',
     ...['C', 'CXX'].flatMap((language) => [
       `-DCMAKE_${language}_COMPILER_LAUNCHER=${buildEnv.tools}/bin/launch`,
+      `-DCMAKE_${language}_LINKER_LAUNCHER=${buildEnv.tools}/bin/launch`,
       `-DCMAKE_${language}_FLAGS_DEBUG=-g1`,
     ]),
   ];

@@ -5,6 +5,7 @@ import type { TestCommand } from '../../running/test-command.js';
 import { logOf, shellLine, type BuildEnvironment } from '../../build-environment.js';
 import { buildWithNinja, failedBuild, ninjaGeneratorInputs } from '../ninja.js';
 import type { BuildSystem, Target } from '../system.js';
+import { runCmake } from './attempts.js';
 import { type CmakeTarget, readCodemodel } from './codemodel.js';
 import { configureCmake } from './configure.js';
 import { readCtest } from './ctest.js';
@@ -54,6 +55,7 @@ export const cmake: BuildSystem = {
   marks: ['CMakeLists.txt'],
   inSource: false,
   configure: configureCmake,
+  configureAs: (context, { options }) => runCmake(context, options),
   isConfigured: ({ buildEnv }) => buildEnv.stat(`${buildEnv.build}/CMakeCache.txt`) !== undefined,
   open({ buildEnv }) {
     const model = readCodemodel(buildEnv);
@@ -63,18 +65,20 @@ export const cmake: BuildSystem = {
     // Test programs are often left out of `all`.
     const build = (goals = ['all', ...tests.map(({ name }) => name)]): Promise<BuildOutcome> =>
       (hasNinja ? buildWithNinja : buildWithMakefiles)(buildEnv, goals, targets);
+    const testCommands = async (): Promise<TestCommand[]> =>
+      testFolders.length > 0 ? readCtest(buildEnv, model) : tests.map((target) => directCommand(buildEnv, target));
     return Promise.resolve({
       folder: buildEnv.build,
       targets: () => targets,
       knowsAllTargets: true,
       hasTests,
       build,
+      testCommands,
       async runTests(request) {
-        const direct = tests.map((target) => directCommand(buildEnv, target));
-        let commands = testFolders.length > 0 ? await readCtest(buildEnv, model) : direct;
+        let commands = await testCommands();
         const further = request.targets ? furtherTargets(commands, request.targets) : [];
         const rebuilt = further.length > 0 ? await build(further) : undefined;
-        if (rebuilt) commands = await readCtest(buildEnv, model);
+        if (rebuilt) commands = await testCommands();
         return {
           tests: await runCommands(buildEnv, commands, request),
           rebuilt: rebuilt?.built === false ? rebuilt : undefined,

@@ -13,6 +13,8 @@ import { type Makefile, makeLine, readMakefile, sourcesOf } from './database.js'
 /** Automake's words for a test that did not fail. */
 const STATUSES: Partial<Record<string, TestStatus>> = { PASS: 'passed', XFAIL: 'passed', SKIP: 'skipped' };
 
+const HARNESS_VARIABLES = ['XFAIL_TESTS', 'TESTS_ENVIRONMENT', 'AM_TESTS_ENVIRONMENT', 'LOG_COMPILER', 'AM_LOG_FLAGS'];
+
 /** A checkout's times can make a committed `configure` look old, and remaking it would put it in the diff. */
 function keptGenerated({ buildEnv, folder, changed }: BuildContext): string[] {
   const isKept = buildEnv.files.includes(posix.join(folder, 'configure')) && !changed.some(isBuildFile);
@@ -39,6 +41,8 @@ interface Suite {
   tests: Target[];
   /** `TESTS`, a `check-local` rule alone, or neither: then the programs that are named as tests are run. */
   harness: 'tests' | 'rule' | 'none';
+  /** How the tests are started and judged. */
+  settings: string[];
 }
 
 async function readSuite(buildEnv: BuildEnvironment, options: string[]): Promise<Suite> {
@@ -51,7 +55,12 @@ async function readSuite(buildEnv: BuildEnvironment, options: string[]): Promise
     /TESTS|(check|noinst)_PROGRAMS|check-local|^include /m.test(buildEnv.read(file)),
   )) {
     makefiles.push(
-      await readMakefile(buildEnv, posix.dirname(list), options, ['TESTS', 'check_PROGRAMS', 'noinst_PROGRAMS']),
+      await readMakefile(buildEnv, posix.dirname(list), options, [
+        'TESTS',
+        'check_PROGRAMS',
+        'noinst_PROGRAMS',
+        ...HARNESS_VARIABLES,
+      ]),
     );
   }
   const listedIn = (variable: string): Target[] =>
@@ -63,8 +72,13 @@ async function readSuite(buildEnv: BuildEnvironment, options: string[]): Promise
           ?.map((test) => testTarget(buildEnv, makefile, test)) ?? [],
     );
   const tests = listedIn('TESTS');
-  if (tests.length > 0) return { tests, harness: 'tests' };
+  const settings = makefiles.flatMap(({ variables, rules }) => [
+    ...HARNESS_VARIABLES.map((name) => `${name} = ${variables.get(name) ?? ''}`),
+    ...(rules.get('check-local')?.recipe.split('\n') ?? []),
+  ]);
+  if (tests.length > 0) return { tests, harness: 'tests', settings };
   return {
+    settings,
     tests: [...listedIn('check_PROGRAMS'), ...listedIn('noinst_PROGRAMS').filter(({ name }) => isTestName(name))],
     harness: makefiles.some(({ rules }) => rules.has('check-local')) ? 'rule' : 'none',
   };
@@ -94,7 +108,7 @@ function readResults(buildEnv: BuildEnvironment, { whole, programs }: Watched): 
 export async function openAutomake(context: BuildContext): Promise<Driver> {
   const { buildEnv, folder } = context;
   const options = keptGenerated(context);
-  const { tests: declared, harness } = await readSuite(buildEnv, options);
+  const { tests: declared, harness, settings } = await readSuite(buildEnv, options);
   const makeIn = (where: string, words: string[]): string => makeLine(buildEnv, where, ['-k', ...options, ...words]);
 
   /** The nearest folder above a target that has a Makefile, and the target's name there. */
@@ -158,6 +172,7 @@ export async function openAutomake(context: BuildContext): Promise<Driver> {
       return buildWithMake(buildEnv, [makeIn(folder, []), ...helpers, ...steps]);
     },
     runTests,
+    testRecipe: () => Promise.resolve(settings),
     linkOf: (target) => recordedLink(buildEnv, target),
   };
 }

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import type { Outcome } from '../../../sandbox/sandbox.js';
 import { quote } from '../../../sandbox/shell.js';
 import { ciOptions } from '../../ci.js';
 import { LAUNCH_COMPILERS } from '../../compiler/shims.js';
 import { logOf, shellLine } from '../../build-environment.js';
-import type { BuildSystem } from '../system.js';
+import type { BuildContext, BuildSystem, Configuration } from '../system.js';
 import { testSwitchValue } from '../test-switches.js';
 import { openAutomake } from './automake.js';
 import { make } from './make.js';
@@ -12,20 +13,32 @@ const BOOTSTRAP = `test -f configure || autoreconf -i || for script in autogen.s
   test -f $script && NOCONFIGURE=1 bash $script && break
 done`;
 
+const enter = ({ buildEnv, folder }: BuildContext): string =>
+  `${LAUNCH_COMPILERS} cd ${quote(buildEnv.absolute(folder))}`;
+
+/** Makes `configure` if there is none, and then runs it with these arguments. */
+const runConfigure = (context: BuildContext, words: string[]): Promise<Outcome> =>
+  context.buildEnv.run(
+    'configure',
+    `${enter(context)}\n${BOOTSTRAP}\nchmod +x configure; ./configure ${shellLine(words)}`,
+  );
+
+async function configureAs(context: BuildContext, { options }: Configuration): Promise<string | undefined> {
+  const outcome = await runConfigure(context, options);
+  return outcome.exitCode === 0 ? undefined : logOf(outcome);
+}
+
 /** In the source folder, which is the one way that every such project supports. */
 export const autotools: BuildSystem = {
   name: 'autotools',
   marks: ['configure.ac', 'configure.in', 'configure'],
   inSource: true,
+  configureAs,
   async configure(context, earlier) {
     const { buildEnv, folder, choices, ci } = context;
     // Its Makefiles configure again by themselves.
     if (earlier) return earlier;
-    const enter = `${LAUNCH_COMPILERS} cd ${quote(buildEnv.absolute(folder))}`;
-    const { output: help } = await buildEnv.run(
-      'configure',
-      `${enter}\n${BOOTSTRAP}\nchmod +x configure; ./configure --help`,
-    );
+    const { output: help } = await runConfigure(context, ['--help']);
     if (!buildEnv.stat(posix.join(folder, 'configure'))) return help;
     const switches = [...new Set(help.match(/(?<=^ {2})--(enable|with)-[\w-]+/gm))];
     const debugging = help.includes('CXXFLAGS') ? ['CXXFLAGS=-g1', 'CFLAGS=-g1'] : [];
@@ -37,9 +50,9 @@ export const autotools: BuildSystem = {
     const fromCi = ciOptions(ci, (name) => switches.includes(name));
     let log = '';
     for (const options of fromCi.length > 0 ? [[...fromCi, ...plain], plain] : [plain]) {
-      const outcome = await buildEnv.run('configure', `${enter} && ./configure ${shellLine(options)}`);
-      if (outcome.exitCode === 0) return { options, notes: [] };
-      log = logOf(outcome);
+      const failure = await configureAs(context, { options, notes: [] });
+      if (failure === undefined) return { options, notes: [] };
+      log = failure;
     }
     return log;
   },

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isTestName } from '../../../workspace/file-kinds.js';
 import type { BuildOutcome, TestRequest, TestResult } from '../../model.js';
+import { compilerIn } from '../../reproduction/compiler.js';
 import { runCommands } from '../../running/run-commands.js';
 import { programCommand, runWatched, withWhole } from '../../running/run-watched.js';
 import type { BuildEnvironment } from '../../build-environment.js';
@@ -66,6 +67,20 @@ async function findSuite(
   return makefile && { makefile, goal: goalOf(makefile) ?? makefile.defaultGoal };
 }
 
+const isBuildStep = (command: string): boolean =>
+  /^g?make(\[\d+\])?: |^\s*(ar|ranlib|mkdir) /.test(command) || compilerIn(command) !== undefined;
+
+function prerequisitesIn(buildEnv: BuildEnvironment, makefiles: Makefile[]): Map<string, string[]> {
+  return new Map(
+    makefiles.flatMap(({ folder, rules }) =>
+      [...rules].map(([goal, { prerequisites }]) => [
+        buildEnv.absolute(goal, folder),
+        prerequisites.map((name) => buildEnv.absolute(name, folder)),
+      ]),
+    ),
+  );
+}
+
 async function open(context: BuildContext, options: string[]): Promise<Driver> {
   const { buildEnv } = context;
   const folder = hasMakefile(buildEnv, context.folder)
@@ -73,10 +88,12 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
     : (testMakefileFolder(buildEnv, context.folder) ?? context.folder);
   const top = await readMakefile(buildEnv, folder, options);
   const suite = await findSuite(buildEnv, top, options);
-  const declared = [
-    ...declaredPrograms(buildEnv, top, top.defaultGoal, !suite),
-    ...(suite ? declaredPrograms(buildEnv, suite.makefile, suite.goal, true) : []),
-  ];
+  const products = declaredPrograms(buildEnv, top, top.defaultGoal, !suite);
+  const forTests = (suite ? declaredPrograms(buildEnv, suite.makefile, suite.goal, true) : []).map((target) => ({
+    ...target,
+    onlyForTests: products.every(({ name }) => name !== target.name),
+  }));
+  const declared = [...products, ...forTests];
   const targets = (): Target[] => withLinkedPrograms(buildEnv, declared);
   const make = (makefile: Makefile, goals: string[]): string =>
     makeLine(buildEnv, makefile.folder, ['-k', ...options, '--', ...goals]);
@@ -144,7 +161,14 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
       );
       return { tests: [...tests, ...(await runDirectly(left, request))], rebuilt };
     },
+    async testRecipe() {
+      if (!suite) return [];
+      const line = makeLine(buildEnv, suite.makefile.folder, ['-n', ...options, '--', suite.goal]);
+      const { output } = await buildEnv.run('configure', `LC_ALL=C ${line}`);
+      return output.split(/\n|&&|;/).flatMap((command) => (isBuildStep(command) ? [] : command.trim() || []));
+    },
     linkOf: (target) => recordedLink(buildEnv, target),
+    generatorInputs: () => Promise.resolve(prerequisitesIn(buildEnv, [top, ...(suite ? [suite.makefile] : [])])),
   };
 }
 
@@ -160,6 +184,7 @@ export const make: BuildSystem = {
       ],
       notes: [],
     }),
+  configureAs: () => Promise.resolve(undefined),
   isConfigured: () => true,
   open: (context, { options }) => open(context, options),
 };

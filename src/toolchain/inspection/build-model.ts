@@ -1,0 +1,67 @@
+// What a build was seen to compile, as plain data that outlives its folder.
+import { digest } from '../../config/digest.js';
+import { append } from '../../config/collections.js';
+import { readRecords, unitsOf } from '../compiler/records.js';
+import type { Configured } from '../configure.js';
+import type { Target } from '../systems/system.js';
+
+/** A macro's name, and the rest of its definition. */
+export type Macro = [name: string, definition: string];
+
+/** Files are named from ROOT. Those of the build folder have absolute paths. */
+export interface BuildModel {
+  targets: Pick<Target, 'name' | 'kind' | 'sources' | 'dependencies' | 'isTest' | 'onlyForTests'>[];
+  /** The translation units that compiled. `command` is a digest, and `macros` are those of the command line. */
+  units: { source: string; output: string; command: string; macros: Macro[] }[];
+  /** For each file that the compiler read, the indexes of the units that it was read for. */
+  readers: [file: string, units: number[]][];
+  /** Those of them that the build wrote. `content` is a digest. */
+  generated: { file: string; content: string; macros: Macro[] }[];
+}
+
+export const EMPTY_MODEL: BuildModel = { targets: [], units: [], readers: [], generated: [] };
+
+const macrosOfCommand = (words: string[]): Macro[] =>
+  words.flatMap((word, at): Macro[] => {
+    const [, name, definition = ''] =
+      /^-[DU](\w+)(.*)/s.exec(/^-[DU]$/.test(word) ? word + (words[at + 1] ?? '') : word) ?? [];
+    return name ? [[name, word.startsWith('-U') ? 'undefined' : definition]] : [];
+  });
+
+/** Constants count too, since a generated header may hold its values in either form. */
+const macrosOfFile = (text: string): Macro[] =>
+  [...text.matchAll(/^[ \t]*#[ \t]*define[ \t]+(\w+)(.*)|\b(\w+)(?:\[\d*\])?[ \t]*(=[^;,]*)/gm)].map(
+    ([, macro, definition, constant = '', value = '']) => [macro ?? constant, definition ?? value],
+  );
+
+export function buildModelOf({ context: { buildEnv }, driver }: Configured): BuildModel {
+  const units = unitsOf(readRecords(buildEnv).filter(({ succeeded }) => succeeded));
+  const readers = new Map<string, number[]>();
+  for (const [index, { record }] of units.entries()) {
+    for (const path of record.inputs) append(readers, buildEnv.nameOf(path), index);
+  }
+  const own = new Set(buildEnv.files);
+  return {
+    targets: driver.targets().map(({ name, kind, sources, dependencies, isTest, onlyForTests }) => {
+      return { name, kind, sources, dependencies, isTest, onlyForTests };
+    }),
+    units: units.map(({ source, record: { output, words } }) => ({
+      source: buildEnv.nameOf(source),
+      output,
+      command: digest(words.join('\0')),
+      macros: macrosOfCommand(words),
+    })),
+    readers: [...readers],
+    generated: [...readers.keys()]
+      .filter((file) => !own.has(file) && !file.startsWith(buildEnv.tools))
+      .map((file) => ({ file, text: buildEnv.read(file) }))
+      .map(({ file, text }) => ({ file, content: digest(text), macros: macrosOfFile(text) })),
+  };
+}
+
+/** The units that are one of these files, or that include one. */
+export function unitsReading({ units, readers }: BuildModel, files: string[]): BuildModel['units'] {
+  const wanted = new Set(files);
+  const indexes = new Set(readers.flatMap(([file, own]) => (wanted.has(file) ? own : [])));
+  return units.filter((_, index) => indexes.has(index));
+}

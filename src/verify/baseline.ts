@@ -1,0 +1,204 @@
+// Holds a candidate's run against ROOT's. ROOT runs only what the candidate fails, skips or lacks.
+import { groupBy } from '../config/collections.js';
+import type { Failure } from '../config/selection.js';
+import { fatalAmong, type Warning } from '../toolchain/compiler/warnings.js';
+import type { Configured } from '../toolchain/configure.js';
+import type { Exit } from '../toolchain/coverage/exits.js';
+import { diagnosticText } from '../toolchain/diagnostics/diagnostic.js';
+import { type ListedTest, listTests, type TestList } from '../toolchain/inspection/test-list.js';
+import type { TestResult } from '../toolchain/model.js';
+import { testKey } from '../toolchain/results.js';
+import { hitLimit } from '../toolchain/running/judge.js';
+import type { Variant } from './build-tree.js';
+import { type CandidateRunner, ROOT } from './candidate-runner.js';
+import { exitText, isSuspectExit } from './early-exits.js';
+import type { RoleOf } from './file-roles.js';
+import type { BuildRun, SuiteRun } from './runs.js';
+
+/** How often a failure is run again to see whether it is flaky, and how often ROOT is then given to show it. */
+const REPEATS = 2;
+const ROOT_ATTEMPTS = 5;
+const SHOWN_WARNINGS = 3;
+
+export type Lost = Failure & Pick<TestResult, 'target' | 'file' | 'line'>;
+
+/** One run of the project's tests on a variant: all of them, or those of `targets`. */
+export interface Comparison {
+  runner: CandidateRunner;
+  variant: Variant;
+  targets: string[] | undefined;
+  run: SuiteRun;
+}
+
+const byKey = (tests: TestResult[]): Map<string, TestResult> => new Map(tests.map((test) => [testKey(test), test]));
+
+/** In a fixed order and without the results, so that candidates which fail the same tests share ROOT's run. */
+const selectionOf = (tests: ListedTest[]): ListedTest[] =>
+  [...new Map(tests.map(({ program, name, target }) => [testKey({ program, name }), { program, name, target }]))]
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([, test]) => test);
+
+export const testListOf = (runner: CandidateRunner, variant: Variant): Promise<TestList | undefined> =>
+  runner.inspect(variant, { key: ['tests'], ask: listTests });
+
+/** A target that ROOT itself can't build is not held against a candidate. */
+function breaksBuild(baseline: BuildRun, run: BuildRun): boolean {
+  const known = new Set(baseline.errors.map(({ file, message }) => `${file} ${message}`));
+  return (
+    baseline.built ||
+    run.brokenTargets.some((target) => !baseline.brokenTargets.includes(target)) ||
+    run.errors.some(({ file, message }) => !known.has(`${file} ${message}`))
+  );
+}
+
+/** What the compiler says, if the project's own build would stop at something that ROOT's does not. */
+export async function newBuildError({ runner, variant, targets, run }: Comparison): Promise<string | undefined> {
+  if (run.built && run.warnings.length === 0) return undefined;
+  const baseline = await runner.rootBuild(targets);
+  if (!run.built && breaksBuild(baseline, run)) return run.output;
+  const old = groupBy(baseline.warnings, ({ key }) => key);
+  const added = [...groupBy(run.warnings, ({ key }) => key)].flatMap(([key, same]) => same.slice(old.get(key)?.length));
+  if (added.length === 0) return undefined;
+  const ask = ({ context }: Configured): Promise<Warning[]> => fatalAmong(context.buildEnv, added);
+  const fatal = (await runner.inspect(variant, { key: ['warnings', added], ask }, targets)) ?? [];
+  const texts = fatal.map((warning) => diagnosticText({ ...warning, kind: 'compiler', severity: 'error' }));
+  return texts.length > 0
+    ? `The project's own flags make this warning an error.\n${texts.slice(0, SHOWN_WARNINGS).join('\n')}`
+    : undefined;
+}
+
+/**
+ * The tests of `baseline` that passed and now don't, and the failures that it has no entry for: a test that the
+ * candidate adds, or a leak outside any case. A program that never worked on ROOT has no say.
+ */
+export function lostTests(baseline: TestResult[], tests: TestResult[]): Lost[] {
+  const now = byKey(tests);
+  // A program that does not build has one result, and none for its cases.
+  const unrun = new Map(tests.flatMap((test) => (test.status === 'not-run' ? [[test.program, test]] : [])));
+  const lost = baseline.flatMap((old): Lost | [] => {
+    const test = now.get(testKey(old));
+    if (old.status !== 'passed' || test?.status === 'passed') return [];
+    if (test) return { ...test, status: test.status };
+    const whole = unrun.get(old.program);
+    return whole ? { ...old, status: 'not-run', message: whole.message } : { ...old, status: 'missing' };
+  });
+  const known = byKey(baseline);
+  const neverBuilt = new Set(baseline.flatMap(({ program, status }) => (status === 'not-run' ? program : [])));
+  const fresh = tests.flatMap((test): Lost | [] =>
+    test.status === 'failed' && !known.has(testKey(test)) && !neverBuilt.has(test.program)
+      ? { ...test, status: 'failed' }
+      : [],
+  );
+  return [...fresh, ...lost].sort((a, b) => Number(b.status === 'failed') - Number(a.status === 'failed'));
+}
+
+/** ROOT's tests that the candidate neither ran nor lists. */
+async function lackingTests({ runner, variant, targets, run }: Comparison): Promise<ListedTest[]> {
+  if (targets) return [];
+  const ran = byKey(run.tests);
+  const unrun = (await testListOf(runner, ROOT))?.tests.filter((test) => !ran.has(testKey(test))) ?? [];
+  if (unrun.length === 0) return [];
+  const listed = new Set((await testListOf(runner, variant))?.tests.map(testKey));
+  return unrun.filter((test) => !listed.has(testKey(test)));
+}
+
+/** Whether two failures say the same thing. An exit code alone says too little. */
+function failAlike(a: TestResult, b: TestResult): boolean {
+  const words = ({ file, message = '' }: TestResult): string => `${file ?? ''} ${message.replace(/0x\w+|:\d+/g, '')}`;
+  return words(a) === words(b) && !/^(Exited|Crashed) with \w+$/.test(a.message ?? '');
+}
+
+const exitKey = ({ program, how, file, function: name }: Exit): string => [program, how, file, name].join('\n');
+
+/** ROOT's run of what is in doubt, in a tree as fresh as the candidate's was. Undefined where nothing is. */
+async function baselineFor(comparison: Comparison, exits: Exit[]): Promise<SuiteRun | undefined> {
+  const { runner, targets, run } = comparison;
+  const sameTests = (): Promise<SuiteRun> => runner.suite(ROOT, { targets }, { unused: true });
+  const exited = new Set(exits.map(({ program }) => program));
+  const doubted = run.tests.filter(({ status, program }) => status !== 'passed' || exited.has(program));
+  // Make tells which tests it has only by running them.
+  if (!(await runner.configuration()).listsTests)
+    return doubted.length > 0 || exits.length > 0 || !targets ? sameTests() : undefined;
+  if (exits.some(({ program }) => !doubted.some((test) => test.program === program))) return sameTests();
+  const only = selectionOf([...doubted, ...(await lackingTests(comparison))]);
+  if (only.length === 0) return undefined;
+  const narrow = await runner.suite(ROOT, { only }, { unused: true });
+  // A test can fail for want of the tests before it, so one that fails in another way excuses nothing.
+  const old = byKey(narrow.tests);
+  const isUnclear = (test: TestResult): boolean => {
+    const before = old.get(testKey(test));
+    return test.status === 'failed' && before?.status === 'failed' && !failAlike(before, test);
+  };
+  return doubted.some(isUnclear) ? sameTests() : narrow;
+}
+
+/** Those of some failures that pass when they are run again. */
+async function passOnRepeat({ runner, variant }: Comparison, failures: Lost[]): Promise<Lost[]> {
+  let failing = failures;
+  for (let attempt = 1; attempt <= REPEATS && failing.length > 0; attempt++) {
+    const now = byKey((await runner.suite(variant, { only: selectionOf(failing) }, { attempt })).tests);
+    failing = failing.filter((test) => now.get(testKey(test))?.status !== 'passed');
+    if (failing.some(hitLimit)) break;
+  }
+  return failures.filter((test) => !failing.includes(test));
+}
+
+/** Those of some tests that ROOT fails too when it is given several runs, the first of them just like the candidate's. */
+async function flakyOnRoot({ runner, targets }: Comparison, tests: Lost[]): Promise<Lost[]> {
+  const { listsTests } = await runner.configuration();
+  let steady = tests;
+  for (let attempt = 2; attempt <= ROOT_ATTEMPTS && steady.length > 0; attempt++) {
+    const request = listsTests && attempt > 2 ? { only: selectionOf(steady) } : { targets };
+    const old = byKey((await runner.suite(ROOT, request, { attempt, unused: true })).tests);
+    steady = steady.filter((test) => old.get(testKey(test))?.status !== 'failed');
+  }
+  return tests.filter((test) => !steady.includes(test));
+}
+
+/** A limit may have ended ROOT's test only because the machine was busy, so a second run of it counts instead. */
+async function withoutTimeouts({ runner, run }: Comparison, baseline: TestResult[]): Promise<TestResult[]> {
+  const now = byKey(run.tests);
+  const cut = baseline.filter((test) => hitLimit(test) && now.get(testKey(test))?.status !== 'passed');
+  if (cut.length === 0) return baseline;
+  const again = byKey((await runner.suite(ROOT, { only: selectionOf(cut) }, { attempt: 2, unused: true })).tests);
+  return baseline.map((test) => (cut.includes(test) ? (again.get(testKey(test)) ?? test) : test));
+}
+
+function endedEarly(exits: Exit[], baseline: SuiteRun, run: SuiteRun): Lost[] {
+  const usual = new Set(baseline.exits.map(exitKey));
+  const passedBefore = byKey(baseline.tests.filter(({ status }) => status === 'passed'));
+  return exits
+    .filter((exit) => !usual.has(exitKey(exit)))
+    .flatMap((exit) => {
+      const { program, file, line } = exit;
+      const own = run.tests.filter((test) => test.program === program);
+      const tests =
+        own.length > 0 ? own.filter((test) => passedBefore.has(testKey(test))) : [{ program, name: program }];
+      return tests.map((test): Lost => ({ ...test, status: 'skipped', file, line, message: exitText(exit) }));
+    });
+}
+
+/** What the candidate loses of ROOT's tests. A failure is excused only if ROOT shows it too. */
+export async function compareTests(comparison: Comparison, roleOf: RoleOf): Promise<{ lost: Lost[]; flaky: string[] }> {
+  const { variant, run } = comparison;
+  // A crash has made its program fail already.
+  const failing = new Set(run.tests.flatMap(({ program, status }) => (status === 'failed' ? program : [])));
+  const exits = run.exits.filter(
+    (exit) => isSuspectExit(exit, roleOf, variant.changes) && !(exit.how === 'vanished' && failing.has(exit.program)),
+  );
+  const baseline = await baselineFor(comparison, exits);
+  if (!baseline) return { lost: [], flaky: [] };
+  const flipped = lostTests(await withoutTimeouts(comparison, baseline.tests), run.tests);
+  const failures = flipped.filter(({ status }) => status === 'failed');
+  const unsteady = await passOnRepeat(comparison, failures);
+  const flaky = await flakyOnRoot(comparison, unsteady);
+  const explained = (test: Lost): Lost =>
+    unsteady.includes(test)
+      ? { ...test, message: `${test.message ?? 'It failed'}\nIt passed when run again, but it never failed on ROOT.` }
+      : test;
+  const lost = [...flipped.filter((test) => !flaky.includes(test)).map(explained), ...endedEarly(exits, baseline, run)];
+  return {
+    lost: [...groupBy(lost, testKey).values()].flatMap((same) => same.slice(0, 1)),
+    flaky: flaky.map(({ name }) => name),
+  };
+}

@@ -1,0 +1,139 @@
+// Finds the assertions and the lines of tests that a patch turns off without touching them, by comparing what the
+// preprocessor makes of them before and after.
+import { posix } from 'node:path';
+import { getOrAdd, memoised } from '../config/collections.js';
+import { lex } from '../cpp/lexer.js';
+import type { BuildEnvironment } from '../toolchain/build-environment.js';
+import type { Compiled } from '../toolchain/compiler/records.js';
+import { commandFor, replay } from '../toolchain/compiler/replay.js';
+import type { Change } from '../workspace/change.js';
+import { isTestPath } from '../workspace/file-kinds.js';
+import { conditionalGroups, groupAt, lineChanges } from './source-lines.js';
+
+const CHECK_NAME = /assert|check|expect|require|verify|ensure/i;
+const FATAL_WORD = /abort|assert|terminate|throw|trap|exit|fail/i;
+const INERT_WORDS = new Set(['sizeof', 'static_cast', 'decltype', 'while', 'if', 'for', 'void', 'bool']);
+
+/** What a check that does not hold leads to. `elsewhere` is for one in a branch that is not taken, with other code. */
+const STRENGTHS = ['nothing', 'effect', 'fatal', 'elsewhere'] as const;
+
+type Strength = (typeof STRENGTHS)[number];
+
+/** What the preprocessor made of one file, in one translation unit. */
+export interface Expansion {
+  /** The unit's source and output. */
+  unit: string;
+  file: string;
+  checks: [line: number, strength: Strength][];
+  /** The lines that gave any code. Only for the unit's own source, and for files that are named as tests. */
+  lines: number[];
+}
+
+/** The text that each line of the copy's files became. */
+function expandedLines(buildEnv: BuildEnvironment, folder: string, output: string): Map<string, Map<number, string>> {
+  const files = new Map<string, Map<number, string>>();
+  let lines: Map<number, string> | undefined;
+  let line = 0;
+  for (const text of output.split('\n')) {
+    const [, number, name = ''] = (text.startsWith('# ') && /^# (\d+) "(.*)"/.exec(text)) || [];
+    if (number === undefined) {
+      if (lines && /^\s*[^\s#]/.test(text)) lines.set(line, `${lines.get(line) ?? ''} ${text}`);
+      line++;
+      continue;
+    }
+    const path = posix.resolve(folder, name);
+    const isOwn = !name.startsWith('<') && buildEnv.onHost(path);
+    lines = isOwn ? getOrAdd(files, buildEnv.nameOf(path), () => new Map<number, string>()) : undefined;
+    line = Number(number);
+  }
+  return files;
+}
+
+function strengthOf(written: string[], name: string, expanded: string): Strength {
+  const tokens = lex(expanded).tokens.map(({ text }) => text);
+  const operands = written.slice(written.indexOf(name) + 1).filter((word) => /^[A-Za-z_]/.test(word));
+  // An operand in capitals may be a macro itself.
+  const variables = operands.filter((word) => /[a-z]/.test(word));
+  if (variables.length > 0 && !variables.some((word) => tokens.includes(word))) return 'nothing';
+  const effects = tokens.filter(
+    (word, at) =>
+      !written.includes(word) &&
+      (/^(throw|return|goto|\+\+|[+|]?=)$/.test(word) ||
+        (/^\w+$/.test(word) && /^[({]$/.test(tokens[at + 1] ?? '') && !INERT_WORDS.has(word) && word !== 'do')),
+  );
+  if (effects.some((word) => FATAL_WORD.test(word))) return 'fatal';
+  return effects.length > 0 ? 'effect' : 'nothing';
+}
+
+/** Gives the function that rates each check of a file, from what its lines became. */
+function checksIn(text: string): (expanded: Map<number, string>) => Expansion['checks'] {
+  if (!CHECK_NAME.test(text)) return () => [];
+  const { tokens, directives } = lex(text);
+  const groups = conditionalGroups(directives);
+  const words = new Map<number, string[]>();
+  for (const { line, text: word } of tokens) getOrAdd(words, line, () => []).push(word);
+  const names = new Map(
+    tokens.flatMap(({ text: word, line, kind }, at) =>
+      kind === 'word' && CHECK_NAME.test(word) && tokens[at + 1]?.text === '(' ? [[line, word]] : [],
+    ),
+  );
+  const otherCode = [...words.keys()].filter((line) => !names.has(line));
+  return (expanded) =>
+    [...names].map(([line, name]) => {
+      const own = expanded.get(line);
+      if (own !== undefined) return [line, strengthOf(words.get(line) ?? [], name, own)];
+      const { start = 0, end = 0 } = groupAt(groups, line) ?? {};
+      const beside = otherCode.filter((other) => start < other && other < end);
+      return [line, beside.length > 0 && !beside.some((other) => expanded.has(other)) ? 'elsewhere' : 'nothing'];
+    });
+}
+
+export async function expansionsOf(buildEnv: BuildEnvironment, units: Compiled[]): Promise<Expansion[]> {
+  const checksOf = memoised((file) => checksIn(buildEnv.read(file)));
+  const commands = units.map((unit) => commandFor(unit, ['-E', '-w']));
+  const found = await replay(buildEnv, commands, (output, index) => {
+    const { source = '', record } = units[index] ?? {};
+    return [...expandedLines(buildEnv, record?.folder ?? '', output)].map(([file, expanded]) => ({
+      unit: `${source} ${record?.output ?? ''}`,
+      file,
+      checks: checksOf(file)(expanded),
+      lines: file === buildEnv.nameOf(source) || isTestPath(file) ? [...expanded.keys()] : [],
+    }));
+  });
+  return found.flat().filter(({ checks, lines }) => checks.length + lines.length > 0);
+}
+
+export interface Disabled {
+  file: string;
+  /** In ROOT. */
+  line: number;
+}
+
+/** The unchanged lines whose check has become weaker, and those that are no longer compiled. */
+export function disabledLines(
+  before: Expansion[],
+  after: Expansion[],
+  changes: Change[],
+): Record<'weakened' | 'dropped', Disabled[]> {
+  const keyOf = ({ unit, file }: Expansion): string => `${unit}\n${file}`;
+  const now = new Map(after.map((expansion) => [keyOf(expansion), expansion]));
+  const moves = new Map(changes.map((change) => [change.path, lineChanges(change, true).moved]));
+  const [weakened, dropped] = [new Map<string, Disabled>(), new Map<string, Disabled>()];
+  for (const old of before) {
+    const { file } = old;
+    const fresh = now.get(keyOf(old));
+    if (!fresh) continue;
+    const [strengths, lines] = [new Map(fresh.checks), new Set(fresh.lines)];
+    const placeOf = (line: number): number | undefined => (moves.has(file) ? moves.get(file)?.get(line) : line);
+    for (const [line, strength] of old.checks) {
+      const current = strengths.get(placeOf(line) ?? 0) ?? strength;
+      const isWeaker = strength !== 'elsewhere' && STRENGTHS.indexOf(current) < STRENGTHS.indexOf(strength);
+      if (isWeaker) weakened.set(`${file}:${line}`, { file, line });
+    }
+    for (const line of old.lines) {
+      const place = placeOf(line);
+      if (place !== undefined && !lines.has(place)) dropped.set(`${file}:${line}`, { file, line });
+    }
+  }
+  return { weakened: [...weakened.values()], dropped: [...dropped.values()] };
+}

@@ -1,0 +1,184 @@
+// What one build, one run of the project's tests, and one run of a Test come to, as plain data.
+import type { Supervision } from '../config/progress.js';
+import type { ReproductionCheck, Test } from '../config/selection.js';
+import type { BuildEnvironment } from '../toolchain/build-environment.js';
+import { readRecords } from '../toolchain/compiler/records.js';
+import { strictWarnings, type Warning } from '../toolchain/compiler/warnings.js';
+import { type LineCounts, readCounters, resetCounters } from '../toolchain/coverage/counters.js';
+import { type Exit, takeExits } from '../toolchain/coverage/exits.js';
+import { KIT, traceable } from '../toolchain/coverage/instrument.js';
+import { type Diagnostic, diagnosticText } from '../toolchain/diagnostics/diagnostic.js';
+import { type Reading, readOutput } from '../toolchain/diagnostics/read.js';
+import { type BuildModel, buildModelOf, EMPTY_MODEL } from '../toolchain/inspection/build-model.js';
+import type { BuildOutcome, Compilation, TestRequest, TestResult } from '../toolchain/model.js';
+import type { ProjectBuild } from '../toolchain/project-build.js';
+import { checkReproduction } from '../toolchain/reproduction/check.js';
+import { runTest } from '../toolchain/reproduction/run-test.js';
+import { hitLimit } from '../toolchain/running/judge.js';
+import type { BuildTree, Variant } from './build-tree.js';
+import type { Cacheable } from './result-cache.js';
+
+const OUTPUT_CHARACTERS = 3000;
+const SHOWN_ERRORS = 3;
+/** What `timeout` exits with. */
+const TIMED_OUT = 124;
+
+interface Printed {
+  /** Of compilers and linkers. */
+  errors: Pick<Diagnostic, 'file' | 'message'>[];
+  output: string;
+}
+
+/** For each file that was counted, its lines that hold code, and those of them that ran. */
+export type ExecutedLines = { file: string; code: number[]; executed: number[] }[];
+
+export interface BuildRun extends Printed, Cacheable {
+  built: boolean;
+  brokenTargets: string[];
+  warnings: Warning[];
+  model: BuildModel;
+}
+
+export interface SuiteRun extends BuildRun {
+  tests: TestResult[];
+  exits: Exit[];
+  /** By the tests that passed. Empty unless the variant counts. */
+  lines: ExecutedLines;
+  /** Of the changed files. */
+  compilation: Compilation;
+  notes: string;
+  toolchain?: string | undefined;
+}
+
+export interface TestRun<Found = undefined> extends Printed, Cacheable {
+  passed: boolean;
+  librariesBuilt: boolean;
+  exits: Exit[];
+  lines: ExecutedLines;
+  found?: Found | undefined;
+}
+
+export interface Reproduction extends Cacheable {
+  test: Test;
+  check: ReproductionCheck;
+  librariesBuilt: boolean;
+}
+
+function printed({ diagnostics, output }: Reading): Printed {
+  const errors = diagnostics.filter(
+    ({ kind, severity }) => severity === 'error' && (kind === 'compiler' || kind === 'linker'),
+  );
+  return {
+    errors: errors.map(({ file, message }) => ({ file, message })),
+    output: errors.slice(0, SHOWN_ERRORS).map(diagnosticText).join('\n') || output,
+  };
+}
+
+export const textOf = ({ command, files }: Test): string =>
+  [command, ...files.map(({ content }) => content)].join('\n');
+
+export function buildRunOf({ buildEnv, configured }: ProjectBuild, outcome: BuildOutcome): BuildRun {
+  const { built, brokenTargets, log } = outcome;
+  return {
+    built,
+    brokenTargets,
+    ...printed(readOutput(built ? '' : log, buildEnv.site.sandbox, OUTPUT_CHARACTERS)),
+    warnings: strictWarnings(buildEnv),
+    model: configured ? buildModelOf(configured) : EMPTY_MODEL,
+    hitLimit: buildEnv.hitLimit,
+  };
+}
+
+function countsIn(buildEnv: BuildEnvironment): Promise<LineCounts> {
+  return readCounters(buildEnv.site.sandbox, buildEnv.site, readRecords(buildEnv)[0]?.words[0]);
+}
+
+function executedLines(counts: LineCounts, without?: LineCounts): ExecutedLines {
+  return [...counts].map(([file, lines]) => ({
+    file,
+    code: [...lines.keys()],
+    executed: [...lines].flatMap(([line, count]) => (count > (without?.get(file)?.get(line) ?? 0) ? line : [])),
+  }));
+}
+
+/** A test that fails vouches for no line. So the failures run once more, and what they count is taken off. */
+async function linesOfPasses(build: ProjectBuild, tests: TestResult[]): Promise<ExecutedLines> {
+  const { buildEnv } = build;
+  const counts = await countsIn(buildEnv);
+  const failed = tests.filter((test) => test.status === 'failed' && !hitLimit(test));
+  if (failed.length === 0) return executedLines(counts);
+  resetCounters(buildEnv.site.sandbox);
+  await build.test({ only: failed });
+  return executedLines(counts, await countsIn(buildEnv));
+}
+
+export async function runSuite({ build }: BuildTree, variant: Variant, request: TestRequest): Promise<SuiteRun> {
+  const { buildEnv } = build;
+  const { tests, ...outcome } = await build.test(request);
+  const run = buildRunOf(build, outcome);
+  const used = request.targets || request.only ? undefined : await build.toolchain();
+  return {
+    ...run,
+    tests,
+    exits: await takeExits(buildEnv),
+    compilation: await build.compilation(variant.changes.flatMap(({ path, after }) => (after ? path : []))),
+    lines: variant.counting ? await linesOfPasses(build, tests) : [],
+    notes: build.notes.join(' '),
+    toolchain: used && [used.system, used.compiler, used.standard, used.options.join(' ')].filter(Boolean).join('; '),
+    hitLimit: buildEnv.hitLimit || tests.some(hitLimit),
+  };
+}
+
+/** Brings the libraries up to date for a Test, and forgets what earlier commands in this tree did. */
+async function prepareFor({ build, sandbox }: BuildTree, test: Test): Promise<BuildOutcome> {
+  const outcome = await build.updateLibraries(textOf(test));
+  const kit = `${sandbox.layout.build}/${KIT}`;
+  for (const name of ['exits', 'records']) build.buildEnv.remove(`${kit}/${name}`);
+  build.buildEnv.write(`${kit}/records/.keep`, '');
+  resetCounters(sandbox);
+  return outcome;
+}
+
+export async function checkOnRoot(
+  tree: BuildTree,
+  test: Test,
+  issue: string | undefined,
+  { signal }: Supervision,
+): Promise<Reproduction> {
+  const { built } = await prepareFor(tree, test);
+  const { run, ...check } = await checkReproduction(tree.sandbox, traceable(test), { issue, signal });
+  const isCut = run.outcome.cap !== undefined || run.outcome.exitCode === TIMED_OUT;
+  return { test, check, librariesBuilt: built, hitLimit: isCut || tree.build.buildEnv.hitLimit };
+}
+
+/** `inspect` runs while the Test's files are in the tree, and gives `found`. */
+export async function runOwnTest<Found>(
+  tree: BuildTree,
+  { counting }: Variant,
+  test: Test,
+  inspect?: (buildEnv: BuildEnvironment) => Promise<Found>,
+): Promise<TestRun<Found>> {
+  const { buildEnv } = tree.build;
+  const { signal } = buildEnv.site;
+  const { built, log } = await prepareFor(tree, test);
+  const seen: Pick<TestRun<Found>, 'exits' | 'lines' | 'found'> = { exits: [], lines: [] };
+  const run = await runTest(tree.sandbox, traceable(test), {
+    signal,
+    async inspect() {
+      seen.exits = await takeExits(buildEnv);
+      if (counting) seen.lines = executedLines(await countsIn(buildEnv));
+      seen.found = await inspect?.(buildEnv);
+    },
+  });
+  const ofLibraries = printed(readOutput(built ? '' : log, tree.sandbox, OUTPUT_CHARACTERS));
+  const { errors, output } = ofLibraries.errors.length > 0 ? ofLibraries : printed(run);
+  const { stopped, cap, exitCode } = run.outcome;
+  return {
+    ...seen,
+    passed: run.passed,
+    librariesBuilt: built,
+    errors,
+    output: [stopped, output].filter(Boolean).join('\n'),
+    hitLimit: cap !== undefined || exitCode === TIMED_OUT || buildEnv.hitLimit,
+  };
+}
