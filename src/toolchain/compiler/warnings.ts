@@ -1,5 +1,6 @@
 // compile.sh takes -Werror out, since old code warns on a new compiler. This finds what it would have refused.
 import { posix } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import type { BuildEnvironment } from '../build-environment.js';
 import { readCompilers } from '../diagnostics/readers/compiler.js';
 import { type CompilerRecord, readRecords, unitsOf } from './records.js';
@@ -14,7 +15,7 @@ export interface Warning {
 }
 
 function warningsIn(buildEnv: BuildEnvironment, folder: string, output: string, level: string): Warning[] {
-  return [...readCompilers(output)].flatMap(({ severity, message, frames: [place] }) => {
+  return [...readCompilers(stripVTControlCharacters(output))].flatMap(({ severity, message, frames: [place] }) => {
     if (severity !== level || !place) return [];
     const file = buildEnv.nameOf(posix.resolve(folder, place.file));
     const code = buildEnv.read(file).split('\n')[place.line - 1]?.replace(/\s+/g, '') ?? '';
