@@ -3,15 +3,10 @@ import { stripVTControlCharacters } from 'node:util';
 import { decodeText } from '../../config/text.js';
 import { quote } from '../../sandbox/shell.js';
 import { withFile } from '../../workspace/files.js';
-import { boost } from '../frameworks/boost.js';
-import { catch2 } from '../frameworks/catch.js';
-import { doctest } from '../frameworks/doctest.js';
 import type { Framework } from '../frameworks/framework.js';
-import { googletest } from '../frameworks/googletest.js';
+import { FRAMEWORKS } from '../frameworks/registry.js';
 import { shellLine, type BuildEnvironment } from '../build-environment.js';
 import type { TestCommand } from './test-command.js';
-
-const FRAMEWORKS: Partial<Record<string, Framework>> = { googletest, catch: catch2, catch3: catch2, doctest, boost };
 
 const DEFAULT_TEST_SECONDS = 300;
 const LOG_BYTES = 64 << 20;

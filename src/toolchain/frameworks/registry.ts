@@ -1,0 +1,14 @@
+import { boost } from './boost.js';
+import { catch2 } from './catch.js';
+import { doctest } from './doctest.js';
+import type { Framework } from './framework.js';
+import { googletest } from './googletest.js';
+
+/** By the names that scripts/run-test.sh gives them. */
+export const FRAMEWORKS: Partial<Record<string, Framework>> = {
+  googletest,
+  catch: catch2,
+  catch3: catch2,
+  doctest,
+  boost,
+};
