@@ -4,11 +4,9 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { UserError } from '../config/errors.js';
 import { homeFolder, settingsFile } from '../config/places.js';
 import type { SandboxSettings } from '../config/sandbox-settings.js';
+import { RESERVED } from './installations.js';
 import { isWithin } from './layout.js';
 import { SYSTEM_PATH, userPath } from './programs.js';
-
-/** Folders that hold the host's devices and sockets, or that the sandbox makes for itself. */
-const RESERVED = ['/proc', '/dev', '/run', '/var/run', '/tmp', '/cppmend'];
 
 function checkAllowed(given: string): string[] {
   const refuse = (fault: string): never => {
@@ -35,11 +33,12 @@ export function hiddenFolders(root: string): string[] {
   return [...new Set(folders)].filter((path) => !SYSTEM_PATH.some((programs) => isWithin(path, programs)));
 }
 
-/** The programs of allowed toolchains, then the system's. */
-export function searchPath(allowed: string[]): string {
+/** The programs of allowed toolchains, then those of the user's PATH, then the system's. */
+export function searchPath(allowed: string[], userFolders: string[]): string {
   const folders = [
     ...userPath().filter((folder) => allowed.some((path) => isWithin(path, folder))),
     ...allowed.map((path) => join(path, 'bin')).filter(existsSync),
+    ...userFolders,
     ...SYSTEM_PATH,
   ];
   return [...new Set(folders)].join(':');

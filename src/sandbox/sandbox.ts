@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import which from 'which';
 import { UserError } from '../config/errors.js';
 import { rootFolder } from '../config/places.js';
 import type { Supervision } from '../config/progress.js';
@@ -9,10 +10,11 @@ import { allowedPaths, hiddenFolders, searchPath } from './access.js';
 import type { Backend, Confinement, Mount } from './backends/backend.js';
 import { probeSandbox } from './backends/choose.js';
 import { limitsOf } from './caps/limits.js';
-import { FIXED_LAYOUT, type Layout } from './layout.js';
+import { FIXED_LAYOUT, isWithin, type Layout } from './layout.js';
 import { withScratch } from './scratch.js';
 import { shellArguments } from './shell.js';
 import { type Outcome, supervise } from './supervise.js';
+import { NO_TOOLS, userTools } from './user-tools.js';
 
 export type { Outcome };
 
@@ -39,6 +41,8 @@ export interface Sandbox {
   /** The host's paths of the layout's two folders. Commands can plant links and pipes in both. */
   sourceFolder: string;
   buildFolder: string;
+  /** The file that commands get for a program's name. Undefined in a container, whose image decides. */
+  locate(program: string): string | undefined;
   /** An abort ends the command's processes, then throws its reason. */
   run(request: RunRequest): Promise<Outcome>;
 }
@@ -89,7 +93,11 @@ function checkCommand(command: string): void {
 /** Readies a copy for commands. Where no back end works, it refuses and names the remedy. */
 export async function openSandbox(settings: SandboxSettings, site: Site): Promise<Sandbox> {
   const backend = await workingBackend(settings);
-  const readOnly = allowedPaths(settings);
+  const allowed = allowedPaths(settings);
+  // An image has a toolchain of its own, and the host's programs need not run in it.
+  const tools = backend.engine ? NO_TOOLS : userTools(site.root);
+  const readOnly = [...allowed, ...tools.readOnly.filter((path) => !allowed.some((own) => isWithin(own, path)))];
+  const path = searchPath(allowed, tools.folders);
   const source = mount(backend, site.source, FIXED_LAYOUT.source);
   const build = mount(backend, join(site.state, 'build'), FIXED_LAYOUT.build);
 
@@ -104,7 +112,7 @@ export async function openSandbox(settings: SandboxSettings, site: Site): Promis
       argv: shellArguments(request.command, limits),
       cwd: source.inside,
       env: {
-        PATH: searchPath(readOnly),
+        PATH: path,
         HOME: home.inside,
         TMPDIR: tmp.inside,
         CPPMEND_SOURCE: source.inside,
@@ -113,6 +121,7 @@ export async function openSandbox(settings: SandboxSettings, site: Site): Promis
         CCACHE_TEMPDIR: tmp.inside,
         ...CCACHE_ENVIRONMENT,
         ...TOOL_ENVIRONMENT,
+        ...tools.environment,
         ...settings.environment,
         ...request.env,
       },
@@ -129,6 +138,7 @@ export async function openSandbox(settings: SandboxSettings, site: Site): Promis
     layout: { source: source.inside, build: build.inside },
     sourceFolder: source.host,
     buildFolder: build.host,
+    locate: (program) => (backend.engine ? undefined : (which.sync(program, { path, nothrow: true }) ?? undefined)),
     async run(request) {
       checkCommand(request.command);
       request.signal?.throwIfAborted();

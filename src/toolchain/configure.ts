@@ -21,6 +21,9 @@ import { firstError, type BuildEnvironment } from './build-environment.js';
 /** Where a project has several, the earlier ones tell more about their targets and tests. */
 const SYSTEMS = [cmake, meson, autotools, make];
 
+/** A build folder holds on to these, so it is configured afresh when PATH leads to others. */
+const CONFIGURED_PROGRAMS = ['cmake', 'meson', 'ninja', 'cc', 'c++'];
+
 export interface Configured extends Configuration {
   system: BuildSystem;
   context: BuildContext;
@@ -186,7 +189,8 @@ export async function configure(
   const context = { ...contextFor(buildEnv, folder, config, asked, changed), instrumentation };
   buildEnv.environment = context.choices.compilers;
   buildEnv.cacheSettings = cacheEnvironment(buildEnv, changed);
-  const choices = hashOf([JSON.stringify([config, context.choices, folder, isPrepared])]);
+  const programs = CONFIGURED_PROGRAMS.map((name) => buildEnv.site.sandbox.locate(name));
+  const choices = hashOf([JSON.stringify([config, context.choices, folder, isPrepared, programs])]);
   const files = hashOf(buildEnv.files.map((file) => `${file}\0${isBuildFile(file) ? buildEnv.read(file) : ''}\0`));
   const keptFile = `${buildEnv.tools}/configuration.json`;
   const kept = readKept(buildEnv.read(keptFile));

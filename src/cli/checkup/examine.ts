@@ -69,7 +69,7 @@ export async function examine(flags: SandboxFlags, supervision: Supervision): Pr
   const configuration = await attempt('settings', 'failure', () => {
     const settings = loadSettings(flags);
     further = [
-      ...examinePrograms(settings.sandbox),
+      ...examinePrograms(settings.sandbox, process.cwd()),
       examineSandbox(settings),
       attempt('embeddings', 'warning', () => workingEmbeddings(settings, supervision)),
       examineKeys(settings),

@@ -3,6 +3,7 @@ import { settingsFile } from '../../config/places.js';
 import type { SandboxSettings } from '../../config/sandbox-settings.js';
 import { allowedPaths, searchPath } from '../../sandbox/access.js';
 import { findProgram } from '../../sandbox/programs.js';
+import { userTools } from '../../sandbox/user-tools.js';
 import type { Finding } from './finding.js';
 
 interface Need {
@@ -37,8 +38,9 @@ function installCommand({ check, debian }: Need): string {
 }
 
 /** Looks where a sandboxed command looks, which is not everywhere that the user's shell does. */
-export function examinePrograms(settings: SandboxSettings): Promise<Finding>[] {
-  const env = { PATH: searchPath(allowedPaths(settings)) };
+export function examinePrograms(settings: SandboxSettings, root: string): Promise<Finding>[] {
+  const tools = userTools(root);
+  const env = { PATH: searchPath(allowedPaths(settings), tools.folders) };
   return NEEDS.map(async (need): Promise<Finding> => {
     const { check, programs, loss, essential } = need;
     for (const program of programs) {

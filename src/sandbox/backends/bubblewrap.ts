@@ -1,12 +1,11 @@
 import { lstatSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { SYSTEM_FOLDERS } from '../installations.js';
 import { isWithin } from '../layout.js';
 import { findProgram, SYSTEM_PATH } from '../programs.js';
 import type { Backend, Confinement, Refusal } from './backend.js';
 import { explainRefusal, MISSING } from './bubblewrap-remedies.js';
-
-const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store'];
 
 /** What toolchains read in /etc. None of it describes the user, and none holds a key. */
 const SYSTEM_SETTINGS = [

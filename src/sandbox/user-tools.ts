@@ -1,0 +1,105 @@
+// The programs on the user's PATH, and what they need in order to run in the sandbox.
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import {
+  filesBehind,
+  holdsNoKeys,
+  isProgram,
+  isSystemPath,
+  leadsThrough,
+  mayShow,
+  namesIn,
+  outermost,
+  partsOf,
+  prefixOf,
+  realPathOf,
+} from './installations.js';
+import { userPath } from './programs.js';
+
+export interface UserTools {
+  /** For PATH, in the user's order. */
+  folders: string[];
+  readOnly: string[];
+  /** What tells a tool where its files are, now that the home is another. */
+  environment: Record<string, string>;
+}
+
+export const NO_TOOLS: UserTools = { folders: [], readOnly: [], environment: {} };
+
+/**
+ * Compiler wrappers, since builds get a ccache of ours; what npx adds; snaps, which need a daemon; and the Windows
+ * drives of WSL, which are slow to search.
+ */
+const UNUSABLE = /\/(ccache|distcc|icecc)(\/(bin|libexec))?$|\/node_modules\/|\/snap\/bin$|^\/mnt\/[a-z]\//;
+
+/**
+ * The shims of pyenv and its kin start a dozen processes, and obey a file of the repository. So the versions that the
+ * user has chosen for everywhere take their place.
+ */
+function behindShims(shims: string): string[] {
+  const manager = dirname(shims);
+  const file = join(manager, 'version');
+  const variable = `${basename(manager).replace(/\W/g, '').toUpperCase()}_VERSION`;
+  const chosen = process.env[variable] ?? (existsSync(file) ? readFileSync(file, 'utf8') : '');
+  const installed = namesIn(join(manager, 'versions')).sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
+  return chosen.split(/[\s:]+/).flatMap((version) => {
+    const name = installed.find((own) => own === version) ?? installed.find((own) => own.startsWith(`${version}.`));
+    return name ? join(manager, 'versions', name, 'bin') : [];
+  });
+}
+
+const scanned = new LRUCache<string, string[]>({ max: 200 });
+
+/** What the links and scripts in a folder lead to. Installing a program changes the folder's time. */
+function leadsOf(folder: string): string[] {
+  // The distribution's own folders are large, and lead nowhere else.
+  if (isSystemPath(folder) && !folder.startsWith('/usr/local/')) return [];
+  const key = `${statSync(folder).mtimeMs} ${folder}`;
+  const leads = scanned.get(key) ?? [...new Set(namesIn(folder).flatMap((name) => filesBehind(join(folder, name))))];
+  scanned.set(key, leads);
+  return leads.filter((file) => !isSystemPath(file));
+}
+
+/** What must be shown for these programs to run: the installation of each, or else the file alone. */
+export function installationsOf(root: string, programs: string[]): string[] {
+  const own = programs.filter((file) => !leadsThrough(root, file));
+  const prefixes = new Set(own.flatMap((file) => prefixOf(dirname(file)) ?? []));
+  return [...[...prefixes].flatMap(partsOf), ...own].filter((path) => mayShow(root, path));
+}
+
+function homeBoundTools(folders: string[]): Omit<UserTools, 'folders'> {
+  const { PYTHONUSERBASE = join(homedir(), '.local'), RUSTUP_HOME = join(homedir(), '.rustup') } = process.env;
+  const hasRustup = existsSync(RUSTUP_HOME) && folders.some((folder) => existsSync(join(folder, 'rustup')));
+  return {
+    readOnly: hasRustup ? [resolve(RUSTUP_HOME)] : [],
+    environment: {
+      ...(folders.includes(realPathOf(join(PYTHONUSERBASE, 'bin')) ?? '') && { PYTHONUSERBASE }),
+      ...(hasRustup && { RUSTUP_HOME }),
+    },
+  };
+}
+
+export function userTools(root: string): UserTools {
+  const given = userPath()
+    .map((folder) => resolve(folder))
+    .filter((folder) => !UNUSABLE.test(folder) && !leadsThrough(root, folder))
+    .flatMap((folder) => (basename(folder) === 'shims' ? behindShims(folder) : folder))
+    .filter((folder) => isSystemPath(realPathOf(folder) ?? '') || holdsNoKeys(folder));
+  const folders = [...new Set(given.flatMap((folder) => realPathOf(folder) ?? []))];
+  const outside = [...given, ...folders].filter((folder) => !isSystemPath(folder));
+  const parts = [...new Set(outside.flatMap((folder) => prefixOf(folder) ?? []))].flatMap(partsOf);
+  const leads = [...new Set(folders.flatMap(leadsOf))].filter((file) => !folders.includes(dirname(file)));
+  const { readOnly, environment } = homeBoundTools(folders);
+  // Of a folder that holds a key beside its programs, only the programs are shown.
+  const programs = outside.flatMap((folder) =>
+    mayShow(root, folder)
+      ? folder
+      : namesIn(folder)
+          .map((name) => join(folder, name))
+          .filter(isProgram),
+  );
+  const shown = [...programs, ...parts, ...readOnly].filter((path) => mayShow(root, path));
+  return { folders, readOnly: outermost([...shown, ...installationsOf(root, leads)]), environment };
+}
