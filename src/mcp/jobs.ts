@@ -30,6 +30,7 @@ interface Job {
   controller: AbortController;
   answer: Promise<Answer>;
   settled: boolean;
+  began: number;
   latest?: Progress;
   listeners: Set<Supervision>;
   expiry?: NodeJS.Timeout;
@@ -89,7 +90,7 @@ export class Jobs {
     const controller = new AbortController();
     const onProgress = (progress: Progress): void => {
       job.latest = progress;
-      for (const listener of job.listeners) listener.onProgress?.(progress);
+      for (const listener of job.listeners) listener.onProgress?.({ ...progress, message: progressText(job) });
     };
     const answer = Promise.resolve().then(() => work({ signal: controller.signal, onProgress }));
     const job: Job = {
@@ -98,6 +99,7 @@ export class Jobs {
       controller,
       answer,
       settled: false,
+      began: performance.now(),
       listeners: new Set(),
     };
     const settle = (): void => void (job.settled = true);
@@ -134,9 +136,16 @@ export class Jobs {
   }
 }
 
-function stillRunning({ id, tool, latest }: Job): Answer {
+/** What the job is doing, and its age. */
+function progressText({ latest, began }: Job): string {
+  return `${latest?.message ?? 'starting'} (${Math.round((performance.now() - began) / 1000)} s)`;
+}
+
+function stillRunning(job: Job): Answer {
+  const { id, tool } = job;
+  const progress = progressText(job);
   return {
-    structured: { running: true, job: id, progress: latest?.message },
-    text: `Still running${latest ? `: ${latest.message}` : ''}.\nCall ${tool} with {"job":"${id}"} to wait again; add "cancel":true to stop it.`,
+    structured: { running: true, job: id, progress },
+    text: `Still running: ${progress}.\nCall ${tool} with {"job":"${id}"} to wait again; add "cancel":true to stop it.`,
   };
 }

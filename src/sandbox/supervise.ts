@@ -35,15 +35,15 @@ function signalOf(exitCode: number): string | undefined {
   return Object.entries(constants.signals).find(([, number]) => number === exitCode - 128)?.[0];
 }
 
-/** The last line printed, with the count that Ninja (`[3/40]`) or Make (`[ 7%]`) puts before it. */
-function progressOf(printed: Buffer, seconds: number): Progress {
-  const line =
-    stripVTControlCharacters(printed.subarray(-2000).toString())
-      .trim()
+/** The last line printed, and the last count that Ninja (`[3/40]`) or Make (`[ 7%]`) put before a line. */
+function progressOf(printed: Buffer): Progress {
+  const text = stripVTControlCharacters(printed.subarray(-20_000).toString()).trim();
+  const message =
+    text
       .split(/[\r\n]/)
-      .at(-1) ?? '';
-  const [, done, total = 100] = /^\[ *(\d+)(?:%|\/(\d+))\]/.exec(line) ?? [];
-  const message = `${Math.round(seconds)} s${line && `: ${line.slice(0, 160)}`}`;
+      .at(-1)
+      ?.slice(0, 160) || 'running';
+  const [, done, total = 100] = [...text.matchAll(/^\[ *(\d+)(?:%|\/(\d+))\]/gm)].at(-1) ?? [];
   return done === undefined ? { message } : { message, done: Number(done), total: Number(total) };
 }
 
@@ -115,9 +115,7 @@ export async function supervise(backend: Backend, confinement: Confinement, call
     repeat(POLL_MILLISECONDS, over.signal, async () => {
       if (await disk.isOver()) hit('disk');
     }),
-    repeat(PROGRESS_MILLISECONDS, over.signal, () =>
-      caller.onProgress?.(progressOf(printed.subarray(0, length), seconds())),
-    ),
+    repeat(PROGRESS_MILLISECONDS, over.signal, () => caller.onProgress?.(progressOf(printed.subarray(0, length)))),
   ];
   try {
     await Promise.race([child, ...watchers]);

@@ -7,13 +7,11 @@ import { quote } from '../sandbox/shell.js';
 import { atEntry, tryReadInside, writeInside } from '../workspace/files.js';
 import { entryAt } from '../workspace/paths.js';
 import { removeInside } from '../workspace/removal.js';
+import { type Phase, progressDescriber } from './build-progress.js';
 import type { BuildSite } from './model.js';
 
 /** A whole build, or a whole suite. Each test has a limit of its own, and a caller can cancel. */
 const LONGEST_SECONDS = 4 * 3600;
-
-/** Only `build` relaxes warnings, and only `test` runs without the cache that workspaces share. */
-export type Phase = 'configure' | 'build' | 'test';
 
 export const shellLine = (words: string[]): string => words.map(quote).join(' ');
 
@@ -26,6 +24,7 @@ export class BuildEnvironment {
   readonly tools: string;
   readonly files: string[];
   readonly notes: string[] = [];
+  #entries: Set<string> | undefined;
   /** What every command gets. */
   environment: Record<string, string> = {};
   /** Set once a cap has ended one of its commands. */
@@ -42,6 +41,13 @@ export class BuildEnvironment {
     this.files = [...new Set([...files.keys(), ...added])].filter((file) => this.stat(file)).sort();
   }
 
+  /** Whether a path from ROOT is one of the project's files, or a folder of them. */
+  holds(path: string): boolean {
+    this.#entries ??= new Set(this.files);
+    if (!this.#entries.has('.')) for (const entry of this.#entries) this.#entries.add(posix.dirname(entry));
+    return path !== '.' && this.#entries.has(path);
+  }
+
   note(text: string): void {
     if (!this.notes.includes(text)) this.notes.push(text);
   }
@@ -50,13 +56,15 @@ export class BuildEnvironment {
   async run(phase: Phase, line: string, env: Record<string, string> = {}): Promise<Outcome> {
     const { sandbox, signal, onProgress } = this.site;
     const jobs = 'CPPMEND_JOBS=${CPPMEND_JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}';
+    const compiled = (): number => this.list(`${this.tools}/records`).filter((name) => name.endsWith('.deps')).length;
+    const describe = progressDescriber(phase, compiled);
     const outcome = await sandbox.run({
       command: `export PATH=${quote(`${this.tools}/bin`)}:$PATH ${jobs}; ${line}`,
       timeoutSeconds: LONGEST_SECONDS,
       env: { ...this.cacheSettings, ...this.environment, ...(phase !== 'build' && { CPPMEND_PHASE: phase }), ...env },
       projectBuild: phase !== 'test',
       signal,
-      onProgress,
+      onProgress: (progress) => onProgress?.(describe(progress)),
     });
     this.hitLimit ||= outcome.cap !== undefined;
     return outcome;

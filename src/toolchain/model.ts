@@ -65,11 +65,35 @@ export interface BuildOutcome {
   log: string;
 }
 
+/** What tells the name of one test case from the others: all of `words` stand in it, or any if `anyWord`, or `title` does. */
+export interface CaseName {
+  words: string[];
+  anyWord?: true;
+  title?: string;
+}
+
+/** A file that holds tests: a source, a script or data. */
+export interface TestFile {
+  file: string;
+  /** The program that a source is part of. */
+  target?: string | undefined;
+  /** The build system's tests that run just this file, or that name it. */
+  tests?: string[] | undefined;
+  /** Without these or `tests`, all of the target's tests are meant. */
+  cases?: CaseName[] | undefined;
+}
+
 export interface TestRequest {
   /** Build and run only these. */
   targets?: string[] | undefined;
   /** Part of a test's or program's name, a glob or a regular expression. */
   filter?: string | undefined;
+  /** Of those targets' tests, run only the ones in these files. */
+  files?: TestFile[] | undefined;
+  /** Sources of other tests in the same programs, which need not be compiled. */
+  omitted?: string[] | undefined;
+  /** For a verdict: no failure is run again, and tests run side by side only if the project expects them to. */
+  strict?: boolean | undefined;
   /** Run these again, and report only them. */
   only?: Pick<TestResult, 'program' | 'name' | 'target'>[] | undefined;
   /** For each test command, in place of the project's own limit. */

@@ -1,15 +1,22 @@
-import { posix } from 'node:path';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { distance } from 'fastest-levenshtein';
+import { z } from 'zod';
 import { memoised } from '../config/collections.js';
 import { UserError } from '../config/errors.js';
-import { changedFiles } from './changes/changed-files.js';
+import { parseJson } from '../config/json.js';
+import { replaceEntry } from '../workspace/files.js';
+import { changedFiles, type Edit } from './changes/changed-files.js';
 import { compilationOf } from './changes/compilation.js';
-import { nearestTargets } from './changes/nearest.js';
+import { nearestTargets } from './changes/nearest-targets.js';
+import { type NearestTests, nearestTests } from './changes/nearest-tests.js';
+import { hasEmptyObjects, omitting, removeEmptyObjects } from './compiler/omitted-sources.js';
 import { recipeOf } from './compiler/recipe.js';
 import { adaptToSystem, noteAdaptations } from './compiler/shims.js';
 import { configure, type Configured, type Judging } from './configure.js';
 import { compileCommandOf, describeToolchain } from './describe.js';
 import { isCode } from '../workspace/file-kinds.js';
+import { readLinkers } from './diagnostics/readers/linker.js';
 import { definitionLine } from './frameworks/googletest.js';
 import type {
   BuildChoices,
@@ -22,6 +29,7 @@ import type {
   Toolchain,
 } from './model.js';
 import { prepare } from './prepare.js';
+import { linkPrograms, type Program, programsOf, wordsOfCommand } from './programs.js';
 import { regenerate } from './regenerate.js';
 import { readRepositoryConfig } from './repository-config.js';
 import { mergeResults } from './results.js';
@@ -46,6 +54,8 @@ export interface ProjectBuild {
   /** Builds, then runs. No program older than its sources is run. */
   test(request?: TestRequest): Promise<TestRun>;
   testTargets(): string[];
+  programs(): Program[];
+  nearestTests(edits: Edit[]): NearestTests;
   /** The test targets that reach these files, nearest first. It needs no build. `focus` is the code that matters most. */
   nearestTargets(files: string[], focus: string): string[];
   compilation(files: string[]): Promise<Compilation>;
@@ -65,6 +75,8 @@ function unbuildable(buildEnv: BuildEnvironment, log: string): ProjectBuild {
     updateLibraries: () => Promise.resolve(failed),
     test: () => Promise.resolve({ ...failed, tests: [] }),
     testTargets: () => [],
+    programs: () => [],
+    nearestTests: () => ({ targets: undefined, files: [], omitted: [] }),
     nearestTargets: () => [],
     compilation: (files) => Promise.resolve({ compiled: [], uncompiled: files.filter((file) => isCode(file)) }),
   };
@@ -93,9 +105,10 @@ function targetsOf({ only }: TestRequest): string[] | undefined {
 async function targetsUsedBy(text: string, configured: Configured): Promise<string[]> {
   const { buildEnv } = configured.context;
   const { linked, objectsOf } = await recipeOf(configured);
-  const words = new Set(text.match(/[\w.+-]+/g));
-  const wanted = configured.driver.targets().filter(({ name, kind, artifact }) => {
-    if (!artifact) return false;
+  const words = wordsOfCommand(text);
+  const wanted = configured.driver.targets().filter(({ name, kind, artifact, objects = [] }) => {
+    if (!artifact)
+      return objects.some((object) => linked.includes(object) || text.includes(object) || buildEnv.stat(object));
     const isNamed = text.includes(`/${buildEnv.shortName(artifact)}`);
     if (kind !== 'library')
       return isNamed || name === objectsOf || words.has(name) || words.has(posix.basename(artifact));
@@ -110,13 +123,27 @@ function buildable(configured: Configured, changed: string[]): ProjectBuild {
   const { driver, system } = configured;
   const { buildEnv, config } = configured.context;
 
+  const programs = (): Program[] => programsOf(driver.targets());
+  const sources = { files: buildEnv.files, read: (file: string) => buildEnv.read(file) };
+  linkPrograms(buildEnv, programs());
+
   async function build(targets?: string[]): Promise<BuildOutcome> {
     if (targets?.length === 0) return NOTHING_TO_BUILD;
     if (targets) checkTargets(driver, targets);
+    removeEmptyObjects(buildEnv);
     const first = await driver.build(targets);
     const outcome = !first.built && adaptToSystem(buildEnv, first.log) ? await driver.build(targets) : first;
     noteAdaptations(buildEnv);
+    linkPrograms(buildEnv, programs());
     return outcome;
+  }
+
+  /** The tests that are wanted may use something of the omitted ones after all, which only the linker can tell. */
+  async function buildFor({ targets, omitted = [] }: TestRequest): Promise<BuildOutcome> {
+    if (omitted.length === 0) return build(targets);
+    const outcome = await omitting(buildEnv, omitted, () => build(targets));
+    const doesNotLink = !outcome.built && hasEmptyObjects(buildEnv) && [...readLinkers(outcome.log)].length > 0;
+    return doesNotLink ? build(targets) : outcome;
   }
 
   /** A broken target whose tests are known only once it is built must still show. */
@@ -152,8 +179,9 @@ function buildable(configured: Configured, changed: string[]): ProjectBuild {
 
   async function test(given: TestRequest = {}): Promise<TestRun> {
     const targets = given.targets ?? (system.name === 'commands' ? undefined : targetsOf(given));
-    const request = { ...given, targets, timeoutSeconds: given.timeoutSeconds ?? config.timeoutSeconds };
-    const outcome = await build(targets);
+    const strict = configured.context.instrumentation !== undefined;
+    const request = { ...given, targets, strict, timeoutSeconds: given.timeoutSeconds ?? config.timeoutSeconds };
+    const outcome = await buildFor(request);
     // A command of the repository's own would run whatever an earlier build has left.
     if (targets?.length === 0 || (!outcome.built && system.name === 'commands')) return { ...outcome, tests: [] };
     const { tests: all, rebuilt } = await driver.runTests(request);
@@ -179,16 +207,27 @@ function buildable(configured: Configured, changed: string[]): ProjectBuild {
     },
     test,
     testTargets: () => driver.targets().flatMap(({ name, isTest }) => (isTest ? name : [])),
-    nearestTargets: (files, focus) =>
-      nearestTargets(driver.targets(), files, { files: buildEnv.files, read: (file) => buildEnv.read(file) }, focus),
+    programs,
+    nearestTests: (edits) =>
+      nearestTests({ ...sources, targets: driver.targets(), tests: driver.declaredTests?.() ?? [] }, edits),
+    nearestTargets: (files, focus) => nearestTargets(driver.targets(), files, sources, focus),
     compilation: (files) => compilationOf(configured, files, changed),
   };
+}
+
+const choicesSchema = z.object({ standard: z.string().optional(), options: z.array(z.string()).optional() });
+
+/** The given choices, which are kept, or else those that were last given. Others would make the build start again. */
+function choicesFor({ copy }: BuildSite, given: BuildChoices | undefined): BuildChoices {
+  const file = join(copy.state, 'choices.json');
+  if (given) replaceEntry(file, (temporary) => writeFileSync(temporary, JSON.stringify(given)));
+  return given ?? (existsSync(file) ? parseJson(readFileSync(file, 'utf8'), choicesSchema, file) : {});
 }
 
 /** Prepares, regenerates and configures a copy, as far as each is needed. */
 export async function configureBuild(
   site: BuildSite,
-  choices: BuildChoices = {},
+  choices?: BuildChoices,
   judging: Judging = {},
 ): Promise<ProjectBuild> {
   const config = readRepositoryConfig(site.project.root);
@@ -197,6 +236,12 @@ export async function configureBuild(
   const failure = config.regenerate && (await regenerate(buildEnv, config.regenerate));
   if (failure) return unbuildable(buildEnv, failure);
   const changed = await changedFiles(site);
-  const configured = await configure(buildEnv, { config, asked: choices, changed, isPrepared, ...judging });
+  const configured = await configure(buildEnv, {
+    config,
+    asked: choicesFor(site, choices),
+    changed,
+    isPrepared,
+    ...judging,
+  });
   return typeof configured === 'string' ? unbuildable(buildEnv, configured) : buildable(configured, changed);
 }

@@ -1,6 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { UserError } from '../config/errors.js';
 import applyPatch from './apply-patch.js';
+import checkCode from './check-code.js';
 import findClass from './find-class.js';
 import findFunction from './find-function.js';
 import findReferences from './find-references.js';
@@ -29,6 +30,7 @@ export const TOOLS: readonly Tool[] = [
   searchText,
   applyPatch,
   runInSandbox,
+  checkCode,
   runTests,
   traceReproduction,
   workspace,

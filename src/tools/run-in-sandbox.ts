@@ -4,11 +4,12 @@ import { count } from '../config/text.js';
 import { CAPS, LONGEST_SECONDS } from '../sandbox/caps/limits.js';
 import { keepLog, logId, readLog } from '../sandbox/logs.js';
 import type { Outcome } from '../sandbox/sandbox.js';
-import { useSandbox } from '../sandbox/use-sandbox.js';
+import { useSandbox, useSandboxAlone } from '../sandbox/use-sandbox.js';
 import { headOf } from '../toolchain/diagnostics/abridge.js';
 import { diagnosticSchema, diagnosticText } from '../toolchain/diagnostics/diagnostic.js';
 import { fitDiagnostics, readOutput } from '../toolchain/diagnostics/read.js';
-import { defineTool } from './tool.js';
+import { namesProgram, withProgramsOnPath } from '../toolchain/programs.js';
+import { defineTool, type ToolContext } from './tool.js';
 
 const OUTPUT_CHARACTERS = 16_000;
 const DIAGNOSTICS_CHARACTERS = 7000;
@@ -48,11 +49,19 @@ function readPage(root: string, log: string, cursor = '0'): Result {
   return { ...endingOf(outcome), output: page, diagnostics: [], log, nextCursor };
 }
 
+/** A command that runs the project's program must get the one that the present sources make. */
+async function updatePrograms(context: ToolContext<Result>, command: string): Promise<void> {
+  const { configureBuild } = await import('../toolchain/project-build.js');
+  await useSandboxAlone(context, async (sandbox, copy) => {
+    await (await configureBuild({ ...context, copy, sandbox })).updateLibraries(command);
+  });
+}
+
 export default defineTool({
   name: 'RunInSandbox',
   title: 'Run a command in the sandbox',
   description:
-    "Runs a bash line at the top of a private copy, with no network. Locates compiler, linker, sanitizer and assertion errors. The copy and $CPPMEND_BUILD (RunTests' build) persist; /tmp does not.",
+    "Runs a bash line at the top of a private copy, with no network. Locates compiler, linker, sanitizer and assertion errors. The copy and $CPPMEND_BUILD (RunTests' build, whose programs are on PATH) persist; /tmp does not.",
   details: `What a command writes stays in its copy and never reaches the root. Long compiler and sanitizer reports are folded to their cause and the project's own frames, and long output loses its middle. The result then has \`log\` and \`nextCursor\`: repeat the call with that \`cursor\`, or pass \`log\` alone, to read the full log in pages. [Security](security.md) lists what a command can reach, and the caps.`,
   effect: 'runs',
   long: true,
@@ -70,7 +79,8 @@ export default defineTool({
     const key = JSON.stringify([workspace, command]);
     if (cursor !== undefined) return readPage(project.root, logId(key), cursor);
     return useSandbox(context, async (sandbox) => {
-      const outcome = await sandbox.run({ command, timeoutSeconds, signal, onProgress });
+      if (namesProgram(sandbox, command)) await updatePrograms(context, command);
+      const outcome = await sandbox.run({ command: withProgramsOnPath(command), timeoutSeconds, signal, onProgress });
       const reading = readOutput(outcome.output, sandbox, OUTPUT_CHARACTERS);
       const diagnostics = fitDiagnostics(reading.diagnostics, DIAGNOSTICS_CHARACTERS);
       return {

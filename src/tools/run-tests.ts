@@ -1,16 +1,19 @@
 import { z } from 'zod';
-import { append } from '../config/collections.js';
 import { UserError } from '../config/errors.js';
 import { count } from '../config/text.js';
 import { keepLog, logId, readLog } from '../sandbox/logs.js';
 import { useSandboxAlone } from '../sandbox/use-sandbox.js';
 import { diagnosticSchema, diagnosticText } from '../toolchain/diagnostics/diagnostic.js';
 import { fitDiagnostics, readOutput } from '../toolchain/diagnostics/read.js';
-import { BUILD_SYSTEMS, TEST_STATUSES, type TestStatus } from '../toolchain/model.js';
+import { BUILD_SYSTEMS, TEST_STATUSES, type TestRequest, type TestStatus } from '../toolchain/model.js';
 import { defineTool, type ToolContext } from './tool.js';
 
 const NEAREST_TARGETS = 5;
 const LISTED_NAMES = 40;
+/** The text names the tests that pass only if there are this few. */
+const NAMED_PASSES = 8;
+/** `targets: []` builds this many programs. Any other is built when a command names it. */
+const BUILT_PROGRAMS = 3;
 const OUTPUT_CHARACTERS = 2500;
 const DIAGNOSTICS_CHARACTERS = 5000;
 
@@ -18,8 +21,10 @@ const names = z.array(z.string());
 
 const input = z.object({
   filter: z.string().max(2000).optional().describe("Part of a test's name, a glob or a regex"),
-  targets: names.optional().describe('Build and run only these; [] lists them'),
-  nearest: z.boolean().optional().describe('Only the target nearest the changes'),
+  targets: names
+    .optional()
+    .describe('Build and run only these; [] lists them, and tells how to compile against the project'),
+  nearest: z.boolean().optional().describe('Only the tests nearest the changes'),
   standard: z.union([z.string(), z.int()]).optional(),
   options: names.optional().describe('NAME=VALUE or compiler flags'),
   timeoutSeconds: z.number().positive().max(86_400).optional().describe('For each test'),
@@ -42,6 +47,10 @@ const output = z.object({
     )
     .describe('Failures first'),
   targets: names.optional().describe('The targets that were run, if not all; with `targets: []`, the test targets'),
+  testFiles: names.optional().describe('With `nearest`: the sources, scripts or data whose tests were run'),
+  programs: names
+    .optional()
+    .describe("With `targets: []`: the project's own programs, which commands find first on PATH"),
   brokenTargets: names.optional(),
   diagnostics: z.array(diagnosticSchema).optional().describe("A failed build's errors"),
   output: z.string().optional().describe("A failed build's output, where no error has a place in the code"),
@@ -82,26 +91,35 @@ function keptRun(root: string, key: string): Result {
   );
 }
 
+/** Targets that the caller names beside `nearest` are run whole. */
+function withTargets(nearest: TestRequest, named: string[]): TestRequest {
+  if (named.length === 0) return nearest;
+  const files = [...(nearest.files ?? []), ...named.map((target) => ({ file: '', target }))];
+  return { files, targets: nearest.targets && [...new Set([...named, ...nearest.targets])] };
+}
+
 async function runTests(request: z.output<typeof input>, context: ToolContext<Result>, key: string): Promise<Result> {
   const { configureBuild } = await import('../toolchain/project-build.js');
-  const { changedCode, changedFiles } = await import('../toolchain/changes/changed-files.js');
+  const { changedFiles, editsIn } = await import('../toolchain/changes/changed-files.js');
   const { filter, standard, options, timeoutSeconds } = request;
   return useSandboxAlone(context, async (sandbox, copy) => {
     const site = { ...context, copy, sandbox };
     const build = await configureBuild(site, { standard: standard?.toString(), options });
     const changed = await changedFiles(site);
-    const focus = changed.length > 0 ? await changedCode(site) : '';
-    const nearest = request.nearest ? build.nearestTargets(changed, focus).slice(0, 1) : [];
-    if (request.nearest && nearest.length === 0) build.notes.push('No test target is known to reach the changes.');
-    const targets = request.nearest ? [...(request.targets ?? []), ...nearest] : request.targets;
+    const edits = await editsIn(site, changed);
+    const focus = edits.map(({ code }) => code).join('\n');
+    const nearest = request.nearest && build.system ? build.nearestTests(edits) : undefined;
+    if (nearest?.files.length === 0)
+      build.notes.push(changed.length > 0 ? 'No test is known to reach the changes.' : 'No file has changed.');
+    const scope = nearest ? withTargets(nearest, request.targets ?? []) : { targets: request.targets };
+    const { targets } = scope;
     const runsNone = targets?.length === 0;
-    if (runsNone)
-      build.notes.push(
-        'Only the libraries were built. Name some of the targets, or leave `targets` out to run them all.',
-      );
+    const programs = runsNone ? build.programs().map(({ name }) => name) : [];
+    if (runsNone && build.system)
+      build.notes.push('No test was built. Name some of the targets, or leave `targets` out to run them all.');
     const { built, brokenTargets, log, tests } = runsNone
-      ? { ...(await build.updateLibraries()), tests: [] }
-      : await build.test({ targets, filter, timeoutSeconds });
+      ? { ...(await build.updateLibraries(programs.slice(0, BUILT_PROGRAMS).join(' '))), tests: [] }
+      : await build.test({ ...scope, filter, timeoutSeconds });
     const tally = (status: TestStatus): number => tests.filter((test) => test.status === status).length;
     const reading = built ? undefined : readOutput(log.replace(/^\[\d+\/\d+\] .*\n/gm, ''), sandbox, OUTPUT_CHARACTERS);
     const errors = reading?.diagnostics.filter(({ severity }) => severity === 'error') ?? [];
@@ -115,6 +133,8 @@ async function runTests(request: z.output<typeof input>, context: ToolContext<Re
       },
       tests,
       targets: some(runsNone ? build.testTargets() : (targets ?? [])),
+      testFiles: some(nearest?.files.map(({ file }) => file) ?? []),
+      programs: some(programs),
       brokenTargets: some(brokenTargets),
       ...(reading && {
         diagnostics: fitDiagnostics(errors, DIAGNOSTICS_CHARACTERS),
@@ -129,44 +149,41 @@ async function runTests(request: z.output<typeof input>, context: ToolContext<Re
   });
 }
 
-/** A line for each test that did not pass, then one for each program's passes. */
-function testsText(tests: Result['tests']): string[] {
+/** A line for each test that did not pass. The headline counts the others, which only a later page or a short list names. */
+function testsText({ tests, counts, toolchain }: Result, isPass: boolean): string[] {
+  const namesAll = !toolchain || counts.passed + counts.skipped <= NAMED_PASSES;
   const lines: string[] = [];
-  const passed = new Map<string, string[]>();
+  const passed: string[] = [];
   for (const { name, status, program, target = program, file, line, message } of tests) {
     const owner = target === name ? '' : ` (${target})`;
-    if (status === 'passed') {
-      append(passed, owner, name);
-      continue;
-    }
     const place = file ? ` at ${file}${line ? `:${line}` : ''}` : '';
-    lines.push(`${status}: ${name}${owner}${place}${message ? `\n${message}`.replaceAll('\n', '\n  ') : ''}`);
+    if (status === 'passed') passed.push(name);
+    else if (namesAll || !isPass)
+      lines.push(`${status}: ${name}${owner}${place}${message ? `\n${message}`.replaceAll('\n', '\n  ') : ''}`);
   }
-  return [...lines, ...[...passed].map(([owner, own]) => `passed${owner}: ${own.join('; ')}`)];
+  return namesAll && passed.length > 0 ? [...lines, `passed: ${passed.join('; ')}`] : lines;
 }
 
-function headline({ built, counts, targets, brokenTargets }: Result): string {
+function headline({ built, counts, targets, testFiles, programs, brokenTargets }: Result): string {
   const ran = counts.passed + counts.failed;
   const tally = TEST_STATUSES.filter((status) => counts[status] > 0).map((status) => `${counts[status]} ${status}`);
   return [
     ...(built ? [] : [`BUILD FAILED${brokenTargets ? `: ${brokenTargets.join(', ')}` : ''}.`]),
     `${ran > 0 ? count(ran, 'test') : 'No test'} ran${tally.length > 0 ? `: ${tally.join(', ')}` : ''}.`,
+    ...(testFiles ? [`Nearest tests: ${testFiles.join(', ')}.`] : []),
+    ...(programs ? [`Programs on PATH: ${programs.join(', ')}.`] : []),
     ...(targets ? [`Targets: ${targets.join(', ')}.`] : []),
   ].join(' ');
 }
 
-function toolchainText({
-  system,
-  buildFolder,
-  compiler,
-  standard,
-  options,
-  ci,
-  compileCommand,
-}: NonNullable<Result['toolchain']>): string[] {
+/** After a run of tests, only the build is named. The rest is for a caller who is about to write a test. */
+function toolchainText(toolchain: NonNullable<Result['toolchain']>, ranTests: boolean): string[] {
+  const { system, buildFolder, compiler, standard, options, ci, compileCommand } = toolchain;
+  const build = `Build: ${system} in ${buildFolder}; ${compiler}; ${[standard, ...options].join(' ')}`;
   const tried = [...ci.standards.map((year) => `C++${year}`), ...ci.options];
+  if (ranTests) return [build];
   return [
-    `Build: ${system} in ${buildFolder}; ${compiler}; ${[standard, ...options].join(' ')}`,
+    build,
     ...(tried.length > 0 ? [`CI tries: ${tried.join(' ')}`] : []),
     `To compile against it: ${compileCommand}`,
   ];
@@ -176,8 +193,8 @@ export default defineTool({
   name: 'RunTests',
   title: "Build and run the project's tests",
   description:
-    "Builds and runs the project's tests in the sandbox; failures first. Names the targets nearest the changes, changed files never compiled, and how to compile against the project.",
-  details: `It finds the tests of CMake, Meson, Autotools and Make projects by itself; \`.cppmend.json\` covers the rest. Assertions stay on. A crash, a hang, a failed build or an empty run is never a pass. \`nearest: true\` is the quick check after an edit, and \`targets: []\` gives the test targets and the toolchain and builds only the libraries. A further page runs nothing. [Testing](testing.md) has the rules.`,
+    "Builds and runs the project's tests in the sandbox; failures first. Names changed files that were never compiled.",
+  details: `It finds the tests of CMake, Meson, Autotools and Make projects by itself; \`.cppmend.json\` covers the rest. Assertions stay on. A crash, a hang, a failed build or an empty run is never a pass. \`nearest: true\` is the quick check after an edit, and \`targets: []\` gives the test targets, the programs and the toolchain, and builds only the libraries and programs. The text of a run that passes names its tests only if there are at most eight; the fields list them all. A further page runs nothing. [Testing](testing.md) has the rules.`,
   effect: 'runs',
   long: true,
   pageSize: 100,
@@ -196,16 +213,18 @@ export default defineTool({
   },
   text(result) {
     const { diagnostics = [], output: printed, log, uncompiled, nearestTargets, notes = [], toolchain } = result;
+    const { built, counts } = result;
+    const isPass = built && counts.passed > 0 && counts.failed + counts['not-run'] === 0;
     return [
       headline(result),
       ...(uncompiled ? [`Changed but never compiled, so untested: ${uncompiled.join(', ')}.`] : []),
       ...diagnostics.map(diagnosticText),
       ...(printed ? [printed.trim()] : []),
       ...(log ? [`Build log: RunInSandbox {"log": "${log}"}.`] : []),
-      ...testsText(result.tests),
-      ...(nearestTargets ? [`Targets nearest the changes: ${nearestTargets.join(', ')}.`] : []),
+      ...testsText(result, isPass),
+      ...(nearestTargets && !isPass ? [`Targets nearest the changes: ${nearestTargets.join(', ')}.`] : []),
       ...notes.map((note) => `Note: ${note}`),
-      ...(toolchain ? toolchainText(toolchain) : []),
+      ...(toolchain ? toolchainText(toolchain, result.tests.length > 0) : []),
     ].join('\n');
   },
 });

@@ -2,7 +2,7 @@ import type { Test } from '../config/selection.js';
 import { decodeText } from '../config/text.js';
 import type { SandboxPlace } from '../sandbox/use-sandbox.js';
 import type { BuildEnvironment } from '../toolchain/build-environment.js';
-import { codeAround } from '../toolchain/changes/changed-files.js';
+import { editsOf } from '../toolchain/changes/changed-files.js';
 import type { Configured, PinnedConfiguration } from '../toolchain/configure.js';
 import type { BuildChoices, TestRequest } from '../toolchain/model.js';
 import { readRepositoryConfig } from '../toolchain/repository-config.js';
@@ -177,7 +177,15 @@ export class CandidateRunner {
     const { targets } = await this.#memoize(['nearest', keyOf(changes)], async () => {
       const { build } = await this.#open({ changes }, 'finding the nearest tests');
       const files = changes.map(({ path }) => path);
-      return { targets: build.nearestTargets(files, codeAround(changes)), hitLimit: build.buildEnv.hitLimit };
+      return {
+        targets: build.nearestTargets(
+          files,
+          editsOf(changes)
+            .map(({ code }) => code)
+            .join('\n'),
+        ),
+        hitLimit: build.buildEnv.hitLimit,
+      };
     });
     return targets;
   }

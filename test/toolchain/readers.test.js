@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { nearestTargets } from '../../dist/toolchain/changes/nearest.js';
+import { nearestTargets } from '../../dist/toolchain/changes/nearest-targets.js';
 import { ciOptions, ciStandard, readCi } from '../../dist/toolchain/ci.js';
 import { readDependencies } from '../../dist/toolchain/compiler/records.js';
 import { catch2 } from '../../dist/toolchain/frameworks/catch.js';
@@ -29,7 +29,11 @@ const context = ({ name, status, line, message }) => [name, status, line, messag
 
 test('the reports of Catch 1 and Catch2 3', () => {
   assert.deepEqual(casesOf(CATCH_1).map(context), ['parses|failed|9|size() == 0 with 1 == 0', 'prints|passed']);
-  assert.deepEqual(casesOf(CATCH_3).map(context), ['a < b|passed', 'later|skipped|No GPU', 'gives up|failed|5|Not yet']);
+  assert.deepEqual(casesOf(CATCH_3).map(context), [
+    'a < b|passed',
+    'later|skipped|No GPU',
+    'gives up|failed|5|Not yet',
+  ]);
 });
 
 test('a report that is cut short anywhere is not complete, and passes no case that failed', () => {

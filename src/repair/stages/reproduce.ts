@@ -29,6 +29,7 @@ const toolchainSchema = z.object({
   standard: z.string(),
   options: z.array(z.string()),
   compileCommand: z.string(),
+  programs: z.array(z.string()).optional(),
 });
 
 export type Toolchain = z.output<typeof toolchainSchema>;
@@ -38,11 +39,11 @@ const SHARE = 0.4;
 
 /** How the project builds. Every role is told, so that none spends turns on finding out. */
 export async function findToolchain({ record, server, timed }: Sitting): Promise<Toolchain | undefined> {
-  const withToolchain = z.object({ toolchain: toolchainSchema.optional() });
-  const { toolchain } = await record.once('toolchain', withToolchain, async () =>
-    withToolchain.parse(await server.result('RunTests', { targets: [] }, withToolchain, timed)),
+  const fields = z.object({ toolchain: toolchainSchema.optional(), programs: toolchainSchema.shape.programs });
+  const { toolchain, programs } = await record.once('toolchain', fields, async () =>
+    fields.parse(await server.result('RunTests', { targets: [] }, fields, timed)),
   );
-  return toolchain;
+  return toolchain && { ...toolchain, programs };
 }
 
 export async function reproduce(sitting: Sitting, toolchain: Toolchain | undefined): Promise<Reproduction | undefined> {

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { parsePatch, type StructuredPatchHunk } from 'diff';
 import type { Change } from '../../workspace/change.js';
 import { git } from '../../workspace/git.js';
 import { readableHunks } from '../../workspace/patch/diff.js';
@@ -23,16 +24,35 @@ export async function changedFiles({ project: { root }, copy, signal }: BuildSit
   return [...files.keys()].filter((path) => named?.has(path) ?? (birthtimeMs > 0 && isNewer(path))).sort();
 }
 
-/** The old and new lines of C++ that some changes touch, with those around them. */
-export function codeAround(changes: Change[]): string {
-  const hunks = changes.filter(({ path }) => isCpp(path)).flatMap((change) => readableHunks(change, CONTEXT_LINES));
-  return hunks.flatMap(({ lines }) => lines).join('\n');
+/** A changed file. Where its old text is not known, it has no lines and no code. */
+export interface Edit {
+  file: string;
+  /** The lines of the new text that were added, or that follow a removal. */
+  lines: number[];
+  /** The old and new lines that changed, with those around them. */
+  code: string;
 }
 
-/** That code for the changes of `changedFiles`. A folder outside git has no old lines to compare with. */
-export async function changedCode({ project: { root }, copy, signal }: BuildSite): Promise<string> {
-  if (copy.name !== MIRROR) return codeAround(copy.changes());
-  const options = ['--no-ext-diff', '--no-textconv', '--no-color', '--relative', '--ignore-submodules'];
+function editOf(file: string, hunks: StructuredPatchHunk[]): Edit {
+  const lines = hunks.flatMap(({ newStart, lines: own }) => {
+    let line = newStart;
+    return own.flatMap((text) => {
+      const here = /^[+ ]/.test(text) ? line++ : line;
+      return /^[-+].*\S/.test(text) ? here : [];
+    });
+  });
+  return { file, lines, code: isCpp(file) ? hunks.flatMap((hunk) => hunk.lines).join('\n') : '' };
+}
+
+export const editsOf = (changes: Change[]): Edit[] =>
+  changes.map((change) => editOf(change.path, readableHunks(change, CONTEXT_LINES)));
+
+/** The edits behind `changedFiles`. A folder outside git has no old lines to compare with. */
+export async function editsIn({ project: { root }, copy, signal }: BuildSite, changed: string[]): Promise<Edit[]> {
+  if (copy.name !== MIRROR) return editsOf(copy.changes());
+  if (changed.length === 0) return [];
+  const options = ['--no-ext-diff', '--no-textconv', '--no-color', '--relative', '--ignore-submodules', '--no-prefix'];
   const diff = (await git(root, ['diff', ...options, `-U${CONTEXT_LINES}`, 'HEAD'], signal)) ?? '';
-  return diff.match(/^(?!--- |\+\+\+ )[-+ ].*/gm)?.join('\n') ?? '';
+  const hunks = new Map(parsePatch(diff).map((patch) => [patch.newFileName, patch.hunks]));
+  return changed.map((file) => editOf(file, hunks.get(file) ?? []));
 }

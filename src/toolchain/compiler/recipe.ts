@@ -1,12 +1,11 @@
 import { posix } from 'node:path';
-import { split } from 'shlex';
-import { z } from 'zod';
-import { parseJson } from '../../config/json.js';
 import type { Configured } from '../configure.js';
 import { isInTestFolder, isTranslationUnit, isTestName } from '../../workspace/file-kinds.js';
+import { programsOf } from '../programs.js';
 import type { Target } from '../systems/system.js';
 import type { BuildEnvironment } from '../build-environment.js';
-import { type Invocation, readRecords } from './records.js';
+import { compileCommandsOf } from './compile-commands.js';
+import type { Invocation } from './records.js';
 
 /** How a typical test of the project is compiled and linked. Paths are absolute. */
 export interface Recipe {
@@ -20,19 +19,21 @@ export interface Recipe {
   objectsOf: string | undefined;
 }
 
-const databaseSchema = z.array(z.object({ directory: z.string(), command: z.string(), file: z.string() }));
-
 const PATH_FLAG = /^(-I|-isystem|-iquote|-idirafter|-include|-L)(.*)/;
 const COMPILE_FLAG =
   /^(-[DU].|-std(lib)?=|-pthread$|-m|-f(?!diagnostics|color|profile|test-coverage|module-mapper|deps))/;
 const LINK_FLAG = /^(-l.|-pthread$|-fsanitize|-fopenmp|-Wl,-rpath,[^$]*$|--coverage$)/;
 const LIBRARY = /^[^-].*\.(a|dylib|so[\d.]*)$/;
+const MAIN = /\bint\s+main\s*\(/;
 const SOURCES_COMPILED_AGAIN = 4;
 
 /** The test that links what most tests do; failing that, any target with sources. */
 function typicalTarget(targets: Target[]): Target | undefined {
   const compiled = targets.filter(({ sources }) => sources.some(isTranslationUnit));
-  const tests = compiled.filter(({ isTest }) => isTest);
+  const programs = new Set(programsOf(targets).map(({ target }) => target));
+  const run = compiled.filter(({ isTest }) => isTest);
+  // A program of the product's that tests drive is compiled like a test only where there is no other.
+  const tests = run.some(({ name }) => !programs.has(name)) ? run.filter(({ name }) => !programs.has(name)) : run;
   const shares = new Map<string, number>();
   const signature = ({ dependencies = [] }: Target): string => dependencies.toSorted().join();
   for (const test of tests) shares.set(signature(test), (shares.get(signature(test)) ?? 0) + 1);
@@ -45,26 +46,11 @@ function typicalTarget(targets: Target[]): Target | undefined {
 }
 
 /** Finds the command that compiles one of a target's sources. */
-function compileLines(
-  { context: { buildEnv }, system }: Configured,
-  target: Target,
-): (file: string) => Invocation | undefined {
-  if (system.inSource) {
-    const records = readRecords(buildEnv);
-    return (file) =>
-      records.find(({ folder, words }) =>
-        words.some((word) => posix.resolve(folder, word) === buildEnv.absolute(file)),
-      );
-  }
-  const entries = parseJson(
-    buildEnv.read(`${buildEnv.build}/compile_commands.json`) || '[]',
-    databaseSchema,
-    'compile_commands.json',
-  );
+function compileLines(configured: Configured, target: Target): (file: string) => Invocation | undefined {
+  const commands = compileCommandsOf(configured);
   return (file) => {
-    const own = entries.filter((entry) => posix.resolve(entry.directory, entry.file) === buildEnv.absolute(file));
-    const entry = own.find(({ command }) => command.includes(`/${target.name}.`)) ?? own[0];
-    return entry && { folder: entry.directory, words: split(entry.command) };
+    const own = commands.get(configured.context.buildEnv.absolute(file))?.() ?? [];
+    return own.find(({ words }) => words.some((word) => word.includes(`/${target.name}.`))) ?? own[0];
   };
 }
 
@@ -89,13 +75,33 @@ function partSources(buildEnv: BuildEnvironment, { sources, kind }: Target): { t
   if (kind !== 'program' || !all.some(isTest)) return { tests: all, underTest: [] };
   return {
     tests: all.filter(isTest),
-    underTest: all.filter((file) => !isTest(file) && !/\bint\s+main\s*\(/.test(buildEnv.read(file))),
+    underTest: all.filter((file) => !isTest(file) && !MAIN.test(buildEnv.read(file))),
   };
 }
 
 function objectOf(line: Invocation | undefined): string | undefined {
   const output = line?.words.includes('-c') ? line.words[line.words.indexOf('-o') + 1] : undefined;
   return line && output?.endsWith('.o') ? posix.resolve(line.folder, output) : undefined;
+}
+
+/** The objects that a target takes from others, or that it is made of if it is an object library. None has a `main`. */
+function borrowedObjects(
+  { context: { buildEnv }, driver, system }: Configured,
+  target: Target,
+  link?: Invocation,
+): string[] {
+  // Meson names them only in the link command, where the target's own lie in a folder beside it.
+  const inCommand = (system.name === 'meson' ? (link?.words ?? []) : [])
+    .filter((word) => word.endsWith('.o'))
+    .map((word) => posix.resolve(buildEnv.build, word))
+    .filter((object) => !object.startsWith(`${target.artifact ?? ''}.p/`));
+  const objects = target.objects ?? inCommand;
+  const sources = objects.length > 0 ? driver.targets().flatMap((other) => other.sources) : [];
+  const isMadeFrom = (object: string, source: string): boolean =>
+    object.replaceAll('/', '_').endsWith(`_${posix.basename(source)}.o`);
+  return objects.filter(
+    (object) => !sources.some((source) => isMadeFrom(object, source) && MAIN.test(buildEnv.read(source))),
+  );
 }
 
 function withRunPaths(buildEnv: BuildEnvironment, linked: string[]): string[] {
@@ -123,13 +129,17 @@ export async function recipeOf(configured: Configured): Promise<Recipe> {
       )
     : guessed;
   const usesObjects = underTest.length > SOURCES_COMPILED_AGAIN;
+  const borrowed = target ? borrowedObjects(configured, target, link) : [];
   const linked = [
+    ...borrowed,
     ...underTest.map((file) => (usesObjects ? objectOf(lineOf?.(file)) : undefined) ?? buildEnv.absolute(file)),
     ...(target?.kind === 'library' && target.artifact ? [target.artifact] : []),
     ...(link ? keptWords(buildEnv, link, LINK_FLAG) : []).filter(
       (word, index, all) => !/^-[Ii]/.test(word) && !all[index - 1]?.startsWith('-i'),
     ),
   ];
+  const isOfLibrary = (object: string): boolean =>
+    configured.driver.targets().some(({ kind, objects }) => kind === 'library' && objects?.includes(object));
   const compiler = compile?.words
     .find((word) => !/(^|\/)(ccache|launch)$/.test(word))
     ?.replace(`${buildEnv.tools}/bin/`, '');
@@ -138,6 +148,6 @@ export async function recipeOf(configured: Configured): Promise<Recipe> {
     standard: choices.standard ?? own.findLast((word) => word.startsWith('-std='))?.slice('-std='.length),
     flags: [...own.filter((word) => !word.startsWith('-std=')), ...choices.flags.filter((flag) => !own.includes(flag))],
     linked: withRunPaths(buildEnv, linked),
-    objectsOf: usesObjects ? target?.name : undefined,
+    objectsOf: usesObjects || borrowed.some((object) => !isOfLibrary(object)) ? target?.name : undefined,
   };
 }

@@ -2,13 +2,17 @@
 import { posix } from 'node:path';
 import { quote } from '../../sandbox/shell.js';
 import { type BuildEnvironment, shellLine } from '../build-environment.js';
-import { type Compiled, type Invocation, sourceWords } from './records.js';
+import { type Invocation, sourceWords } from './records.js';
 
 /** A preprocessed unit takes megabytes of disk until it is read. */
 const BATCH = 64;
 
 /** A unit's command without its outputs and its other units, and with `flags`, which say what to do instead. */
-export function commandFor({ source, record }: Compiled, flags: string[], words = record.words): Invocation {
+export function commandFor(
+  { source, record }: { source: string; record: Invocation },
+  flags: string[],
+  words = record.words,
+): Invocation {
   const { folder } = record;
   const others = new Set(sourceWords(words).filter((at) => posix.resolve(folder, words[at] ?? '') !== source));
   const isOutput = (word: string, at: number): boolean =>

@@ -1,4 +1,5 @@
 import type { Test } from '../../config/selection.js';
+import { namesProgram } from '../programs.js';
 import type { ProjectBuild } from '../project-build.js';
 import { compilerIn, scriptOf } from './compiler.js';
 
@@ -10,7 +11,9 @@ const BUILD_OUTPUT = /CPPMEND_BUILD|\/build\b|\s-L|\.(?:a|so|dylib|o)\b/;
  */
 export async function readyLibraries(build: ProjectBuild, test: Test): Promise<boolean> {
   const script = scriptOf(test);
-  if (!build.system || (compilerIn(script) && !BUILD_OUTPUT.test(script))) return false;
+  const takesAny =
+    !compilerIn(script) || BUILD_OUTPUT.test(script) || namesProgram(build.buildEnv.site.sandbox, script);
+  if (!build.system || !takesAny) return false;
   await build.updateLibraries(script);
   return true;
 }

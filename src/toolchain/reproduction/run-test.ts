@@ -7,6 +7,7 @@ import { entriesOf } from '../../workspace/listing.js';
 import { entryAt, resolveInside } from '../../workspace/paths.js';
 import { removeInside } from '../../workspace/removal.js';
 import { type Reading, readOutput } from '../diagnostics/read.js';
+import { withProgramsOnPath } from '../programs.js';
 
 export const TEST_SECONDS = 180;
 const OUTPUT_CHARACTERS = 4000;
@@ -73,7 +74,12 @@ async function withTestFiles<T>(
 export function runTest(sandbox: Sandbox, test: Test, options: TestOptions): Promise<TestOutcome> {
   const { timeoutSeconds = TEST_SECONDS, signal, onProgress } = options;
   return withTestFiles(sandbox, test, async () => {
-    const outcome = await sandbox.run({ command: test.command, timeoutSeconds, signal, onProgress });
+    const outcome = await sandbox.run({
+      command: withProgramsOnPath(test.command),
+      timeoutSeconds,
+      signal,
+      onProgress,
+    });
     await options.inspect?.();
     return { passed: outcome.exitCode === 0, outcome, ...readOutput(outcome.output, sandbox, OUTPUT_CHARACTERS) };
   });

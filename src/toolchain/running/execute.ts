@@ -6,6 +6,7 @@ import { withFile } from '../../workspace/files.js';
 import type { Framework } from '../frameworks/framework.js';
 import { FRAMEWORKS } from '../frameworks/registry.js';
 import { shellLine, type BuildEnvironment } from '../build-environment.js';
+import { keepDurations, planOf } from './schedule.js';
 import type { TestCommand } from './test-command.js';
 
 const DEFAULT_TEST_SECONDS = 300;
@@ -60,20 +61,18 @@ export function readExecution(buildEnv: BuildEnvironment, prefix: string, comman
 const isJudgedWhole = ({ shouldFail, passPatterns = [] }: TestCommand): boolean =>
   shouldFail === true || passPatterns.length > 0;
 
-/**
- * Runs commands one after another, since tests that were never run side by side often share files and ports.
- * `read` gets each in turn, so that only one log is in memory.
- */
+/** Runs commands in their order or, if `parallel`, side by side. `read` gets each in turn, so that only one log is in memory. */
 export async function execute<T>(
   buildEnv: BuildEnvironment,
   commands: TestCommand[],
   mode: 'cases' | 'list',
   read: (execution: Execution) => T,
+  parallel = mode === 'list',
 ): Promise<T[]> {
   if (commands.length === 0) return [];
   const folder = runFolder(buildEnv);
   const lines = commands.map((command, index) => {
-    const { name, words, setUp = [] } = command;
+    const { words, setUp = [] } = command;
     if (mode === 'list' && isJudgedWhole(command)) return '';
     const wrapper = [
       `${buildEnv.tools}/run-test.sh`,
@@ -82,16 +81,23 @@ export async function execute<T>(
       isJudgedWhole(command) ? 'whole' : mode,
     ];
     const steps = [
-      `mkdir -p ${quote(command.folder)}`,
-      `cd ${quote(command.folder)}`,
+      `cd ${quote(command.folder)} 2>/dev/null || { mkdir -p ${quote(command.folder)} && cd ${quote(command.folder)}; }`,
       ...setUp,
       `exec ${shellLine([...wrapper, ...words])}`,
     ];
-    return `echo ${quote(`[${index + 1}/${commands.length}] ${name}`)}; (${steps.join('; ')})`;
+    return steps.join('; ');
   });
   buildEnv.remove(folder);
-  buildEnv.write(`${folder}/all.sh`, lines.join('\n'));
-  const { stopped } = await buildEnv.run('test', `bash ${quote(`${folder}/all.sh`)}`);
+  buildEnv.write(`${folder}/plan.sh`, planOf(buildEnv, commands, lines, parallel));
+  const runAll = shellLine([`${buildEnv.tools}/run-all.sh`, folder]);
+  const { stopped } = await buildEnv.run('test', `${runAll} ${parallel ? '"$CPPMEND_JOBS"' : 1}`);
+  if (parallel && mode === 'cases') {
+    const timeOf = (index: number, file: string): number => buildEnv.stat(`${folder}/${index}.${file}`)?.mtimeMs ?? 0;
+    keepDurations(
+      buildEnv,
+      commands.map(({ name }, at) => [name, Math.max(0, timeOf(at, 'status') - timeOf(at, 'framework'))]),
+    );
+  }
   if (stopped) buildEnv.note(`The tests did not finish. ${stopped}`);
   return commands.map((command, index) => read(readExecution(buildEnv, `${folder}/${index}`, command)));
 }

@@ -1,5 +1,8 @@
+import { posix } from 'node:path';
+import { groupBy } from '../../config/collections.js';
+import { isCaseName } from '../changes/test-cases.js';
 import type { Framework } from '../frameworks/framework.js';
-import type { TestRequest, TestResult } from '../model.js';
+import type { TestFile, TestRequest, TestResult } from '../model.js';
 import type { BuildEnvironment } from '../build-environment.js';
 import { execute } from './execute.js';
 import { judgeIn, type Judgement, resultOf, unbuiltResult } from './judge.js';
@@ -108,6 +111,46 @@ async function choose(buildEnv: BuildEnvironment, commands: TestCommand[], selec
   return [...[...whole].map((command) => ({ original: command, command })), ...partial];
 }
 
+/** A command that is given this many files of one kind treats each as tests of its own. */
+const MANY_FILES = 5;
+
+/** The command without the other data files of the kinds of `files`, if it is given many. */
+function withOnlyFiles(buildEnv: BuildEnvironment, command: TestCommand, files: string[]): TestCommand {
+  const wanted = new Set(files.map((file) => buildEnv.absolute(file)));
+  const pathOf = (word: string): string => buildEnv.absolute(word, command.folder);
+  const [program = '', ...words] = command.words;
+  const kinds = new Set(words.filter((word) => wanted.has(pathOf(word))).map((word) => posix.extname(word)));
+  const alike = words.filter((word) => kinds.has(posix.extname(word)) && buildEnv.stat(pathOf(word))?.isFile());
+  const others = new Set(alike.filter((word) => !wanted.has(pathOf(word))));
+  return alike.length < MANY_FILES
+    ? command
+    : { ...command, words: [program, ...words.filter((word) => !others.has(word))] };
+}
+
+async function chooseByFiles(
+  buildEnv: BuildEnvironment,
+  commands: TestCommand[],
+  files: TestFile[],
+): Promise<Choice[]> {
+  const choices = commands.flatMap((command): Choice | [] => {
+    const naming = files.filter(({ tests }) => tests?.includes(command.name)).map(({ file }) => file);
+    const narrow = withOnlyFiles(buildEnv, command, naming);
+    return naming.length > 0 ? { original: narrow, command: narrow } : [];
+  });
+  const sources = files.filter(({ tests }) => !tests);
+  for (const [target, own] of groupBy(sources, (file) => file.target)) {
+    const running = commands.filter(
+      (command) =>
+        isForTargets(command, [target ?? '']) && !choices.some(({ original }) => original.name === command.name),
+    );
+    const wanted = own.every(({ cases }) => cases) ? own.flatMap(({ cases = [] }) => cases) : undefined;
+    const select: Selection = (tests) => tests.filter(({ name }) => wanted?.some((key) => isCaseName(key, name)));
+    const found = wanted ? await choose(buildEnv, running, select) : [];
+    choices.push(...(found.length > 0 ? found : running.map((command) => ({ original: command, command }))));
+  }
+  return choices;
+}
+
 export function isForTargets(command: TestCommand, targets: string[] | undefined): boolean {
   return !targets || targets.some((target) => command.targets.includes(target) || command.name === target);
 }
@@ -123,11 +166,37 @@ function noteFailedFixtures(buildEnv: BuildEnvironment, judgements: Judgement[])
   }
 }
 
-/** Runs those of a build system's test commands that the request asks for. */
+export function notePassedAlone(buildEnv: BuildEnvironment, names: string[]): void {
+  if (names.length > 0)
+    buildEnv.note(`These failed beside other tests and passed alone, so they count as passed: ${names.join(', ')}.`);
+}
+
+const hasFailed = ({ results }: Judgement): boolean => results.some(({ status }) => status === 'failed');
+
+/** Tests that were never run side by side may share a file or a port, so a failure is believed only if it fails alone. */
+async function confirmedAlone(
+  buildEnv: BuildEnvironment,
+  judgements: Judgement[],
+  all: TestCommand[],
+): Promise<Judgement[]> {
+  const failed = judgements.filter(hasFailed).map(({ command }) => command);
+  const again = await execute(buildEnv, withFixtures(failed, all).filter(isRunnable), 'cases', judgeIn(buildEnv));
+  const repeated = new Map(again.filter(({ command }) => failed.includes(command)).map((own) => [own.command, own]));
+  notePassedAlone(
+    buildEnv,
+    [...repeated.values()].filter((own) => !hasFailed(own)).map(({ command }) => command.name),
+  );
+  return judgements.map((judgement) => repeated.get(judgement.command) ?? judgement);
+}
+
+const isRunnable = (command: TestCommand): boolean => command.words.length > 0 && !command.disabled;
+
+/** Runs those of a build system's test commands that the request asks for. `isParallelSafe` is the project's own word. */
 export async function runCommands(
   buildEnv: BuildEnvironment,
   given: TestCommand[],
   request: TestRequest,
+  isParallelSafe = false,
 ): Promise<TestResult[]> {
   const all = given.map((command) => ({
     ...command,
@@ -135,18 +204,20 @@ export async function runCommands(
   }));
   const select = selectionOf(request);
   const commands = all.filter((command) => isForTargets(command, request.targets));
-  const choices = select
-    ? await choose(buildEnv, commands, select)
-    : commands.map((command): Choice => ({ original: command, command }));
+  let choices = commands.map((command): Choice => ({ original: command, command }));
+  if (select) choices = await choose(buildEnv, commands, select);
+  else if (request.files) choices = await chooseByFiles(buildEnv, all, request.files);
   const choiceOf = new Map(choices.map((choice) => [choice.command, choice]));
   const ordered = withFixtures([...choiceOf.keys()], all);
-  const runs = (command: TestCommand): boolean => command.words.length > 0 && !command.disabled;
-  const judgements = await execute(buildEnv, ordered.filter(runs), 'cases', judgeIn(buildEnv));
+  const runnable = ordered.filter(isRunnable);
+  const parallel = runnable.length > 1 && (isParallelSafe || !request.strict);
+  const first = await execute(buildEnv, runnable, 'cases', judgeIn(buildEnv), parallel);
+  const judgements = parallel && !request.strict ? await confirmedAlone(buildEnv, first, all) : first;
   noteFailedFixtures(buildEnv, judgements);
 
   const results = [
     ordered
-      .filter((command) => !runs(command))
+      .filter((command) => !isRunnable(command))
       .map((command) =>
         command.disabled ? resultOf(command, command.name, 'skipped', 'Disabled') : unbuiltResult(command),
       ),

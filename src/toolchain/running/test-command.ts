@@ -17,6 +17,10 @@ export interface TestCommand {
   fixtures?: { before: string[]; after: string[] };
   /** The names of commands that come first if they run at all. */
   follows?: string[];
+  /** How many processors it takes. Infinity is for one that must run alone. */
+  processors?: number;
+  /** Two commands that name the same lock do not run at once. */
+  locks?: string[];
   /** The rest say how the build system judges it. */
   shouldFail?: boolean;
   skipCode?: number | undefined;

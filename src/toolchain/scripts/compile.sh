@@ -79,6 +79,25 @@ name=$PWD/$output
 name=${name//\//%}
 ((${#name} > 200)) && name=${#name}${name: -200}
 record=$tools/records/$name
+
+# A pass that only learns the commands fails each of them, so that nothing is taken for built.
+if [[ $CPPMEND_DRY_RECORDS ]]; then
+  [[ $first_source ]] && printf '%s\0' "$PWD" "$step" "$output" "$compiler" "${arguments[@]}" >"$CPPMEND_DRY_RECORDS/$name.args"
+  exit 1
+fi
+
+# The sources of tests that are not wanted become empty objects, which the next build removes first.
+if [[ $step == compile && $CPPMEND_OMITTED ]]; then
+  while IFS= read -r source; do
+    [[ $first_source -ef $source ]] || continue
+    [[ $output == /* ]] && echo "$output" >>"$tools/empty-objects" || echo "$PWD/$output" >>"$tools/empty-objects"
+    for index in "${!arguments[@]}"; do
+      [[ ${arguments[index]} == "$first_source" ]] && arguments[index]=$tools/empty.cpp
+    done
+    exec "$compiler" "${arguments[@]}"
+  done <"$CPPMEND_OMITTED"
+fi
+
 [[ -e $record.args ]] && rm -f "$record.deps" "$record.strict"
 printf '%s\0' "$PWD" "$step" "$output" "$compiler" "${arguments[@]}" >"$record.args"
 

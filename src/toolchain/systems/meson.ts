@@ -10,8 +10,8 @@ import { LAUNCH_COMPILERS } from '../compiler/shims.js';
 import { runCommands } from '../running/run-commands.js';
 import type { TestCommand } from '../running/test-command.js';
 import { logOf, shellLine, type BuildEnvironment } from '../build-environment.js';
-import { buildWithNinja, ninjaGeneratorInputs, ninjaLine } from './ninja.js';
-import type { BuildContext, BuildSystem, Target } from './system.js';
+import { buildWithNinja, generateWithNinja, ninjaGeneratorInputs, ninjaLine } from './ninja.js';
+import { type BuildContext, type BuildSystem, type DeclaredTest, filesNamedIn, type Target } from './system.js';
 import { testSwitchValue } from './test-switches.js';
 
 const words = z.array(z.string());
@@ -21,6 +21,7 @@ const targetsSchema = z.array(
     id: z.string(),
     name: z.string(),
     type: z.string(),
+    installed: z.boolean().default(false),
     filename: words,
     target_sources: z.array(z.object({ sources: words.default([]) })),
   }),
@@ -33,6 +34,7 @@ const testsSchema = z.array(
     env: z.record(z.string(), z.string()),
     workdir: z.string().nullable(),
     timeout: z.number().nullable(),
+    is_parallel: z.boolean().default(true),
     protocol: z.string().default('exitcode'),
     depends: words.default([]),
   }),
@@ -101,7 +103,7 @@ async function readTests(buildEnv: BuildEnvironment, targets: Map<string, Target
   );
   const shouldFail = new Set(output.match(/^\d+$/gm));
   return introspect(buildEnv, 'tests', testsSchema).map(
-    ({ name, cmd, env, workdir, timeout, protocol, depends }, index) => {
+    ({ name, cmd, env, workdir, timeout, protocol, depends, is_parallel: isParallel }, index) => {
       const needed = depends.flatMap((id) => targets.get(id) ?? []);
       const runs = [...targets.values()].find(({ artifact = '' }) => cmd.includes(artifact));
       const isBuilt = [...needed, runs].every((target) => !target?.artifact || buildEnv.stat(target.artifact));
@@ -115,6 +117,7 @@ async function readTests(buildEnv: BuildEnvironment, targets: Map<string, Target
         timeoutSeconds: timeout !== null && timeout > 0 ? timeout : undefined,
         shouldFail: shouldFail.has(String(index)),
         skipCode: 77,
+        processors: isParallel ? 1 : Infinity,
         ...(protocol === 'tap' && {
           failPatterns: [/^(not ok(?!.*# *TODO)|Bail out!)/im],
           skipPatterns: [/^1\.\.0\b/m],
@@ -124,17 +127,32 @@ async function readTests(buildEnv: BuildEnvironment, targets: Map<string, Target
   );
 }
 
+function declaredTests(buildEnv: BuildEnvironment, targets: Map<string, Target>): DeclaredTest[] {
+  const byArtifact = new Map([...targets.values()].map((target) => [target.artifact, target]));
+  return introspect(buildEnv, 'tests', testsSchema).map(({ name, cmd, workdir, depends }) => {
+    const folder = workdir ?? buildEnv.build;
+    const named = cmd.flatMap((word) => byArtifact.get(buildEnv.absolute(word, folder)) ?? []);
+    const needed = [...named, ...depends.flatMap((id) => targets.get(id) ?? [])];
+    return {
+      name,
+      targets: [...new Set(needed.map((target) => target.name))],
+      files: filesNamedIn(buildEnv, cmd, folder),
+    };
+  });
+}
+
 function readTargets(buildEnv: BuildEnvironment): Map<string, Target> {
   const listed = introspect(buildEnv, 'targets', targetsSchema);
   const tests = introspect(buildEnv, 'tests', testsSchema);
   const tested = new Set(tests.flatMap(({ cmd, depends }) => [...cmd, ...depends]));
   return new Map(
-    listed.map(({ id, name, type, filename: [artifact], target_sources: groups }) => {
+    listed.map(({ id, name, type, installed, filename: [artifact], target_sources: groups }) => {
       const kind = type === 'executable' ? 'program' : type.includes('library') ? 'library' : 'other';
       const isShared = listed.some((other) => other.name === name && other.id !== id);
       const target: Target = {
         name: isShared && artifact ? buildEnv.shortName(artifact) : name,
         kind,
+        isInstalled: installed,
         artifact: ['run', 'alias'].includes(type) ? undefined : artifact,
         sources: groups.flatMap(({ sources }) =>
           sources.flatMap((path) => projectPath(buildEnv.site.sandbox.layout, path) ?? []),
@@ -175,8 +193,11 @@ export const meson: BuildSystem = {
         const wanted = targets.filter(({ name, isTest }) => names?.includes(name) ?? isTest).map(goalOf);
         return buildWithNinja(buildEnv, names ? wanted : ['all', ...wanted], targets);
       },
+      declaredTests: () => declaredTests(buildEnv, byId),
       testCommands: () => readTests(buildEnv, byId),
-      runTests: async (request) => ({ tests: await runCommands(buildEnv, await readTests(buildEnv, byId), request) }),
+      runTests: async (request) => ({
+        tests: await runCommands(buildEnv, await readTests(buildEnv, byId), request, true),
+      }),
       async linkOf(target) {
         const { output, exitCode } = await buildEnv.run(
           'build',
@@ -184,6 +205,7 @@ export const meson: BuildSystem = {
         );
         return exitCode === 0 ? { folder: buildEnv.build, words: split(output) } : undefined;
       },
+      generate: (paths) => generateWithNinja(buildEnv, paths),
       generatorInputs: () => ninjaGeneratorInputs(buildEnv),
     });
   },

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../../config/collections.js';
 import { quote } from '../../sandbox/shell.js';
 import type { BuildOutcome } from '../model.js';
-import { logOf, shellLine, type BuildEnvironment } from '../build-environment.js';
+import { lastLines, logOf, shellLine, type BuildEnvironment } from '../build-environment.js';
 import type { Target } from './system.js';
 
 export const ninjaLine = (buildEnv: BuildEnvironment, words: string[]): string =>
@@ -60,8 +60,8 @@ export async function buildWithNinja(
   if (outcome.exitCode === 0) return { built: true, brokenTargets: [], log };
   const outdated = outcome.exitCode === null ? new Set() : await outdatedBy(buildEnv, goals, log);
   // After a cap, or an error in the build files, there is no telling what is up to date.
-  const isBroken = ({ artifact }: Target): boolean =>
-    artifact !== undefined && (outdated.size === 0 || outdated.has(artifact));
+  const isBroken = ({ artifact, objects = [] }: Target): boolean =>
+    (artifact ? [artifact] : objects).some((path) => outdated.size === 0 || outdated.has(path));
   return failedBuild(buildEnv, targets.filter(isBroken), log);
 }
 
@@ -74,4 +74,30 @@ export async function ninjaGeneratorInputs(buildEnv: BuildEnvironment): Promise<
   const filesBefore = (id: string): string[] =>
     (inputs.get(id) ?? []).flatMap(({ from }) => files.get(from) ?? filesBefore(from));
   return new Map([...files].map(([id, path]) => [path, filesBefore(id)]));
+}
+
+/** What the build's own commands make, as Ninja names it. Listing them takes long in a large build, so it is kept. */
+async function ninjaOutputs(buildEnv: BuildEnvironment): Promise<string[]> {
+  const file = `${buildEnv.tools}/outputs`;
+  const timeOf = (path: string): number => buildEnv.stat(path)?.mtimeMs ?? 0;
+  if (timeOf(file) <= timeOf(`${buildEnv.build}/build.ninja`))
+    await buildEnv.run(
+      'build',
+      `${ninjaLine(buildEnv, ['-t', 'targets', 'all'])} | grep CUSTOM_COMMAND >${quote(file)}`,
+    );
+  return buildEnv.read(file).match(/^.*(?=: \w+$)/gm) ?? [];
+}
+
+export async function generateWithNinja(buildEnv: BuildEnvironment, paths: string[]): Promise<boolean> {
+  if (paths.length === 0) return false;
+  const isWanted = (output: string): boolean =>
+    paths.some((path) => buildEnv.absolute(output, buildEnv.build).endsWith(posix.join('/', path)));
+  const goals = (await ninjaOutputs(buildEnv)).filter(isWanted);
+  if (goals.length === 0) return false;
+  const times = (): string =>
+    goals.map((goal) => buildEnv.stat(buildEnv.absolute(goal, buildEnv.build))?.mtimeMs).join();
+  const before = times();
+  const outcome = await buildEnv.run('build', ninjaLine(buildEnv, ['-k', '0', ...goals]));
+  if (outcome.exitCode !== 0) buildEnv.note(`A header could not be generated:\n${lastLines(logOf(outcome))}`);
+  return times() !== before;
 }

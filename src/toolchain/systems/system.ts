@@ -12,6 +12,10 @@ export interface Target {
   kind: 'program' | 'library' | 'other';
   /** The absolute path of what it makes. */
   artifact?: string | undefined;
+  /** The absolute paths of an object library's objects, or of those that a program takes from such libraries. */
+  objects?: string[];
+  /** Whether the project installs it, where the build system tells. */
+  isInstalled?: boolean;
   /** Relative to ROOT. */
   sources: string[];
   /** The names of the targets that it needs, where the build system tells. */
@@ -19,6 +23,23 @@ export interface Target {
   isTest: boolean;
   /** Set for a program that only the goal which runs the tests builds. */
   onlyForTests?: boolean;
+}
+
+/** A test as the build files declare it, which is known before anything is built. */
+export interface DeclaredTest {
+  name: string;
+  /** The targets that its command names; the first is the one that it runs. */
+  targets: string[];
+  /** What to ask the build system for in order to run it, where that is not those. */
+  goals?: string[];
+  /** The project's scripts, data and folders that its command names. */
+  files: string[];
+}
+
+/** The project's files and folders among a command's words, which may be options such as `--data=PATH`. */
+export function filesNamedIn(buildEnv: BuildEnvironment, words: string[], folder: string): string[] {
+  const names = words.map((word) => buildEnv.nameOf(buildEnv.absolute(word.replace(/^-[^=/]*=/, ''), folder)));
+  return [...new Set(names)].filter((name) => !name.startsWith('/') && buildEnv.holds(name));
 }
 
 /** What a build system is configured from. */
@@ -51,12 +72,15 @@ export interface Driver {
   build(targets?: string[]): Promise<BuildOutcome>;
   /** `rebuilt` is the outcome of what running the tests compiled, if that failed. */
   runTests(request: TestRequest): Promise<{ tests: TestResult[]; rebuilt?: BuildOutcome | undefined }>;
+  declaredTests?(): DeclaredTest[];
   /** The tests, where the build system lists them. */
   testCommands?(): Promise<TestCommand[]>;
   /** Otherwise, the shell commands or the settings that it runs them by, where it tells. */
   testRecipe?(): Promise<string[]>;
   /** A target's linker command, or the libraries in it. */
   linkOf(target: Target): Promise<Invocation | undefined>;
+  /** Brings up to date those of some absolute paths, or ends of paths, that the build generates. True if any changed. */
+  generate?(paths: string[]): Promise<boolean>;
   /** For each file that the build generates, the files that it is made from. */
   generatorInputs?(): Promise<Map<string, string[]>>;
 }

@@ -3,7 +3,7 @@ import type { BuildOutcome } from '../../model.js';
 import { isForTargets, runCommands } from '../../running/run-commands.js';
 import type { TestCommand } from '../../running/test-command.js';
 import { logOf, shellLine, type BuildEnvironment } from '../../build-environment.js';
-import { buildWithNinja, failedBuild, ninjaGeneratorInputs } from '../ninja.js';
+import { buildWithNinja, failedBuild, generateWithNinja, ninjaGeneratorInputs } from '../ninja.js';
 import type { BuildSystem, Target } from '../system.js';
 import { runCmake } from './attempts.js';
 import { type CmakeTarget, readCodemodel } from './codemodel.js';
@@ -43,11 +43,21 @@ function directCommand(buildEnv: BuildEnvironment, { name, artifact = name, fold
 }
 
 /** What else the tests of some targets run: their fixtures' programs, and those in their arguments. */
-function furtherTargets(commands: TestCommand[], asked: string[]): string[] {
+function furtherTargets(commands: TestCommand[], asked: string[], built: string[]): string[] {
   const chosen = commands.filter((command) => isForTargets(command, asked));
   const fixtures = new Set(chosen.flatMap(({ fixtures: own }) => (own ? [...own.before, ...own.after] : [])));
   const needed = [...chosen, ...commands.filter(({ name }) => fixtures.has(name))].flatMap(({ targets }) => targets);
-  return [...new Set(needed)].filter((name) => !asked.includes(name));
+  return [...new Set(needed)].filter((name) => !built.includes(name));
+}
+
+/** Whether the project says which tests can't run side by side, or runs them so itself. */
+function expectsParallel(buildEnv: BuildEnvironment, commands: TestCommand[]): boolean {
+  const isParallelRun = (file: string): boolean =>
+    /ctest\b.* (-j|--parallel)|CTEST_PARALLEL_LEVEL/.test(buildEnv.read(file));
+  return (
+    commands.some(({ processors = 1, locks = [] }) => processors > 1 || locks.length > 0) ||
+    buildEnv.files.some((file) => /^\..*\.ya?ml$/.test(file) && isParallelRun(file))
+  );
 }
 
 export const cmake: BuildSystem = {
@@ -73,14 +83,16 @@ export const cmake: BuildSystem = {
       knowsAllTargets: true,
       hasTests,
       build,
+      declaredTests: model.declaredTests,
       testCommands,
       async runTests(request) {
         let commands = await testCommands();
-        const further = request.targets ? furtherTargets(commands, request.targets) : [];
+        const named = request.files?.flatMap(({ tests: own, target }) => own ?? target ?? []);
+        const further = request.targets ? furtherTargets(commands, named ?? request.targets, request.targets) : [];
         const rebuilt = further.length > 0 ? await build(further) : undefined;
         if (rebuilt) commands = await testCommands();
         return {
-          tests: await runCommands(buildEnv, commands, request),
+          tests: await runCommands(buildEnv, commands, request, expectsParallel(buildEnv, commands)),
           rebuilt: rebuilt?.built === false ? rebuilt : undefined,
         };
       },
@@ -90,7 +102,10 @@ export const cmake: BuildSystem = {
           target && { folder: hasNinja ? buildEnv.build : target.folder, words: target.linkWords },
         );
       },
-      ...(hasNinja && { generatorInputs: () => ninjaGeneratorInputs(buildEnv) }),
+      ...(hasNinja && {
+        generatorInputs: () => ninjaGeneratorInputs(buildEnv),
+        generate: (paths) => generateWithNinja(buildEnv, paths),
+      }),
     });
   },
 };

@@ -6,7 +6,7 @@ import { parseJson } from '../../../config/json.js';
 import { projectPath } from '../../../sandbox/layout.js';
 import { isTestName } from '../../../workspace/file-kinds.js';
 import type { BuildEnvironment } from '../../build-environment.js';
-import type { Target } from '../system.js';
+import { type DeclaredTest, filesNamedIn, type Target } from '../system.js';
 
 export const CODEMODEL_QUERY = '.cmake/api/v1/query/codemodel-v2';
 
@@ -29,6 +29,7 @@ const targetSchema = z.object({
   artifacts: paths,
   sources: paths,
   dependencies: z.array(z.object({ id: z.string() })).default([]),
+  install: z.object({}).optional(),
   link: z.object({ commandFragments: z.array(z.object({ fragment: z.string() })).default([]) }).optional(),
 });
 
@@ -41,14 +42,16 @@ export interface Codemodel {
   targets: CmakeTarget[];
   /** The outermost build folders that CTest can start in: a project may enable testing only in a subfolder. */
   testFolders: string[];
+  /** The base names of each test's words. */
   testWords: Map<string, string[]>;
+  declaredTests: () => DeclaredTest[];
   hasTests: boolean;
 }
 
 /** The files that GoogleTest's, Catch2's and doctest's CMake modules have CTest include for a target's cases. */
 const DISCOVERY = /(?:\[\d+\]|-[\da-f]{7}|_[\da-f]{8})?_include(?:-\w+)?\.cmake$/;
 
-/** For each test in CTest's files, the base names of its words. CTest itself names no program that is not built yet. */
+/** For each test in CTest's files, its words. CTest itself names no program that is not built yet. */
 function wordsOfTests(lists: string[]): [test: string, words: string[]][] {
   const statements = [
     ...lists.join('\n').matchAll(/^[ \t]*(?:add_test\((?:\[=*\[(.*?)\]=*\]|(\S+))|include\()(.*)/gim),
@@ -56,10 +59,28 @@ function wordsOfTests(lists: string[]): [test: string, words: string[]][] {
   return statements.map(([, bracketed, plain, rest = '']) => [
     bracketed ?? plain ?? '',
     // A test such as `cmake --build . --target x` is there to compile x, which may be meant to fail.
-    (rest.includes('"--build"') ? [] : (rest.match(/"[^"]*"/g) ?? [])).map((word) =>
-      posix.basename(word.slice(1, -1)).replace(DISCOVERY, ''),
-    ),
+    (rest.includes('"--build"') ? [] : (rest.match(/"[^"]*"/g) ?? [])).map((word) => word.slice(1, -1)),
   ]);
+}
+
+function declaredTests(
+  buildEnv: BuildEnvironment,
+  written: [test: string, words: string[]][],
+  targets: Target[],
+  lists: string,
+): DeclaredTest[] {
+  const byArtifact = new Map(targets.map(({ name, artifact = name }) => [posix.basename(artifact), name]));
+  const properties = lists.matchAll(
+    /^set_tests_properties\((?:\[=*\[(.*?)\]=*\]|(\S+)).*? WORKING_DIRECTORY "([^"]*)"/gm,
+  );
+  const folders = new Map([...properties].map(([, bracketed, plain, folder]) => [bracketed ?? plain, folder]));
+  return written
+    .filter(([name]) => name !== '')
+    .map(([name, words]) => ({
+      name,
+      targets: words.flatMap((word) => byArtifact.get(posix.basename(word)) ?? []),
+      files: filesNamedIn(buildEnv, words, folders.get(name) ?? buildEnv.build),
+    }));
 }
 
 export function readCodemodel(buildEnv: BuildEnvironment): Codemodel {
@@ -72,18 +93,28 @@ export function readCodemodel(buildEnv: BuildEnvironment): Codemodel {
     .map(({ build }) => posix.resolve(buildEnv.build, build))
     .filter((folder) => buildEnv.stat(`${folder}/CTestTestfile.cmake`));
   const lists = folders.map((folder) => buildEnv.read(`${folder}/CTestTestfile.cmake`));
-  const tests = wordsOfTests(lists);
+  const written = wordsOfTests(lists);
+  const tests = written.map(([name, words]): [string, string[]] => [
+    name,
+    words.map((word) => posix.basename(word).replace(DISCOVERY, '')),
+  ]);
   const tested = new Set(tests.flatMap(([, words]) => words));
   const registers = tests.length > 0;
   const targets = entries.map(({ jsonFile }): CmakeTarget => {
-    const { name, type, artifacts, sources, dependencies, link, paths: own } = read(jsonFile, targetSchema);
-    const kind = type === 'EXECUTABLE' ? 'program' : /^(STATIC|SHARED|MODULE)_/.test(type) ? 'library' : 'other';
-    const artifact = kind === 'other' ? undefined : artifacts[0] && posix.resolve(buildEnv.build, artifacts[0].path);
+    const { name, type, artifacts, sources, dependencies, link, install, paths: own } = read(jsonFile, targetSchema);
+    const kind = type === 'EXECUTABLE' ? 'program' : /^(STATIC|SHARED|MODULE|OBJECT)_/.test(type) ? 'library' : 'other';
+    const made = artifacts.map(({ path }) => posix.resolve(buildEnv.build, path));
+    const artifact = kind === 'other' || type === 'OBJECT_LIBRARY' ? undefined : made[0];
+    const taken = sources
+      .map(({ path }) => posix.resolve(model.paths.source, path))
+      .filter((path) => path.endsWith('.o'));
     const isTested = tested.has(name) || tested.has(posix.basename(artifact ?? name));
     return {
       name,
       kind,
       artifact,
+      objects: type === 'OBJECT_LIBRARY' ? made : taken,
+      isInstalled: install !== undefined,
       sources: sources.flatMap(({ path }) => projectPath(buildEnv.site.sandbox.layout, path, model.paths.source) ?? []),
       dependencies: dependencies.map(({ id }) => id.replace(/::@.*/, '')),
       isTest: kind === 'program' && (registers ? isTested : isTestName(name)),
@@ -97,6 +128,7 @@ export function readCodemodel(buildEnv: BuildEnvironment): Codemodel {
   return {
     targets,
     testWords: new Map(tests),
+    declaredTests: () => declaredTests(buildEnv, written, targets, lists.join('\n')),
     testFolders: registers ? folders.filter((folder) => !hasParent(folder)) : [],
     hasTests: registers || targets.some(({ isTest }) => isTest),
   };

@@ -109,6 +109,9 @@ export async function readCtest(
       disabled: get('DISABLED')[0] === 'true',
       fixtures: { before: required.flatMap(setUps), after: required.flatMap(cleanups) },
       follows: get('DEPENDS'),
+      processors: get('RUN_SERIAL')[0] === 'true' ? Infinity : Number(get('PROCESSORS')[0]) || 1,
+      // CTest shares out resource groups only from a file that describes the machine.
+      locks: [...get('RESOURCE_LOCK'), ...(get('RESOURCE_GROUPS').length > 0 ? ['RESOURCE_GROUPS'] : [])],
       shouldFail: get('WILL_FAIL')[0] === 'true',
       skipCode: get('SKIP_RETURN_CODE').map(Number)[0],
       passPatterns: get('PASS_REGULAR_EXPRESSION').flatMap(patternOf),

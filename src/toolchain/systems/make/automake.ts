@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../../config/collections.js';
 import { folderTracker } from '../../diagnostics/locate.js';
 import { isBuildFile, isTestName, isVendored } from '../../../workspace/file-kinds.js';
 import type { TestResult, TestStatus } from '../../model.js';
 import { resultOf, unbuiltResult } from '../../running/judge.js';
-import { runCommands } from '../../running/run-commands.js';
+import { notePassedAlone, runCommands } from '../../running/run-commands.js';
 import { programCommand, runWatched, type Watched, withWhole } from '../../running/run-watched.js';
 import { lastLines, type BuildEnvironment } from '../../build-environment.js';
 import { buildWithMake, failedRebuild, recordedLink, withLinkedPrograms } from '../recorded.js';
@@ -105,6 +106,10 @@ function readResults(buildEnv: BuildEnvironment, { whole, programs }: Watched): 
   return results.length > 0 ? results : [...programs.values()].flat();
 }
 
+const failingPrograms = (results: TestResult[]): string[] => [
+  ...new Set(results.flatMap(({ program, status }) => (status === 'failed' ? program : []))),
+];
+
 export async function openAutomake(context: BuildContext): Promise<Driver> {
   const { buildEnv, folder } = context;
   const options = keptGenerated(context);
@@ -128,12 +133,29 @@ export async function openAutomake(context: BuildContext): Promise<Driver> {
     const built = commands.filter(({ words }) => words.length > 0);
     // Automake runs none of a folder's tests unless all of its programs build.
     const singly = harness === 'tests' && (request.targets !== undefined || built.length < commands.length);
-    const lines = built
-      .map(({ name }) => placeOf(name))
-      .map(([where, goal]) => makeIn(where, ['check-TESTS', `TESTS=${goal}`, 'check_PROGRAMS=']));
-    const line = singly ? lines.join('\n') : makeIn(folder, ['check']);
-    const watched = await runWatched(buildEnv, { name: 'make check', program: 'make', line }, request);
-    const results = readResults(buildEnv, watched);
+    const parallel = !request.strict && harness === 'tests' && built.length > 1;
+    const check = async (names: string[] | undefined, jobs: boolean): Promise<Watched> => {
+      const lines = [...groupBy(names?.map((name) => placeOf(name)) ?? [], ([where]) => where)].map(([where, places]) =>
+        makeIn(where, ['check-TESTS', `TESTS=${places.map(([, goal]) => goal).join(' ')}`, 'check_PROGRAMS=']),
+      );
+      const line = [
+        ...(jobs ? ['export MAKEFLAGS=-j$CPPMEND_JOBS'] : []),
+        ...(names ? lines : [makeIn(folder, ['check'])]),
+      ];
+      return runWatched(buildEnv, { name: 'make check', program: 'make', line: line.join('\n') }, request);
+    };
+    let watched = await check(singly ? built.map(({ name }) => name) : undefined, parallel);
+    let results = readResults(buildEnv, watched);
+    const failed = failingPrograms(results);
+    if (parallel && failed.length > 0) {
+      watched = await check(failed, false);
+      results = [...results.filter(({ program }) => !failed.includes(program)), ...readResults(buildEnv, watched)];
+      const confirmed = failingPrograms(results);
+      notePassedAlone(
+        buildEnv,
+        failed.filter((name) => !confirmed.includes(name)),
+      );
+    }
     const reported = new Set(results.map(({ program }) => program));
     const missing = (harness === 'tests' ? commands : [])
       .filter(({ program }) => !reported.has(program))
@@ -143,7 +165,7 @@ export async function openAutomake(context: BuildContext): Promise<Driver> {
           : unbuiltResult(command),
       );
     return {
-      tests: [...(line ? withWhole(buildEnv, watched.whole, results) : []), ...missing],
+      tests: [...(!singly || built.length > 0 ? withWhole(buildEnv, watched.whole, results) : []), ...missing],
       rebuilt: failedRebuild(buildEnv, watched.whole),
     };
   };
@@ -172,6 +194,10 @@ export async function openAutomake(context: BuildContext): Promise<Driver> {
       return buildWithMake(buildEnv, [makeIn(folder, []), ...helpers, ...steps]);
     },
     runTests,
+    declaredTests: () =>
+      declared
+        .filter(({ name }) => buildEnv.holds(name))
+        .map(({ name }) => ({ name, targets: [], goals: [name], files: [name] })),
     testRecipe: () => Promise.resolve(settings),
     linkOf: (target) => recordedLink(buildEnv, target),
   };

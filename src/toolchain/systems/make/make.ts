@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import { isTestName } from '../../../workspace/file-kinds.js';
+import { isCode, isTestName } from '../../../workspace/file-kinds.js';
 import type { BuildOutcome, TestRequest, TestResult } from '../../model.js';
 import { compilerIn } from '../../reproduction/compiler.js';
 import { runCommands } from '../../running/run-commands.js';
 import { programCommand, runWatched, withWhole } from '../../running/run-watched.js';
 import type { BuildEnvironment } from '../../build-environment.js';
 import { buildWithMake, failedRebuild, recordedLink, withLinkedPrograms } from '../recorded.js';
-import type { BuildContext, BuildSystem, Driver, Target } from '../system.js';
+import { type BuildContext, type BuildSystem, type Driver, filesNamedIn, type Target } from '../system.js';
 import { type Makefile, MAKEFILES, makeLine, reach, readMakefile, sourcesOf } from './database.js';
 
 const TEST_GOAL = [/^check$/, /^test$/, /^(run[-_]?)?(unit[-_]?)?tests?$/, /^(tests?[-_](all|run)|all[-_]?tests)$/];
@@ -121,7 +121,7 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
     const commands = programs.map(({ name }) =>
       programCommand(buildEnv, buildEnv.absolute(name), buildEnv.absolute(placeOf(name)[0].folder)),
     );
-    return runCommands(buildEnv, commands, { timeoutSeconds: request.timeoutSeconds });
+    return runCommands(buildEnv, commands, { ...request, targets: undefined, filter: undefined, only: undefined });
   }
 
   return {
@@ -160,6 +160,19 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
         ({ name, isTest }) => !ran.has(name) && (request.targets?.includes(name) ?? (isTest && !allPassed)),
       );
       return { tests: [...tests, ...(await runDirectly(left, request))], rebuilt };
+    },
+    declaredTests() {
+      if (!suite) return [];
+      const { makefile, goal } = suite;
+      // A script can be run only through the goal whose recipe names it.
+      return reach(makefile, goal)
+        .filter((name) => !makesFile(makefile, name))
+        .map((name) => {
+          const { recipe = '', prerequisites = [] } = makefile.rules.get(name) ?? {};
+          const words = [...(recipe.match(/[\w./+-]+/g) ?? []), ...prerequisites];
+          const files = filesNamedIn(buildEnv, words, makefile.folder).filter((file) => !isCode(file));
+          return { name: `make ${name}`, targets: [], goals: [posix.join(makefile.folder, name)], files };
+        });
     },
     async testRecipe() {
       if (!suite) return [];

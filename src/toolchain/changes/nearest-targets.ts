@@ -1,12 +1,8 @@
 import { posix } from 'node:path';
-import { groupBy, memoised } from '../../config/collections.js';
-import { isTranslationUnit, isTestName, stemOf, withoutTemplateSuffix, wordsOf } from '../../workspace/file-kinds.js';
+import { memoised } from '../../config/collections.js';
+import { isTranslationUnit, isTestName, stemOf, wordsOf } from '../../workspace/file-kinds.js';
 import type { Target } from '../systems/system.js';
-
-export interface Sources {
-  files: string[];
-  read: (file: string) => string;
-}
+import { distancesFrom, includeReader, type Sources } from './includes.js';
 
 /** How many includes a step through the linker counts for. */
 const LINK_DISTANCE = 6;
@@ -15,36 +11,15 @@ const STEM_LETTERS = 7;
 /** A large header serves every test, so the names at the place of a change tell more than the whole file's. */
 const FOCUS_WEIGHT = 4;
 
-const namesOf = (code: string): Set<string> => new Set(code.match(/[A-Za-z_]\w{3,}/g));
-
-/** The project's files that a file may include, whatever the include path and the conditions are. */
-function includeReader({ files, read }: Sources): (file: string) => string[] {
-  const byName = groupBy(files, (file) => posix.basename(withoutTemplateSuffix(file)));
-  return memoised((file) =>
-    [...read(file).matchAll(/^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm)].flatMap(([, written = '']) => {
-      const namesakes = byName.get(posix.basename(written)) ?? [];
-      const beside = posix.join(posix.dirname(file), written);
-      const ending = `/${written.replace(/^(\.\.?\/)+/, '')}`;
-      return namesakes.includes(beside) ? beside : namesakes.filter((path) => `/${path}`.includes(ending));
-    }),
-  );
-}
-
-function distancesFrom(sources: string[], includesOf: (file: string) => string[]): Map<string, number> {
-  const distances = new Map(sources.map((file) => [file, 0]));
-  for (const [file, distance] of distances) {
-    for (const included of includesOf(file)) if (!distances.has(included)) distances.set(included, distance + 1);
-  }
-  return distances;
-}
+export const namesOf = (code: string): Set<string> => new Set(code.match(/[A-Za-z_]\w{3,}/g));
 
 /** A target's tests, without the code under test that it may compile too. */
-function ownSources(target: Target | undefined): string[] {
+export function ownSources(target: Target | undefined): string[] {
   const all = target?.sources.filter(isTranslationUnit) ?? [];
   return all.some(isTestName) ? all.filter(isTestName) : all;
 }
 
-const topicOf = (name: string): Set<string> =>
+export const topicOf = (name: string): Set<string> =>
   new Set(
     wordsOf(name)
       .filter((word) => !isTestName(word) && word !== 'cpp')
@@ -52,7 +27,7 @@ const topicOf = (name: string): Set<string> =>
   );
 
 /** 1 for `parser.h` and `test_parser`, less for `parser_errors_test`, 0 where they share no word. */
-function likeness(a: Set<string>, b: Set<string>): number {
+export function likeness(a: Set<string>, b: Set<string>): number {
   const shared = [...a].filter((word) => b.has(word)).length;
   return shared / Math.max(1, a.size + b.size - shared);
 }

@@ -1,0 +1,33 @@
+import { posix } from 'node:path';
+import { split } from 'shlex';
+import { z } from 'zod';
+import { groupBy } from '../../config/collections.js';
+import { parseJson } from '../../config/json.js';
+import type { Configured } from '../configure.js';
+import { type Invocation, readRecords, unitsOf } from './records.js';
+
+const databaseSchema = z.array(z.object({ directory: z.string(), command: z.string(), file: z.string() }));
+
+/** Where a pass that compiles nothing leaves its records. */
+export const dryFolder = ({ context }: Configured): string => `${context.buildEnv.tools}/dry`;
+
+/** For each source, by its absolute path, the commands that compile it. A function gives them, as few are ever read. */
+export type CompileCommands = Map<string, () => Invocation[]>;
+
+/** From the build system's database, or else from what the compiler was seen to be asked. */
+export function compileCommandsOf(configured: Configured): CompileCommands {
+  const { buildEnv } = configured.context;
+  if (configured.system.inSource) {
+    const units = unitsOf([...readRecords(buildEnv, dryFolder(configured)), ...readRecords(buildEnv)]);
+    const bySource = groupBy(units, ({ source }) => source);
+    return new Map([...bySource].map(([source, own]) => [source, () => own.map(({ record }) => record)]));
+  }
+  const text = buildEnv.read(`${buildEnv.build}/compile_commands.json`) || '[]';
+  const entries = parseJson(text, databaseSchema, 'compile_commands.json');
+  return new Map(
+    [...groupBy(entries, ({ directory, file }) => posix.resolve(directory, file))].map(([source, own]) => [
+      source,
+      () => own.map(({ directory, command }) => ({ folder: directory, words: split(command) })),
+    ]),
+  );
+}

@@ -1,0 +1,28 @@
+// Building a test program without some of its sources. scripts/compile.sh is the other half.
+import type { BuildEnvironment } from '../build-environment.js';
+import { withoutLibtool } from './staleness.js';
+
+const listOf = ({ tools }: BuildEnvironment): string => `${tools}/empty-objects`;
+
+export const hasEmptyObjects = (buildEnv: BuildEnvironment): boolean => buildEnv.stat(listOf(buildEnv)) !== undefined;
+
+/** Makes the build system compile the omitted sources after all. The list outlasts a kill, so no empty object does. */
+export function removeEmptyObjects(buildEnv: BuildEnvironment): void {
+  for (const object of buildEnv.read(listOf(buildEnv)).split('\n').filter(Boolean)) {
+    for (const path of [object, withoutLibtool(object).replace(/\.o$/, '.lo')]) buildEnv.remove(path);
+  }
+  buildEnv.remove(listOf(buildEnv));
+}
+
+/** While `work` runs, each of `sources` that is out of date is compiled as if it were empty. */
+export async function omitting<T>(buildEnv: BuildEnvironment, sources: string[], work: () => Promise<T>): Promise<T> {
+  const { environment, tools } = buildEnv;
+  buildEnv.write(`${tools}/empty.cpp`, '');
+  buildEnv.write(`${tools}/omitted`, sources.map((source) => `${buildEnv.absolute(source)}\n`).join(''));
+  buildEnv.environment = { ...environment, CPPMEND_OMITTED: `${tools}/omitted` };
+  try {
+    return await work();
+  } finally {
+    buildEnv.environment = environment;
+  }
+}

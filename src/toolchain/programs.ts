@@ -1,0 +1,62 @@
+// The project's own programs, which a reproduction finds first on PATH so that it can't test an installed copy.
+import { symlinkSync } from 'node:fs';
+import { posix } from 'node:path';
+import type { Sandbox } from '../sandbox/sandbox.js';
+import { quote } from '../sandbox/shell.js';
+import { isTestName, isTranslationUnit, isVendored } from '../workspace/file-kinds.js';
+import { atEntry } from '../workspace/files.js';
+import { entriesOf } from '../workspace/listing.js';
+import type { BuildEnvironment } from './build-environment.js';
+import type { Target } from './systems/system.js';
+
+/** In the build folder. */
+const FOLDER = 'programs';
+
+const INCIDENTAL = /(^|[/_-])(examples?|samples?|demos?|docs?|(micro)?bench\w*|\w*perf\w*|fuzz\w*)($|[/_.-])/i;
+
+export interface Program {
+  /** As a command names it. */
+  name: string;
+  target: string;
+  path: string;
+}
+
+/** Those that the project installs come first. Tests, examples and benchmarks are left out unless it does. */
+export function programsOf(targets: Target[]): Program[] {
+  const isOwn = ({ name, sources, isInstalled = false }: Target): boolean => {
+    const isAside = (text: string): boolean => isTestName(text) || INCIDENTAL.test(text) || isVendored(text);
+    const units = sources.filter(isTranslationUnit);
+    return isInstalled || !(isAside(name) || (units.length > 0 && units.every(isAside)));
+  };
+  return targets
+    .filter((target) => target.kind === 'program' && isOwn(target))
+    .sort((a, b) => Number(b.isInstalled ?? false) - Number(a.isInstalled ?? false))
+    .flatMap(({ name, artifact }) =>
+      artifact ? { name: posix.basename(artifact), target: name, path: artifact } : [],
+    );
+}
+
+/** Links each program into the folder. One that is not built gets a script that says so, or the shell would look further. */
+export function linkPrograms(buildEnv: BuildEnvironment, programs: Program[]): void {
+  const { layout, buildFolder } = buildEnv.site.sandbox;
+  const folder = posix.join(layout.build, FOLDER);
+  buildEnv.remove(folder);
+  buildEnv.write(`${folder}/.keep`, '');
+  for (const { name, path } of new Map(programs.toReversed().map((program) => [program.name, program])).values()) {
+    const complaint = `${name}: the project's own program is not built. RunTests with targets: [] says why.`;
+    const script = `#!/bin/sh\n[ -x ${quote(path)} ] && exec ${quote(path)} "$@"\necho ${quote(complaint)} >&2\nexit 127\n`;
+    if (buildEnv.stat(path)) atEntry(buildFolder, `${FOLDER}/${name}`, (entry) => symlinkSync(path, entry));
+    else buildEnv.write(`${folder}/${name}`, script, 0o755);
+  }
+}
+
+export const wordsOfCommand = (text: string): Set<string> => new Set(text.match(/[\w.+-]+/g));
+
+/** Whether a command names one of the programs that were last linked in this copy. */
+export function namesProgram({ buildFolder }: Sandbox, command: string): boolean {
+  const words = wordsOfCommand(command);
+  return entriesOf(posix.join(buildFolder, FOLDER)).some(({ name }) => words.has(name));
+}
+
+export const withProgramsOnPath = (command: string): string =>
+  `export PATH="$CPPMEND_BUILD/${FOLDER}:$PATH"; ${command}`;
