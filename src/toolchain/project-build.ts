@@ -17,7 +17,7 @@ import { configure, type Configured, type Judging } from './configure.js';
 import { compileCommandOf, describeToolchain } from './describe.js';
 import { isCode } from '../workspace/file-kinds.js';
 import { readLinkers } from './diagnostics/readers/linker.js';
-import { definitionLine } from './frameworks/googletest.js';
+import { definitionLine } from './frameworks/definition.js';
 import type {
   BuildChoices,
   BuildOutcome,

@@ -5,7 +5,8 @@ import { nearestTargets } from '../../dist/toolchain/changes/nearest-targets.js'
 import { ciOptions, ciStandard, readCi } from '../../dist/toolchain/ci.js';
 import { readDependencies } from '../../dist/toolchain/compiler/records.js';
 import { catch2 } from '../../dist/toolchain/frameworks/catch.js';
-import { definitionLine, googletest } from '../../dist/toolchain/frameworks/googletest.js';
+import { definitionLine } from '../../dist/toolchain/frameworks/definition.js';
+import { googletest } from '../../dist/toolchain/frameworks/googletest.js';
 import { testSwitchValue } from '../../dist/toolchain/systems/test-switches.js';
 
 // Debian 12 packages only Catch2 2, so the reports of 1 and 3 are given here in the form that those write.

@@ -4,7 +4,17 @@ import type { Choices } from '../choices.js';
 import { COMPILERS_IN_FOLDER } from '../coverage/instrument.js';
 import { scriptText } from '../scripts.js';
 
-const SCRIPTS = ['compile.sh', 'run-all.sh', 'run-test.sh', 'hook.c', 'skip-folders.cmake'];
+const SCRIPTS = [
+  'compile.sh',
+  'run-all.sh',
+  'run-test.sh',
+  'hook.c',
+  'skip-folders.cmake',
+  'case-selection.sh',
+  'case-events.h',
+  'observe-cppunit.cpp',
+  'observe-unittest.cpp',
+];
 
 /** What a build that is judged adds, in order to see what its programs do. */
 export interface Instrumentation {

@@ -8,6 +8,8 @@ export interface Case {
   file?: string | undefined;
   line?: number | undefined;
   message?: string | undefined;
+  /** The part of the log in which to look for the cause of a crash. */
+  output?: string | undefined;
 }
 
 export interface Report {

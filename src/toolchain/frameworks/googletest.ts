@@ -41,10 +41,3 @@ export const googletest: Framework = {
   select: (names) => [`--gtest_filter=${names.join(':')}`],
   selector: /^--gtest_filter/,
 };
-
-/** The line that defines a case. GoogleTest itself gives no place for a crash or an exception. */
-export function definitionLine(name: string, source: string): number | undefined {
-  const [, suite, own] = /(\w+)\.(\w+)/.exec(name.replace(/\/\d+\./, '.')) ?? [];
-  const at = suite && own ? source.search(new RegExp(String.raw`TEST\w*\(\s*${suite}\s*,\s*${own}\s*\)`)) : -1;
-  return at < 0 ? undefined : source.slice(0, at).split('\n').length;
-}

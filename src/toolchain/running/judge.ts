@@ -7,6 +7,7 @@ import type { Case, Framework } from '../frameworks/framework.js';
 import type { TestResult, TestStatus } from '../model.js';
 import { lastLines, type BuildEnvironment } from '../build-environment.js';
 import { type Execution, secondsOf } from './execute.js';
+import { readTapCases } from './tap-cases.js';
 import type { TestCommand } from './test-command.js';
 
 const MESSAGE_CHARACTERS = 800;
@@ -14,7 +15,8 @@ const MESSAGE_CHARACTERS = 800;
 const SCANNED_CHARACTERS = 200_000;
 
 /** What the frameworks' consoles, and CTest's, say after running nothing. */
-const RAN_NOTHING = /No tests ran|No test cases matched|No tests were found|test cases: +0 \||Running 0 tests/;
+const RAN_NOTHING =
+  /No tests ran|No test cases matched|No tests were found|test cases: +0 \||Running 0 tests|OK \(0 tests\)/;
 
 export interface Judgement {
   command: TestCommand;
@@ -109,23 +111,37 @@ export function judgeIn(buildEnv: BuildEnvironment): (execution: Execution) => J
 
   return (execution) => {
     const { command, framework, ending, log } = execution;
-    const [status, reason] = statusOf(execution);
+    const [ruled, rule] = statusOf(execution);
     const judgedByExit = !command.shouldFail && !command.passPatterns?.length;
     const report = framework?.read(execution);
+    const isReadable = !report && judgedByExit && ruled !== 'not-run';
+    const unlisted = isReadable ? readTapCases(buildEnv, command, log, ruled === 'failed') : undefined;
+    const fault = ruled === 'skipped' ? undefined : unlisted?.fault;
+    const [status, reason] = fault
+      ? (['failed', ending === 0 ? fault : `${describeEnding(execution)}. ${fault}`] as const)
+      : [ruled, rule];
     const cases = (report?.cases ?? []).map((found) => {
       if (found.status === 'running') {
-        const own = log.slice(Math.max(0, log.lastIndexOf('[ RUN      ]'))).replace(/^\[ RUN.*/, '');
+        const own = found.output ?? log.slice(Math.max(0, log.lastIndexOf('[ RUN      ]'))).replace(/^\[ RUN.*/, '');
         return { ...found, ...explain({ ...execution, log: own }) };
       }
       const signalled = found.status === 'failed' && /\bSIG[A-Z]{3,4}\b/.test(found.message ?? '');
-      return signalled ? { ...found, ...explain(execution, ending === 'timeout' ? undefined : found.message) } : found;
+      return signalled
+        ? {
+            ...found,
+            ...explain({ ...execution, log: found.output ?? log }, ending === 'timeout' ? undefined : found.message),
+          }
+        : found;
     });
-    const results = cases.map((found) => placeCase(command, found, locate));
+    const results = [...cases, ...(unlisted?.cases ?? [])].map((found) => placeCase(command, found, locate));
     const cutShort = report && (!report.complete || typeof ending === 'string') ? framework : undefined;
-    const ranNothing = report
-      ? results.every((result) => result.status === 'skipped')
-      : judgedByExit && RAN_NOTHING.test(log);
-    if (status === 'failed' && !results.some((result) => result.status === 'failed')) {
+    const ranNothing =
+      (report ?? unlisted)
+        ? results.every((result) => result.status === 'skipped')
+        : judgedByExit && RAN_NOTHING.test(log);
+    // A failed point does not account for a stream's ending early.
+    const endedEarly = unlisted && (fault !== undefined || typeof ending === 'string' || execution.signalled);
+    if (status === 'failed' && (endedEarly || !results.some((result) => result.status === 'failed'))) {
       results.push(placeCase(command, { name: command.name, status, ...explain(execution, reason) }, locate));
     } else if (results.length === 0) {
       const empty = status === 'passed' && ranNothing;

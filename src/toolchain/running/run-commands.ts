@@ -8,6 +8,7 @@ import { execute } from './execute.js';
 import { judgeIn, type Judgement, resultOf, unbuiltResult } from './judge.js';
 import { type Selection, selectionOf } from './selection.js';
 import type { TestCommand } from './test-command.js';
+import { mayReport } from './unlisted-cases.js';
 
 /** How often a program is started again after one of its cases has ended it. */
 const RESTARTS = 5;
@@ -108,7 +109,9 @@ async function choose(buildEnv: BuildEnvironment, commands: TestCommand[], selec
       ? { original: command, command: narrowed(command, framework, names) ?? command, names }
       : [];
   });
-  return [...[...whole].map((command) => ({ original: command, command })), ...partial];
+  const unlisted = commands.filter((command) => !whole.has(command) && !listings.has(command));
+  const reporting = mayReport(buildEnv, unlisted, select);
+  return [...[...whole, ...reporting].map((command) => ({ original: command, command })), ...partial];
 }
 
 /** A command that is given this many files of one kind treats each as tests of its own. */

@@ -6,7 +6,11 @@ import { testKey } from '../results.js';
 type Named = Pick<TestResult, 'program' | 'name'>;
 
 /** Keeps those of some tests that the caller wants. */
-export type Selection = <T extends Named>(tests: T[]) => T[];
+export interface Selection {
+  <T extends Named>(tests: T[]): T[];
+  /** What was asked for, by which to find a case that no listing holds. */
+  request?: Pick<TestRequest, 'filter' | 'only'>;
+}
 
 const MATCH_MILLISECONDS = 5000;
 
@@ -47,7 +51,8 @@ function filterBy(filter: string): Selection {
 
 /** Undefined if the caller wants every test. */
 export function selectionOf({ filter, only }: TestRequest): Selection | undefined {
-  if (!only) return filter ? filterBy(filter) : undefined;
+  if (!only) return filter ? Object.assign(filterBy(filter), { request: { filter } }) : undefined;
   const keys = new Set(only.map(testKey));
-  return (tests) => tests.filter((test) => keys.has(testKey(test)));
+  const select: Selection = (tests) => tests.filter((test) => keys.has(testKey(test)));
+  return Object.assign(select, { request: { only } });
 }

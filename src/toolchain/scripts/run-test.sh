@@ -11,6 +11,12 @@ if [[ ${0##*/} == hook ]]; then
 fi
 prefix=$1 seconds=$2 mode=$3
 shift 3
+tools=${0%/*}
+# `--cppmend-case=NAME` is for this script, which chooses that case in a framework that has no such argument.
+words=() chosen=() narrowed=
+for word; do
+  if [[ $word == --cppmend-case=* ]]; then chosen+=("${word#*=}"); else words+=("$word"); fi
+done
 program=$1
 [[ $program == */* ]] || program=$(type -P "$1")
 
@@ -18,13 +24,18 @@ framework_of() {
   [[ -f $1 && $(head -c 2 "$1" | tr -d '\0') != '#!' ]] || return
   local marks
   marks=$(LC_ALL=C grep -aoF -e 23MakeAndRegisterTestInfo -e GTEST_SHARD_INDEX -e 5Catch7AutoReg -e --list-reporters \
-    -e --list-test-names-only -e 7doctest6detail -e '[doctest]' -e 5boost9unit_test -e BOOST_TEST_LOG_LEVEL "$1")
+    -e --list-test-names-only -e 7doctest6detail -e '[doctest]' -e 5boost9unit_test -e BOOST_TEST_LOG_LEVEL \
+    -e _ZN5QTest5qExec -e _ZN7CppUnit10TestRunner3runERK -e libcppunit -e _ZN8UnitTest4Test11GetTestList "$1")
   # Mocking libraries bring GoogleTest into the programs of other frameworks, so it comes last.
   case $marks in
     *doctest*) echo doctest ;;
     *names-only*) echo catch ;;
     *Catch* | *reporters*) echo catch3 ;;
     *boost* | *BOOST*) echo boost ;;
+    *qExec*) echo qt ;;
+    *TestRunner3run*) echo cppunit-driver ;;
+    *libcppunit*) echo cppunit ;;
+    *GetTestList*) echo unittest ;;
     ?*) echo googletest ;;
   esac
 }
@@ -40,9 +51,12 @@ for word in "${@:2}"; do
   case $framework:$word in
     *:--help | *:-h | *:--version | *:--list* | *:--gtest_list_tests | catch*:-[lrot] | catch*:--reporter* | catch*:--out* | \
       doctest:*-r=* | doctest:*-reporters=* | doctest:*-o=* | doctest:*-out=* | doctest:*-count | doctest:-l* | \
-      boost:--log* | boost:-[lfk]) mode=whole ;;
+      boost:--log* | boost:-[lfk] | cppunit-driver:-print | qt:-o | qt:-*xml | qt:-csv | qt:-tap | qt:-teamcity | \
+      qt:-silent | qt:-functions | qt:-datatags | qt:-help) mode=whole ;;
   esac
 done
+# The sandbox has no display, and Qt would start a debugger after a crash.
+[[ $framework == qt ]] && export QT_QPA_PLATFORM=${QT_QPA_PLATFORM:-offscreen} QTEST_DISABLE_STACK_DUMP=1
 [[ $mode == whole ]] && framework=
 
 if [[ $hooked ]]; then
@@ -53,6 +67,26 @@ if [[ $hooked ]]; then
 fi
 echo "$framework" >"$prefix.framework"
 
+timer=$(type -P timeout || type -P gtimeout)
+# AddressSanitizer refuses to start behind a preloaded library.
+allow_preloading() { export ASAN_OPTIONS=verify_asan_link_order=0${ASAN_OPTIONS:+:$ASAN_OPTIONS}; }
+
+# A buffered TAP stream loses its last points in a crash, and has what goes to stderr land in the middle of a point.
+unbuffer_tap() {
+  local file verdict=$known.tap-${words[1]//[^[:alnum:]]/}
+  verdict=${verdict:0:${#known}+150}
+  if [[ ! -e $verdict ]]; then
+    for file in "$program" "${words[1]}"; do
+      [[ -f $file ]] && LC_ALL=C grep -aom 1 -e 'not ok' -e 'TAP version' -- "$file"
+    done >"$verdict.$$"
+    mv -f "$verdict.$$" "$verdict"
+  fi
+  [[ -s $verdict ]] || return
+  export PYTHONUNBUFFERED=1
+  type -P stdbuf >/dev/null && allow_preloading && words=(stdbuf -oL "${words[@]}")
+}
+
+[[ $framework == cppunit* || $framework == unittest ]] && source "$tools/case-selection.sh"
 asked=()
 case $mode:$framework in
   list:googletest) asked=(--gtest_list_tests) ;;
@@ -60,14 +94,21 @@ case $mode:$framework in
   list:catch3) asked=(--list-tests --verbosity quiet) ;;
   list:doctest) asked=(--dt-list-test-cases) ;;
   list:boost) asked=(--list_content) ;;
+  # Only QTEST_MAIN is sure to pass arguments on, and to run one class.
+  list:qt) grep -qaF setMainSourcePath "$program" && asked=(-datatags) || exit ;;
+  list:cppunit-driver) [[ " $* " == *' -all '* ]] && words=("$1" -print) || exit ;;
+  list:cppunit | list:unittest) observe "$framework" || exit ;;
   list:*) exit ;;
   cases:googletest) export GTEST_BRIEF=0 GTEST_COLOR=no ;;
   cases:catch*) asked=(--reporter xml --out "$prefix.report") ;;
   cases:doctest) asked=(--dt-reporters=xml "--dt-out=$prefix.report") ;;
   cases:boost) export BOOST_TEST_LOG_LEVEL=test_suite ;;
+  cases:qt) asked=(-v1) ;;
+  cases:cppunit | cases:unittest) observe "$framework" ;;
+  cases:cppunit-driver) drive_cppunit ;;
+  cases:) unbuffer_tap ;;
 esac
 
-timer=$(type -P timeout gtimeout | head -n 1)
 attempt() {
   local began=$SECONDS
   # Only the shell's own remark tells a signal from an exit code over 128.
@@ -86,8 +127,11 @@ logged() {
   status=$(<"$prefix.status")
 }
 
-logged "$@" "${asked[@]}"
+logged "${words[@]}" "${asked[@]}"
 # A program with a main of its own may refuse the framework's arguments.
-[[ $mode == cases && ${asked[*]} && $status != 0 && $status != timeout && ! -s $prefix.report ]] && logged "$@"
+[[ $mode == cases && ${asked[*]} && $status != 0 && $status != timeout && ! -s $prefix.report ]] &&
+  ! grep -qaF '* Start testing of ' "$prefix.log" && logged "${words[@]}"
+# That runner lists its long cases but passes over them, and fails if that leaves none.
+[[ $narrowed && $status == 1 ]] && grep -qaxF 'OK (0 tests)' "$prefix.log" && status=0 && echo 0 >"$prefix.status"
 [[ $status == timeout ]] && exit 124
 exit "$status"

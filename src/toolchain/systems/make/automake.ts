@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../../config/collections.js';
-import { folderTracker } from '../../diagnostics/locate.js';
+import { folderTracker, locator } from '../../diagnostics/locate.js';
 import { isBuildFile, isTestName, isVendored } from '../../../workspace/file-kinds.js';
 import type { TestResult, TestStatus } from '../../model.js';
-import { resultOf, unbuiltResult } from '../../running/judge.js';
+import { placeCase, resultOf, unbuiltResult } from '../../running/judge.js';
 import { notePassedAlone, runCommands } from '../../running/run-commands.js';
 import { programCommand, runWatched, type Watched, withWhole } from '../../running/run-watched.js';
+import { readTapCases } from '../../running/tap-cases.js';
 import { lastLines, type BuildEnvironment } from '../../build-environment.js';
 import { buildWithMake, failedRebuild, recordedLink, withLinkedPrograms } from '../recorded.js';
 import type { BuildContext, Driver, Target } from '../system.js';
@@ -13,6 +14,8 @@ import { type Makefile, makeLine, readMakefile, sourcesOf } from './database.js'
 
 /** Automake's words for a test that did not fail. */
 const STATUSES: Partial<Record<string, TestStatus>> = { PASS: 'passed', XFAIL: 'passed', SKIP: 'skipped' };
+
+const VERDICT = /^(X?PASS|X?FAIL|SKIP|ERROR): (\S+)(.*)/gm;
 
 const HARNESS_VARIABLES = ['XFAIL_TESTS', 'TESTS_ENVIRONMENT', 'AM_TESTS_ENVIRONMENT', 'LOG_COMPILER', 'AM_LOG_FLAGS'];
 
@@ -88,20 +91,30 @@ async function readSuite(buildEnv: BuildEnvironment, options: string[]): Promise
 /** Automake's verdict on each test, or that test's cases where it has some. */
 function readResults(buildEnv: BuildEnvironment, { whole, programs }: Watched): TestResult[] {
   const folderAt = folderTracker(whole.log);
-  const lines = [...whole.log.matchAll(/^(X?PASS|X?FAIL|SKIP|ERROR): (\S+)(.*)/gm)];
-  const results = lines.flatMap(({ 1: word = '', 2: file = '', 3: tapPoint = '', index }) => {
-    const path = buildEnv.absolute(file, folderAt(index));
+  const lines = [...whole.log.matchAll(VERDICT)];
+  const locate = locator(buildEnv.site.sandbox);
+  // Automake's TAP driver prints a line for each point.
+  const byTest = groupBy(lines, ({ 2: file = '', index }) => buildEnv.absolute(file, folderAt(index)));
+  const results = [...byTest].flatMap(([path, verdicts]) => {
     // A test's own output can hold such lines too.
     if (!buildEnv.stat(path)) return [];
-    const command = programCommand(buildEnv, path, buildEnv.source);
+    const command = programCommand(buildEnv, path, posix.dirname(path));
+    const words = verdicts.map(([, word = '']) => word);
+    const word = words.find((one) => !STATUSES[one]) ?? words.find((one) => one !== 'SKIP') ?? 'SKIP';
     const status = STATUSES[word] ?? 'failed';
+    const agrees = (own: TestResult[]): boolean =>
+      own.length > 0 && own.some((result) => result.status === 'failed') === (status === 'failed');
     const own = programs.get(command.program) ?? [];
-    const agrees = own.some((result) => result.status === 'failed') === (status === 'failed');
-    if (own.length > 0 && agrees && !tapPoint && !word.startsWith('X')) return own;
-    const log =
-      status === 'failed' ? buildEnv.read(`${path}.log`) || buildEnv.read(path.replace(/\.\w+$/, '.log')) : '';
-    const message = word === 'XPASS' ? 'It should have failed' : lastLines(log);
-    return resultOf(command, command.name + tapPoint.replace(/ # .*/, ''), status, message);
+    const isTap = verdicts.some(([, , , point]) => point);
+    if (agrees(own) && !isTap && !word.startsWith('X')) return own;
+    const log = buildEnv.read(`${path}.log`) || buildEnv.read(path.replace(/\.\w+$/, '.log'));
+    const stream = readTapCases(buildEnv, command, log.replace(VERDICT, ''), status === 'failed');
+    const points = (stream?.cases ?? []).map((found) => placeCase(command, found, locate));
+    if (agrees(points) && !stream?.fault) return points;
+    const cause = [stream?.fault, lastLines(log)].filter(Boolean).join(': ');
+    const message = word === 'XPASS' ? 'It should have failed' : cause;
+    if (status === 'failed') return [...points, resultOf(command, command.name, status, message)];
+    return resultOf(command, command.name, status);
   });
   return results.length > 0 ? results : [...programs.values()].flat();
 }
