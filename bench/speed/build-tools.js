@@ -40,7 +40,10 @@ export default async function measure() {
     const { counts } = await server.call('RunTests');
     if (counts.passed === 0) throw new Error('RunTests passed no test');
     const ctest = `cd $CPPMEND_BUILD/project && ctest -j ${availableParallelism()}`;
-    return [...checks, await compare('`RunTests` on a whole suite that is built', ['RunTests', {}], ctest, 'ctest -j', 1.1)];
+    return [
+      ...checks,
+      await compare('`RunTests` on a whole suite that is built', ['RunTests', {}], ctest, 'ctest -j', 1.1),
+    ];
   } finally {
     await server.close();
   }

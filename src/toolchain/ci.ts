@@ -11,6 +11,10 @@ const USUAL_YEAR = '17';
 
 const OPTION = /(?<=\s)(?:-D ?[\w:]+=["']?[\w+.-]+["']?(?=\s|$)|--(?:enable|disable|with|without)-[\w=-]+(?=\s|$))/g;
 
+/** A build that sets no option counts too, or one job's experiment would pass for the usual build. */
+const CONFIGURES =
+  /(?<![\w.-])(?<!install.*)(cmake +(?! |--(build|install|version)|-[EP] )|meson +(?! |test|compile|install|dist)|configure(?<=\/configure)( |$))/;
+
 /** What the project's continuous integration asks of its builds. */
 export interface Ci {
   /** Years, oldest first. */
@@ -33,9 +37,9 @@ export function readCi(files: string[], read: (file: string) => string): Ci {
   ]);
   const commands = text
     .split('\n')
-    .filter((line) => /(\bcmake|\bmeson|\/configure) /.test(line))
+    .filter((line) => CONFIGURES.test(line))
     .map((line) => (line.match(OPTION) ?? []).map((option) => option.replace(/["' ]/g, '')));
-  return { standards: YEARS.filter((year) => years.has(year)), commands: commands.filter((list) => list.length > 0) };
+  return { standards: YEARS.filter((year) => years.has(year)), commands };
 }
 
 /** The year to build for where CI never tries the compilers' default: the next newer one, or else the newest. */

@@ -172,7 +172,7 @@ function headline({ built, counts, targets, testFiles, programs, brokenTargets }
     `${ran > 0 ? count(ran, 'test') : 'No test'} ran${tally.length > 0 ? `: ${tally.join(', ')}` : ''}.`,
     ...(testFiles ? [`Nearest tests: ${testFiles.join(', ')}.`] : []),
     ...(programs ? [`Programs on PATH: ${programs.join(', ')}.`] : []),
-    ...(targets ? [`Targets: ${targets.join(', ')}.`] : []),
+    ...(targets && !testFiles ? [`Targets: ${targets.join(', ')}.`] : []),
   ].join(' ');
 }
 

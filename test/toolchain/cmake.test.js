@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { after, before, describe, test } from 'node:test';
 import { commitAll, git, makeFolder, writeFiles } from '../support/folders.js';
-import { serve } from '../support/product.js';
+import { environment, serve } from '../support/product.js';
 import { BREAK_SCALE, cmakeLists, LIBRARY, LIBRARY_TARGETS, statuses, TEST_TARGETS, testNamed } from './projects.js';
 
 const PASSING = { scale_test: 'passed', clamp_test: 'passed' };
@@ -272,6 +272,28 @@ int main() { return altStackMem[0] + Hidden().secret; }
   const command = `${write} && ${result.toolchain.compileCommand} && $CPPMEND_BUILD/repro`;
   assert.match(command, /a\.cpp\.o/);
   assert.equal((await server.call('RunInSandbox', { command })).exitCode, 42);
+});
+
+test('a broken header ends the build early, but broken tests do not hide one that builds', async (t) => {
+  const names = Array.from({ length: 14 }, (_, at) => `part${at}`);
+  const root = makeFolder({
+    ...Object.fromEntries(names.map((name) => [`${name}.c`, '#include "broken.h"\n'])),
+    'broken.h': '#error no\n',
+    'sound.c': 'int main(void) { return 0; }\n',
+    'CMakeLists.txt': `cmake_minimum_required(VERSION 3.16)
+project(Broken C)
+enable_testing()
+add_executable(a_doomed ${names.map((name) => `${name}.c`).join(' ')})
+add_executable(z_sound sound.c)
+add_test(NAME doomed COMMAND a_doomed)
+add_test(NAME sound COMMAND z_sound)`,
+  });
+  const server = await serve(t, root, {
+    env: environment({ settings: { sandbox: { environment: { CPPMEND_JOBS: '1' } } } }),
+  });
+  const { log } = await server.call('RunTests', { targets: ['a_doomed'] });
+  assert.equal((await server.call('RunInSandbox', { log })).output.match(/^FAILED/gm).length, 8);
+  assert.deepEqual(statuses(await server.call('RunTests')), { doomed: 'not-run', sound: 'passed' });
 });
 
 test('finds tests in a project of their own, and builds the fixture of the one that is asked for', async (t) => {

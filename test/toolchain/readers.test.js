@@ -7,6 +7,7 @@ import { readDependencies } from '../../dist/toolchain/compiler/records.js';
 import { catch2 } from '../../dist/toolchain/frameworks/catch.js';
 import { definitionLine } from '../../dist/toolchain/frameworks/definition.js';
 import { googletest } from '../../dist/toolchain/frameworks/googletest.js';
+import { testOptions } from '../../dist/toolchain/systems/cmake/options.js';
 import { testSwitchValue } from '../../dist/toolchain/systems/test-switches.js';
 
 // Debian 12 packages only Catch2 2, so the reports of 1 and 3 are given here in the form that those write.
@@ -99,6 +100,9 @@ test('which options turn tests on', () => {
     on,
   );
   assert.deepEqual(['SKIP_TESTS', 'LIB_DISABLE_TESTING'].map(testSwitchValue), [false, false]);
+  const switchesOf = (...names) => testOptions(names.map((name) => ({ name, help: '', guards: [] })));
+  assert.deepEqual(switchesOf('A_ENABLE_ROBOT_TESTS', 'A_ENABLE_TESTING'), ['-DA_ENABLE_TESTING=ON']);
+  assert.deepEqual(switchesOf('BUILD_METER_TESTS'), ['-DBUILD_METER_TESTS=ON']);
 });
 
 test("CI's standard is taken only where it never tries the default, and its options only where most builds set them", () => {
@@ -120,6 +124,8 @@ test("CI's standard is taken only where it never tries the default, and its opti
     ciOptions(builds, () => true),
     ['-DSSL=ON'],
   );
+  const mostlyPlain = ci('apt install cmake g++\ncmake -B a\ncmake --build a\ncmake --preset b\ncmake -D NEW=ON -B c');
+  assert.deepEqual([mostlyPlain.commands.length, ciOptions(mostlyPlain, () => true)], [3, []]);
 });
 
 test('the nearest targets', () => {

@@ -48,13 +48,17 @@ export function failedBuild(buildEnv: BuildEnvironment, broken: Target[], log: s
   return { built: false, brokenTargets: broken.map(({ name }) => name), log };
 }
 
-/** Builds `goals` and goes on past errors. */
+/** A broken header fails every file that includes it, so after this many failures it is asked whether going on is of use. */
+const FIRST_FAILURES = 8;
+
+/** Builds `goals` and goes on past errors, for as long as any of the targets that matter can still be built. */
 export async function buildWithNinja(
   buildEnv: BuildEnvironment,
   goals: string[],
   targets: Target[],
+  failures = FIRST_FAILURES,
 ): Promise<BuildOutcome> {
-  const outcome = await buildEnv.run('build', ninjaLine(buildEnv, ['-k', '0', ...goals]));
+  const outcome = await buildEnv.run('build', ninjaLine(buildEnv, ['-k', String(failures), ...goals]));
   // Ninja repeats each failed command, which is long and says nothing that the error does not.
   const log = logOf(outcome).replace(/^(FAILED: .*\n).*\n/gm, '$1');
   if (outcome.exitCode === 0) return { built: true, brokenTargets: [], log };
@@ -62,6 +66,12 @@ export async function buildWithNinja(
   // After a cap, or an error in the build files, there is no telling what is up to date.
   const isBroken = ({ artifact, objects = [] }: Target): boolean =>
     (artifact ? [artifact] : objects).some((path) => outdated.size === 0 || outdated.has(path));
+  const asked = targets.filter(
+    ({ name, artifact = name }) => goals.includes(name) || goals.includes(buildEnv.shortName(artifact)),
+  );
+  const stoppedEarly = failures > 0 && (log.match(/^FAILED: /gm)?.length ?? 0) >= failures;
+  if (stoppedEarly && (asked.length === 0 || !asked.every(isBroken)))
+    return buildWithNinja(buildEnv, goals, targets, 0);
   return failedBuild(buildEnv, targets.filter(isBroken), log);
 }
 

@@ -19,6 +19,14 @@ export function testSwitchValue(name: string): boolean | undefined {
   return SPECIAL.test(before) ? undefined : true;
 }
 
+/** Whether a word stands between a switch's verb and its "tests". */
+export function namesKindOfTests(name: string): boolean {
+  const words = wordsOf(name);
+  const at = words.findLastIndex((word) => TESTS.test(word));
+  const [verb = '', kind = ''] = [words[at - 2], words[at - 1]];
+  return VERBS.test(verb) && !VERBS.test(kind) && !NEGATIONS.test(kind);
+}
+
 /** An option that may turn tests on, to try when the plain ones have not. */
 export function mayConcernTests(name: string, help: string): boolean {
   const words = wordsOf(name);

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isVendored } from '../../../workspace/file-kinds.js';
 import type { BuildContext } from '../system.js';
-import { mayConcernTests, testSwitchValue } from '../test-switches.js';
+import { mayConcernTests, namesKindOfTests, testSwitchValue } from '../test-switches.js';
 
 export interface Option {
   name: string;
@@ -56,12 +56,16 @@ const DEVELOPER_MODE = /(^|_)(DEV|DEVELOPER|DEVELOPMENT|MAINTAINER)_?(MODE|BUILD
 
 export function testOptions(options: Option[]): string[] {
   const names = new Set(options.map(({ name }) => name));
-  const settings = options.flatMap(({ name, guards }) => {
-    const value = DEVELOPER_MODE.test(name) || testSwitchValue(name);
-    return value === undefined
-      ? []
-      : [set(name, value), ...guards.filter((guard) => names.has(guard)).map((guard) => set(guard, true))];
-  });
+  // Beside a plain switch, `FOO_ENABLE_ROBOT_TESTS` is for further tests that need tools of their own.
+  const hasPlain = options.some(({ name }) => testSwitchValue(name) !== undefined && !namesKindOfTests(name));
+  const settings = options
+    .filter(({ name }) => !hasPlain || !namesKindOfTests(name))
+    .flatMap(({ name, guards }) => {
+      const value = DEVELOPER_MODE.test(name) || testSwitchValue(name);
+      return value === undefined
+        ? []
+        : [set(name, value), ...guards.filter((guard) => names.has(guard)).map((guard) => set(guard, true))];
+    });
   return [...new Set(settings)];
 }
 
