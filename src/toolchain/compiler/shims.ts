@@ -11,6 +11,7 @@ const SCRIPTS = [
   'hook.c',
   'skip-folders.cmake',
   'case-selection.sh',
+  'junit-files.sh',
   'case-events.h',
   'observe-cppunit.cpp',
   'observe-unittest.cpp',

@@ -4,11 +4,13 @@ import { clip } from '../diagnostics/abridge.js';
 import { type Locate, locator } from '../diagnostics/locate.js';
 import { readOutput } from '../diagnostics/read.js';
 import type { Case, Framework } from '../frameworks/framework.js';
+import { readJunit } from '../frameworks/junit.js';
 import type { TestResult, TestStatus } from '../model.js';
 import { lastLines, type BuildEnvironment } from '../build-environment.js';
 import { type Execution, secondsOf } from './execute.js';
 import { readTapCases } from './tap-cases.js';
 import type { TestCommand } from './test-command.js';
+import { caseName, type UnlistedReport } from './unlisted-cases.js';
 
 const MESSAGE_CHARACTERS = 800;
 /** A crash's own report is at the end of the log. */
@@ -23,6 +25,8 @@ export interface Judgement {
   results: TestResult[];
   /** Set if the program ended before its last case. */
   cutShort?: Framework | undefined;
+  /** True if a JUnit file appeared that may be its own, or that of a command beside it. Only a run alone can tell. */
+  contested: boolean;
 }
 
 export function resultOf(
@@ -94,6 +98,12 @@ export function placeCase(
   return { ...result, file: locate(file, command.folder) ?? posix.normalize(file), ...(line && { line }) };
 }
 
+/** The cases of the JUnit files that scripts/junit-files.sh found. */
+function readJunitCases({ command, report }: Execution): UnlistedReport | undefined {
+  const cases = readJunit(report).map((found) => ({ ...found, name: caseName(command, found.name) }));
+  return cases.length > 0 ? { cases } : undefined;
+}
+
 /** Reads executions into results. */
 export function judgeIn(buildEnv: BuildEnvironment): (execution: Execution) => Judgement {
   const { sandbox } = buildEnv.site;
@@ -115,7 +125,9 @@ export function judgeIn(buildEnv: BuildEnvironment): (execution: Execution) => J
     const judgedByExit = !command.shouldFail && !command.passPatterns?.length;
     const report = framework?.read(execution);
     const isReadable = !report && judgedByExit && ruled !== 'not-run';
-    const unlisted = isReadable ? readTapCases(buildEnv, command, log, ruled === 'failed') : undefined;
+    const unlisted = isReadable
+      ? (readTapCases(buildEnv, command, log, ruled === 'failed') ?? readJunitCases(execution))
+      : undefined;
     const fault = ruled === 'skipped' ? undefined : unlisted?.fault;
     const [status, reason] = fault
       ? (['failed', ending === 0 ? fault : `${describeEnding(execution)}. ${fault}`] as const)
@@ -147,6 +159,6 @@ export function judgeIn(buildEnv: BuildEnvironment): (execution: Execution) => J
       const empty = status === 'passed' && ranNothing;
       results.push(resultOf(command, command.name, empty ? 'skipped' : status, empty ? 'It ran no case' : reason));
     }
-    return { command, results, cutShort };
+    return { command, results, cutShort, contested: execution.report === 'contested' };
   };
 }

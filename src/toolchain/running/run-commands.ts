@@ -176,18 +176,30 @@ export function notePassedAlone(buildEnv: BuildEnvironment, names: string[]): vo
 
 const hasFailed = ({ results }: Judgement): boolean => results.some(({ status }) => status === 'failed');
 
-/** Tests that were never run side by side may share a file or a port, so a failure is believed only if it fails alone. */
+/**
+ * Tests that were never run side by side may share a file or a port, so a failure is believed only if it fails alone.
+ * A `strict` run keeps its failures, and repeats only the commands whose JUnit files are in doubt.
+ */
 async function confirmedAlone(
   buildEnv: BuildEnvironment,
   judgements: Judgement[],
   all: TestCommand[],
+  strict = false,
 ): Promise<Judgement[]> {
-  const failed = judgements.filter(hasFailed).map(({ command }) => command);
-  const again = await execute(buildEnv, withFixtures(failed, all).filter(isRunnable), 'cases', judgeIn(buildEnv));
-  const repeated = new Map(again.filter(({ command }) => failed.includes(command)).map((own) => [own.command, own]));
+  const failed = new Set(judgements.filter(hasFailed).map(({ command }) => command));
+  const doubted = judgements
+    .filter(({ command, contested }) => contested || (!strict && failed.has(command)))
+    .map(({ command }) => command);
+  const again = await execute(buildEnv, withFixtures(doubted, all).filter(isRunnable), 'cases', judgeIn(buildEnv));
+  const recovered = (own: Judgement): boolean => failed.has(own.command) && !hasFailed(own);
+  const repeated = new Map(
+    again
+      .filter((own) => doubted.includes(own.command) && !(strict && recovered(own)))
+      .map((own) => [own.command, own]),
+  );
   notePassedAlone(
     buildEnv,
-    [...repeated.values()].filter((own) => !hasFailed(own)).map(({ command }) => command.name),
+    [...repeated.values()].filter(recovered).map(({ command }) => command.name),
   );
   return judgements.map((judgement) => repeated.get(judgement.command) ?? judgement);
 }
@@ -215,7 +227,7 @@ export async function runCommands(
   const runnable = ordered.filter(isRunnable);
   const parallel = runnable.length > 1 && (isParallelSafe || !request.strict);
   const first = await execute(buildEnv, runnable, 'cases', judgeIn(buildEnv), parallel);
-  const judgements = parallel && !request.strict ? await confirmedAlone(buildEnv, first, all) : first;
+  const judgements = parallel ? await confirmedAlone(buildEnv, first, all, request.strict) : first;
   noteFailedFixtures(buildEnv, judgements);
 
   const results = [

@@ -3,7 +3,7 @@ import { withoutLibtool } from '../compiler/staleness.js';
 import type { TestRequest, TestResult } from '../model.js';
 import type { Outcome } from '../../sandbox/sandbox.js';
 import { quote } from '../../sandbox/shell.js';
-import { logOf, type BuildEnvironment } from '../build-environment.js';
+import { logOf, shellLine, type BuildEnvironment } from '../build-environment.js';
 import { type Execution, readExecution, runFolder, secondsOf } from './execute.js';
 import { judgeIn } from './judge.js';
 import { resume } from './run-commands.js';
@@ -41,10 +41,22 @@ function endingOf({ exitCode }: Outcome): Execution['ending'] {
   return exitCode === 124 ? 'timeout' : (exitCode ?? 'stopped');
 }
 
+/** `command`, and around it the search for the JUnit files that `line` names or that appear in `cwd`. */
+function withJunitFiles(buildEnv: BuildEnvironment, command: string, line: string, cwd: string): string {
+  const prefix = quote(`${runFolder(buildEnv)}/whole`);
+  return [
+    `prefix=${prefix} journal=${prefix}.journal reads_junit=1 words=(${shellLine(line.split(/[\s"';]+/))})`,
+    `source ${quote(`${buildEnv.tools}/junit-files.sh`)}`,
+    `cd ${quote(cwd)} && begin_junit; cd ${quote(buildEnv.source)}`,
+    `${command}; status=$?`,
+    `cd ${quote(cwd)} && end_junit; exit $status`,
+  ].join('\n');
+}
+
 /** Runs a shell line such as `make check`, and learns through scripts/hook.c what it ran. */
 export async function runWatched(
   buildEnv: BuildEnvironment,
-  { name, program, line }: Record<'name' | 'program' | 'line', string>,
+  { name, program, line, cwd = '.' }: Record<'name' | 'program' | 'line', string> & { cwd?: string },
   request: TestRequest,
 ): Promise<Watched> {
   const folder = runFolder(buildEnv);
@@ -52,24 +64,21 @@ export async function runWatched(
   const limit = timeoutSeconds * LIMITS_PER_COMMAND;
   buildEnv.remove(folder);
   buildEnv.write(`${folder}/all.sh`, line);
-  const outcome = await buildEnv.run(
-    'test',
-    `$(type -P timeout >/dev/null && echo timeout -k 5 ${limit}) bash ${quote(`${folder}/all.sh`)}`,
-    {
-      CPPMEND_HOOK: `${buildEnv.tools}/hook`,
-      CPPMEND_RUN: folder,
-      CPPMEND_SECONDS: String(timeoutSeconds),
-      // What the command compiles is part of the build.
-      CPPMEND_PHASE: '',
-    },
-  );
+  const timed = `$(type -P timeout >/dev/null && echo timeout -k 5 ${limit}) bash ${quote(`${folder}/all.sh`)}`;
+  const outcome = await buildEnv.run('test', withJunitFiles(buildEnv, timed, line, buildEnv.absolute(cwd)), {
+    CPPMEND_HOOK: `${buildEnv.tools}/hook`,
+    CPPMEND_RUN: folder,
+    CPPMEND_SECONDS: String(timeoutSeconds),
+    // What the command compiles is part of the build.
+    CPPMEND_PHASE: '',
+  });
   const judge = judgeIn(buildEnv);
   const judgements = buildEnv
     .list(folder)
     .filter((file) => file.endsWith('.command'))
     .map((file) => {
-      const [cwd = '', path = '', ...words] = buildEnv.read(`${folder}/${file}`).split('\0').slice(0, -1);
-      const command = { ...programCommand(buildEnv, posix.normalize(path), cwd, words), timeoutSeconds };
+      const [where = '', path = '', ...words] = buildEnv.read(`${folder}/${file}`).split('\0').slice(0, -1);
+      const command = { ...programCommand(buildEnv, posix.normalize(path), where, words), timeoutSeconds };
       return judge(readExecution(buildEnv, `${folder}/${posix.parse(file).name}`, command));
     });
   const programs = new Map<string, TestResult[]>();
@@ -86,7 +95,7 @@ export async function runWatched(
       framework: undefined,
       log: logOf(outcome),
       printed: '',
-      report: '',
+      report: buildEnv.read(`${folder}/whole.report`),
     },
     programs,
   };

@@ -46,6 +46,7 @@ known=${prefix%/*}/$(cksum <<<"$key" | tr ' ' -).known
 [[ -e $known ]] || framework_of "$program" >"$known"
 framework=$(<"$known")
 
+asked_mode=$mode
 # A command that asks for a listing or a format of its own is testing that output.
 for word in "${@:2}"; do
   case $framework:$word in
@@ -127,11 +128,16 @@ logged() {
   status=$(<"$prefix.status")
 }
 
+journal=${prefix%/*}/journal reads_junit=
+[[ $asked_mode == cases && ! $framework ]] && reads_junit=1
+source "$tools/junit-files.sh"
+begin_junit
 logged "${words[@]}" "${asked[@]}"
 # A program with a main of its own may refuse the framework's arguments.
 [[ $mode == cases && ${asked[*]} && $status != 0 && $status != timeout && ! -s $prefix.report ]] &&
   ! grep -qaF '* Start testing of ' "$prefix.log" && logged "${words[@]}"
 # That runner lists its long cases but passes over them, and fails if that leaves none.
 [[ $narrowed && $status == 1 ]] && grep -qaxF 'OK (0 tests)' "$prefix.log" && status=0 && echo 0 >"$prefix.status"
+end_junit
 [[ $status == timeout ]] && exit 124
 exit "$status"

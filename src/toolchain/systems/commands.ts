@@ -61,7 +61,7 @@ export const commands: BuildSystem = {
         buildEnv.write(startMark(buildEnv), '');
         const { whole, programs } = await runWatched(
           buildEnv,
-          { name: test, program: 'test', line: `${enter(request.targets)}\n${test}` },
+          { name: test, program: 'test', line: `${enter(request.targets)}\n${test}`, cwd: folder },
           request,
         );
         const results = reports

@@ -143,7 +143,7 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
       for (const [makefile, goal] of asked.filter((place) => !makesFile(...place))) {
         const { whole, programs } = await runWatched(
           buildEnv,
-          { name: `make ${goal}`, program: 'make', line: make(makefile, [goal]) },
+          { name: `make ${goal}`, program: 'make', line: make(makefile, [goal]), cwd: makefile.folder },
           request,
         );
         const results = [...programs.values()].flat();
