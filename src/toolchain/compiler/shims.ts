@@ -61,7 +61,7 @@ export function writeScripts(
   }
 }
 
-const LINK_COMPILERS = `mkdir -p bin records include && ln -sf run-test.sh hook && ln -sf ../compile.sh bin/launch
+const LINK_COMPILERS = `mkdir -p bin frameworks records include && ln -sf run-test.sh hook && ln -sf ../compile.sh bin/launch
 IFS=:
 for folder in \${PATH#*:}; do
   for path in "$folder"/ccache ${COMPILERS_IN_FOLDER}; do

@@ -42,9 +42,16 @@ framework_of() {
 
 # CTest can hold a test for each case of one large program.
 [[ $program == /* ]] && key=$program || key=$PWD/$program
-known=${prefix%/*}/$(cksum <<<"$key" | tr ' ' -).known
-[[ -e $known ]] || framework_of "$program" >"$known"
-framework=$(<"$known")
+name=${key//\//%}
+((${#name} > 150)) && name=${#name}${name: -150}
+known=$tools/frameworks/$name
+if [[ $known -nt $program ]]; then
+  read -r framework <"$known"
+else
+  framework=$(framework_of "$program")
+  # Another test of the same program may be reading it.
+  echo "$framework" >"$known.$$" && mv -f "$known.$$" "$known"
+fi
 
 asked_mode=$mode
 # A command that asks for a listing or a format of its own is testing that output.
@@ -68,14 +75,16 @@ if [[ $hooked ]]; then
 fi
 echo "$framework" >"$prefix.framework"
 
-timer=$(type -P timeout || type -P gtimeout)
+timer=
+for candidate in gtimeout timeout; do hash "$candidate" 2>/dev/null && timer=$candidate; done
 # AddressSanitizer refuses to start behind a preloaded library.
 allow_preloading() { export ASAN_OPTIONS=verify_asan_link_order=0${ASAN_OPTIONS:+:$ASAN_OPTIONS}; }
 
 # A buffered TAP stream loses its last points in a crash, and has what goes to stderr land in the middle of a point.
 unbuffer_tap() {
-  local file verdict=$known.tap-${words[1]//[^[:alnum:]]/}
-  verdict=${verdict:0:${#known}+150}
+  local file script=${words[1]//[^[:alnum:]]/} verdict
+  ((${#script} > 80)) && script=${script: -80}
+  verdict=${prefix%/*}/$name.tap-$script
   if [[ ! -e $verdict ]]; then
     for file in "$program" "${words[1]}"; do
       [[ -f $file ]] && LC_ALL=C grep -aom 1 -e 'not ok' -e 'TAP version' -- "$file"
@@ -125,7 +134,7 @@ logged() {
   else
     attempt "$@" >"$prefix.log" 2>&1
   fi
-  status=$(<"$prefix.status")
+  read -r status <"$prefix.status"
 }
 
 journal=${prefix%/*}/journal reads_junit=
