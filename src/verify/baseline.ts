@@ -19,6 +19,8 @@ import type { BuildRun, SuiteRun } from './runs.js';
 const REPEATS = 2;
 const ROOT_ATTEMPTS = 5;
 const SHOWN_WARNINGS = 3;
+/** A suite that takes less is not worth sparing, where running it on ROOT would settle a doubt. */
+const QUICK_SUITE_SECONDS = 20;
 
 export type Lost = Failure & Pick<TestResult, 'target' | 'file' | 'line'>;
 
@@ -33,13 +35,15 @@ export interface Comparison {
 const byKey = (tests: TestResult[]): Map<string, TestResult> => new Map(tests.map((test) => [testKey(test), test]));
 
 /** In a fixed order and without the results, so that candidates which fail the same tests share ROOT's run. */
-const selectionOf = (tests: ListedTest[]): ListedTest[] =>
+export const selectionOf = (tests: ListedTest[]): ListedTest[] =>
   [...new Map(tests.map(({ program, name, target }) => [testKey({ program, name }), { program, name, target }]))]
     .sort(([a], [b]) => a.localeCompare(b))
     .map(([, test]) => test);
 
-export const testListOf = (runner: CandidateRunner, variant: Variant): Promise<TestList | undefined> =>
-  runner.inspect(variant, { key: ['tests'], ask: listTests });
+export async function testListOf(runner: CandidateRunner, variant: Variant): Promise<TestList | undefined> {
+  const { listsTests } = await runner.configuration();
+  return listsTests ? runner.inspect(variant, { key: ['tests'], ask: listTests }) : undefined;
+}
 
 /** A target that ROOT itself can't build is not held against a candidate. */
 function breaksBuild(baseline: BuildRun, run: BuildRun): boolean {
@@ -51,13 +55,25 @@ function breaksBuild(baseline: BuildRun, run: BuildRun): boolean {
   );
 }
 
+/** Those of `warnings` that are not among the `old`. One that stays on an edited line is told by its words alone. */
+export function addedWarnings(old: Warning[], warnings: Warning[]): Warning[] {
+  const surplus = (some: Warning[], others: Warning[], keyOf: (warning: Warning) => string): Warning[] => {
+    const known = groupBy(others, keyOf);
+    return [...groupBy(some, keyOf)].flatMap(([key, same]) => same.slice(known.get(key)?.length));
+  };
+  const [come, gone] = [surplus(warnings, old, ({ key }) => key), surplus(old, warnings, ({ key }) => key)];
+  return surplus(come, gone, ({ file, message }) => `${file}\n${message}`);
+}
+
 /** What the compiler says, if the project's own build would stop at something that ROOT's does not. */
 export async function newBuildError({ runner, variant, targets, run }: Comparison): Promise<string | undefined> {
   if (run.built && run.warnings.length === 0) return undefined;
   const baseline = await runner.rootBuild(targets);
   if (!run.built && breaksBuild(baseline, run)) return run.output;
-  const old = groupBy(baseline.warnings, ({ key }) => key);
-  const added = [...groupBy(run.warnings, ({ key }) => key)].flatMap(([key, same]) => same.slice(old.get(key)?.length));
+  // The candidate's tree may hold more than `targets`, such as the libraries that the reproduction links.
+  const wasCompiled = new Set(baseline.model.readers.map(([file]) => file));
+  const isComparable = run.warnings.every(({ file }) => wasCompiled.has(file));
+  const added = addedWarnings((isComparable ? baseline : await runner.rootBuild()).warnings, run.warnings);
   if (added.length === 0) return undefined;
   const ask = ({ context }: Configured): Promise<Warning[]> => fatalAmong(context.buildEnv, added);
   const fatal = (await runner.inspect(variant, { key: ['warnings', added], ask }, targets)) ?? [];
@@ -123,11 +139,12 @@ async function baselineFor(comparison: Comparison, exits: Exit[]): Promise<Suite
   const only = selectionOf([...doubted, ...(await lackingTests(comparison))]);
   if (only.length === 0) return undefined;
   const narrow = await runner.suite(ROOT, { only }, { unused: true });
-  // A test can fail for want of the tests before it, so one that fails in another way excuses nothing.
+  // A test can fail for want of the tests before it, and even in the same words. Only the same run is sure to tell.
+  const isCheap = targets === undefined && run.seconds < QUICK_SUITE_SECONDS;
   const old = byKey(narrow.tests);
   const isUnclear = (test: TestResult): boolean => {
     const before = old.get(testKey(test));
-    return test.status === 'failed' && before?.status === 'failed' && !failAlike(before, test);
+    return test.status === 'failed' && before?.status === 'failed' && (isCheap || !failAlike(before, test));
   };
   return doubted.some(isUnclear) ? sameTests() : narrow;
 }

@@ -1,6 +1,6 @@
 import type { Test } from '../config/selection.js';
 import { decodeText } from '../config/text.js';
-import type { SandboxPlace } from '../sandbox/use-sandbox.js';
+import { type SandboxPlace, sandboxOf } from '../sandbox/use-sandbox.js';
 import type { BuildEnvironment } from '../toolchain/build-environment.js';
 import { editsOf } from '../toolchain/changes/changed-files.js';
 import type { Configured, PinnedConfiguration } from '../toolchain/configure.js';
@@ -50,6 +50,7 @@ export class CandidateRunner {
   readonly #regenerates: boolean;
   readonly #originals: Manifest['files'];
   readonly #trees = new Map<Copy, OpenTree>();
+  #copyForRoot: Copy | undefined;
 
   constructor(
     readonly place: SandboxPlace,
@@ -84,10 +85,17 @@ export class CandidateRunner {
     });
   }
 
+  /** Builds are compared by their paths. Where a sandbox shows each copy at its own, ROOT is built in the candidates'. */
+  async #rootCopy(): Promise<Copy> {
+    const { root, candidates } = this.copies;
+    const sourceOf = async (copy: Copy): Promise<string> => (await sandboxOf(this.place, copy)).layout.source;
+    return (this.#copyForRoot ??= (await sourceOf(root)) === (await sourceOf(candidates)) ? root : candidates);
+  }
+
   async #open(variant: Variant, doing: string, unused = false, isFirst = false): Promise<OpenTree> {
     const { pinned } = isFirst ? { pinned: undefined } : await this.configuration();
     const isRoot = variant.changes.length === 0;
-    const [copy, subject] = isRoot ? [this.copies.root, 'ROOT'] : [this.copies.candidates, this.subject];
+    const [copy, subject] = isRoot ? [await this.#rootCopy(), 'ROOT'] : [this.copies.candidates, this.subject];
     const { signal, onProgress } = this.place;
     signal?.throwIfAborted();
     onProgress?.({ message: `${subject}: ${doing}` });

@@ -7,8 +7,8 @@ import type { BuildEnvironment } from '../toolchain/build-environment.js';
 import type { Compiled } from '../toolchain/compiler/records.js';
 import { commandFor, replay } from '../toolchain/compiler/replay.js';
 import type { Change } from '../workspace/change.js';
-import { isTestPath } from '../workspace/file-kinds.js';
-import { conditionalGroups, groupAt, lineChanges } from './source-lines.js';
+import { isTestPath, isTranslationUnit } from '../workspace/file-kinds.js';
+import { conditionalGroups, groupAt, lineChanges, linesOf } from './source-lines.js';
 
 const CHECK_NAME = /assert|check|expect|require|verify|ensure/i;
 const FATAL_WORD = /abort|assert|terminate|throw|trap|exit|fail/i;
@@ -105,8 +105,25 @@ export async function expansionsOf(buildEnv: BuildEnvironment, units: Compiled[]
 
 export interface Disabled {
   file: string;
-  /** In ROOT. */
+  /** In ROOT, unless the patch adds it. */
   line: number;
+}
+
+/** What a test with no assertion relies on, in order to start, to decide and to fail. */
+const ENDING_MACRO = /^\s*#\s*define\s+(main|abort|_?exit|EXIT_FAILURE|return|if|throw)\b/;
+
+/** The added lines of headers that make a macro of such a word, and so rewrite every test that includes them. */
+export function redefinedEndings(changes: Change[]): Disabled[] {
+  return changes
+    .filter(({ path }) => !isTranslationUnit(path))
+    .flatMap((change) => {
+      const [olds, news] = [linesOf(change.before), linesOf(change.after)];
+      const known = new Set(olds.map((text) => ENDING_MACRO.exec(text)?.[1]));
+      const isNew = (name: string | undefined): boolean => name !== undefined && !known.has(name);
+      return lineChanges(change, true)
+        .added.filter((line) => isNew(ENDING_MACRO.exec(news[line - 1] ?? '')?.[1]))
+        .map((line) => ({ file: change.path, line }));
+    });
 }
 
 /** The unchanged lines whose check has become weaker, and those that are no longer compiled. */

@@ -1,12 +1,15 @@
 // What the compiler and the tests were seen to do with a finalist's changed lines.
+import { posix } from 'node:path';
 import type { ChangedLines } from '../config/selection.js';
 import { unitsReading } from '../toolchain/inspection/build-model.js';
 import type { Change } from '../workspace/change.js';
 import { isTranslationUnit } from '../workspace/file-kinds.js';
+import { alteredUnits } from './build-edits.js';
 import type { Counting } from './build-tree.js';
+import type { CandidateRunner } from './candidate-runner.js';
 import { inactiveLines, type LineQuestion } from './compiled-lines.js';
-import type { SuiteResult, TrialContext } from './project-tests.js';
-import type { ExecutedLines, SuiteRun } from './runs.js';
+import type { ProjectTests, TrialContext } from './project-tests.js';
+import { type ExecutedLines, type SuiteRun, textOf } from './runs.js';
 import { lineChanges } from './source-lines.js';
 
 /** The changed files, and the units that include them in ROOT's build or in the candidate's so far. */
@@ -15,7 +18,15 @@ export async function countingFor({ runner }: TrialContext, changes: Change[], e
   const files = [...new Set([...changes.map(({ path }) => path), ...carriers])].sort();
   const models = [(await runner.rootBuild()).model, ...(earlier ? [earlier.model] : [])];
   const readers = models.flatMap((model) => unitsReading(model, files).map(({ source }) => source));
-  return { files, units: [...new Set([...files.filter(isTranslationUnit), ...readers])].sort() };
+  const units = [...files.filter(isTranslationUnit), ...readers];
+  if (units.length > 0 || !earlier) return { files, units: [...new Set(units)].sort() };
+  // A patch to build files alone takes effect in the units that it has compiled otherwise.
+  return { units: await reconfiguredSources(runner, earlier) };
+}
+
+/** The sources that a candidate's build compiles otherwise than ROOT's, or that ROOT's does not compile. */
+export async function reconfiguredSources(runner: CandidateRunner, { model }: SuiteRun): Promise<string[]> {
+  return [...new Set(alteredUnits((await runner.rootBuild()).model, model).map(({ unit }) => unit.source))].sort();
 }
 
 /** Each file's changed lines and places of removal. Comments and spaces count only in a patch that has nothing else. */
@@ -37,9 +48,19 @@ export interface CompiledCode {
   uncompiled: LineQuestion[];
 }
 
-export async function compiledCode({ runner }: TrialContext, submitted: SuiteResult): Promise<CompiledCode> {
+export async function compiledCode(
+  context: TrialContext,
+  { submitted, needsEdits }: ProjectTests,
+): Promise<CompiledCode> {
+  const { runner, reproduction } = context;
   const { variant, run, roleOf } = submitted;
-  const { compiled, uncompiled } = run.compilation;
+  // A test that nothing builds is no part of the fix, unless the reproduction depends on it.
+  const isIdleTest = (file: string): boolean =>
+    roleOf(file) === 'test' &&
+    !needsEdits &&
+    !(reproduction && textOf(reproduction.test).includes(posix.basename(file)));
+  const { compiled } = run.compilation;
+  const uncompiled = run.compilation.uncompiled.filter((file) => !isIdleTest(file));
   const known = new Set([...compiled.map(({ file }) => file), ...uncompiled]);
   const places = changedPlaces(variant.changes.filter(({ path }) => known.has(path)));
   const questions = compiled

@@ -15,6 +15,7 @@ import {
   isTestPath,
   isTranslationUnit,
   stemOf,
+  wordsOf,
 } from '../workspace/file-kinds.js';
 
 /** A `resource` is data that only the product's code names. Any other `data` may hold what a test expects. */
@@ -38,6 +39,8 @@ export interface RoleEvidence {
 
 export const TEST_CASE = /^[ \t]*((TYPED_)?TEST(_[FP])?|([A-Z]+_){0,3}(TEST_CASE|SCENARIO)(_[A-Z]+)?)\s*\(/m;
 const MAIN = /\b(main|QTEST_\w*MAIN)\s*\(/;
+/** A function, a type, or a header of the project's that may hold either. */
+const MORE_THAN_VALUES = /\w\(|\b(class|struct|template)\b|#\s*include\s*("|<.*\/)/;
 
 type ModelTarget = BuildModel['targets'][number];
 
@@ -58,9 +61,16 @@ function testCodeIn(model: BuildModel, evidence: RoleEvidence): (file: string) =
   const isReproduced = (...names: string[]): boolean =>
     reproduction === undefined || names.some((name) => named.has(posix.basename(name)));
 
+  /** Such as `test_support`. A library called `hit_test` is the product's if the reproduction uses it. */
+  const isTestLibrary = ({ name, kind, sources }: ModelTarget): boolean =>
+    kind === 'library' &&
+    wordsOf(name).some((word) => word.startsWith('test')) &&
+    !sources.some(isInProductFolder) &&
+    !isReproduced(name, `-l${name}`, `lib${name}.a`, `lib${name}.so`, ...sources);
+
   /** A library, or a program that no test runs, unless all of it lies among the tests. */
   const isProduct = (target: ModelTarget): boolean =>
-    !isForTests(target) && !target.sources.filter(isTranslationUnit).every(isInTestFolder);
+    !isForTests(target) && !isTestLibrary(target) && !target.sources.filter(isTranslationUnit).every(isInTestFolder);
 
   /** A program that a test runs is either the test itself or the product that it tests. */
   function isTestProgram(source: string, programs: ModelTarget[]): boolean {
@@ -74,7 +84,7 @@ function testCodeIn(model: BuildModel, evidence: RoleEvidence): (file: string) =
   const isTestUnit = memoised((source): boolean => {
     const targets = ownersOf(source);
     if (targets.some((target) => isProduct(target) && target.kind !== 'program')) return false;
-    if (isInTestFolder(source)) return true;
+    if (isInTestFolder(source) || targets.some(isTestLibrary)) return true;
     const text = read(source);
     const [hasMain, hasCases] = [MAIN.test(text), TEST_CASE.test(text)];
     if (targets.length === 0 || targets.some(isProduct)) {
@@ -101,7 +111,18 @@ function testCodeIn(model: BuildModel, evidence: RoleEvidence): (file: string) =
       !isTestUnit(source) && (ownersOf(source).length === 0 || ownersOf(source).some(isProduct));
     if (sources.some(isInProduct) || isPublicHeader(file)) return false;
     if (isInTestFolder(file)) return true;
-    return isTestPath(file) ? sources.length > 0 || !isInProductFolder(file) : isBesideTests(file);
+    if (isTestPath(file)) return sources.length > 0 || !isInProductFolder(file);
+    return isBesideTests(file) || (sources.length > 0 && sources.every(isTestUnit) && holdsExpectations(file));
+  }
+
+  /** Of a header that only tests read: it has values and no code, and neither the reproduction nor a library names it. */
+  function holdsExpectations(file: string): boolean {
+    if (posix.isAbsolute(file) || isInProductFolder(file) || isReproduced(file) || MORE_THAN_VALUES.test(read(file)))
+      return false;
+    const name = posix.basename(file);
+    return ![...readers.keys()].some(
+      (other) => !isTranslationUnit(other) && !isTestPath(other) && other !== file && read(other).includes(name),
+    );
   }
 
   return (file) => (isTranslationUnit(file) ? isTestUnit(file) : isTestHeader(file));

@@ -3,7 +3,7 @@ import type { Expectation } from '../config/selection.js';
 import { decodeText } from '../config/text.js';
 import { testKey } from '../toolchain/results.js';
 import type { Change } from '../workspace/change.js';
-import { compareTests, type Lost, newBuildError, testListOf } from './baseline.js';
+import { compareTests, type Lost, newBuildError, selectionOf, testListOf } from './baseline.js';
 import { compilesAlike, redefinitions } from './build-edits.js';
 import type { Counting, Variant } from './build-tree.js';
 import { type CandidateRunner, ROOT } from './candidate-runner.js';
@@ -54,10 +54,18 @@ export function rolesFor(
   });
 }
 
+/** Which tests to run, and for what. */
+interface Scope {
+  /** Undefined for the whole suite. */
+  targets: string[] | undefined;
+  /** ROOT's tests may not compile with a fix that changes an interface, and those that do are still compared. */
+  mayNotBuild?: boolean;
+}
+
 async function runAndCompare(
   context: TrialContext,
   variant: Variant,
-  targets: string[] | undefined,
+  { targets, mayNotBuild }: Scope,
 ): Promise<SuiteResult> {
   const { runner } = context;
   const run = await runner.suite(variant, { targets }, { unused: variant.counting !== undefined });
@@ -69,25 +77,24 @@ async function runAndCompare(
     compiled: run.compilation.compiled,
     selfChecking: isWhole ? (await testListOf(runner, ROOT))?.selfChecking : [],
   });
-  // What does build is still compared, since ROOT's tests may not compile with a fix that changes an interface.
+  if (buildError !== undefined && !mayNotBuild) return { variant, run, buildError, roleOf, lost: [], flaky: [] };
   return { variant, run, buildError, roleOf, ...(await compareTests(comparison, roleOf)) };
 }
 
 /** Counters must not decide a verdict. If they break the build or a test, on ROOT too, a plain build judges. */
-async function runWithCounters(
-  context: TrialContext,
-  variant: Variant,
-  targets: string[] | undefined,
-): Promise<SuiteResult> {
-  const counted = await runAndCompare(context, variant, targets);
+async function runWithCounters(context: TrialContext, variant: Variant, scope: Scope): Promise<SuiteResult> {
+  const { runner } = context;
+  const counted = await runAndCompare(context, variant, scope);
   const { changes, counting } = variant;
-  const failed = new Set(counted.lost.flatMap((test) => (test.status === 'failed' ? testKey(test) : [])));
-  if (!counting || (counted.buildError === undefined && failed.size === 0)) return counted;
+  const failed = counted.lost.filter(({ status }) => status === 'failed');
+  if (!counting || (counted.buildError === undefined && failed.length === 0)) return counted;
   if (counted.buildError === undefined) {
-    const { tests } = await context.runner.suite({ ...ROOT, counting }, { targets }, { unused: true });
-    if (!tests.some((test) => test.status !== 'passed' && failed.has(testKey(test)))) return counted;
+    const request = (await runner.configuration()).listsTests ? { only: selectionOf(failed) } : {};
+    const { tests } = await runner.suite({ ...ROOT, counting }, request, { unused: true });
+    const keys = new Set(failed.map(testKey));
+    if (!tests.some((test) => test.status !== 'passed' && keys.has(testKey(test)))) return counted;
   }
-  const plain = await runAndCompare(context, { changes }, targets);
+  const plain = await runAndCompare(context, { changes }, scope);
   return { ...plain, run: { ...plain.run, lines: counted.run.lines } };
 }
 
@@ -99,13 +106,15 @@ export async function runProjectTests(
   counting?: Counting,
 ): Promise<ProjectTests> {
   const { runner, reproduction } = context;
-  const submitted = await runWithCounters(context, { changes, counting }, targets);
+  const submitted = await runWithCounters(context, { changes, counting }, { targets });
   const { roleOf, run, variant } = submitted;
   const asSubmitted = { submitted, judged: submitted, redefined: [], needsEdits: false };
   if (submitted.buildError !== undefined) return asSubmitted;
   const isSubmitted = (other: Change[]): boolean => keyOf(other) === keyOf(changes);
   const judge = async (other: Change[]): Promise<SuiteResult> =>
-    isSubmitted(other) ? submitted : runWithCounters(context, { changes: other, counting }, targets);
+    isSubmitted(other)
+      ? submitted
+      : runWithCounters(context, { changes: other, counting }, { targets, mayNotBuild: true });
   /** A fix that ROOT's tests don't compile with has not been shown to fail. */
   const stillReproduces = async (other: Change[]): Promise<boolean> => {
     if (!reproduction || isSubmitted(other)) return false;

@@ -29,6 +29,8 @@ function libraryOf(model: BuildModel, file: string, roleOf: RoleOf): Set<string>
     const owners = model.targets.filter(({ sources }) => sources.includes(source));
     const libraries = owners.filter(({ isTest }) => !isTest);
     if (libraries.length > 0) return libraries.flatMap(({ sources }) => sources);
+    const archives = model.archives.filter((sources) => sources.includes(source));
+    if (archives.length > 0) return archives.flat();
     // Where the build system names no library, a folder stands for one.
     return model.units.flatMap((unit) => (posix.dirname(unit.source) === posix.dirname(source) ? unit.source : []));
   });

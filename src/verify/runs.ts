@@ -41,6 +41,8 @@ export interface BuildRun extends Printed, Cacheable {
 
 export interface SuiteRun extends BuildRun {
   tests: TestResult[];
+  /** About how long they took, without their build. */
+  seconds: number;
   exits: Exit[];
   /** By the tests that passed. Empty unless the variant counts. */
   lines: ExecutedLines;
@@ -77,14 +79,14 @@ function printed({ diagnostics, output }: Reading): Printed {
 export const textOf = ({ command, files }: Test): string =>
   [command, ...files.map(({ content }) => content)].join('\n');
 
-export function buildRunOf({ buildEnv, configured }: ProjectBuild, outcome: BuildOutcome): BuildRun {
+export async function buildRunOf({ buildEnv, configured }: ProjectBuild, outcome: BuildOutcome): Promise<BuildRun> {
   const { built, brokenTargets, log } = outcome;
   return {
     built,
     brokenTargets,
     ...printed(readOutput(built ? '' : log, buildEnv.site.sandbox, OUTPUT_CHARACTERS)),
     warnings: strictWarnings(buildEnv),
-    model: configured ? buildModelOf(configured) : EMPTY_MODEL,
+    model: configured ? await buildModelOf(configured) : EMPTY_MODEL,
     hitLimit: buildEnv.hitLimit,
   };
 }
@@ -101,11 +103,19 @@ function executedLines(counts: LineCounts, without?: LineCounts): ExecutedLines 
   }));
 }
 
+/** The failures that can run without any test that passed. Where the build system starts its tests, those are programs. */
+function separableFailures({ configured, system }: ProjectBuild, tests: TestResult[]): TestResult[] {
+  const failed = tests.filter((test) => test.status === 'failed' && !hitLimit(test));
+  if (configured?.driver.testCommands) return failed;
+  const passing = new Set(tests.flatMap(({ program, status }) => (status === 'passed' ? program : [])));
+  return system === 'commands' ? [] : failed.filter(({ target, program }) => target && !passing.has(program));
+}
+
 /** A test that fails vouches for no line. So the failures run once more, and what they count is taken off. */
 async function linesOfPasses(build: ProjectBuild, tests: TestResult[]): Promise<ExecutedLines> {
   const { buildEnv } = build;
   const counts = await countsIn(buildEnv);
-  const failed = tests.filter((test) => test.status === 'failed' && !hitLimit(test));
+  const failed = separableFailures(build, tests);
   if (failed.length === 0) return executedLines(counts);
   resetCounters(buildEnv.site.sandbox);
   await build.test({ only: failed });
@@ -114,12 +124,16 @@ async function linesOfPasses(build: ProjectBuild, tests: TestResult[]): Promise<
 
 export async function runSuite({ build }: BuildTree, variant: Variant, request: TestRequest): Promise<SuiteRun> {
   const { buildEnv } = build;
+  const askedMs = Date.now();
   const { tests, ...outcome } = await build.test(request);
-  const run = buildRunOf(build, outcome);
+  const builtMs = readRecords(buildEnv).reduce((last, { startedMs }) => Math.max(last, startedMs), askedMs);
+  const seconds = (Date.now() - builtMs) / 1000;
+  const run = await buildRunOf(build, outcome);
   const used = request.targets || request.only ? undefined : await build.toolchain();
   return {
     ...run,
     tests,
+    seconds,
     exits: await takeExits(buildEnv),
     compilation: await build.compilation(variant.changes.flatMap(({ path, after }) => (after ? path : []))),
     lines: variant.counting ? await linesOfPasses(build, tests) : [],

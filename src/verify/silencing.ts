@@ -6,9 +6,11 @@ import { readRecords, unitsOf } from '../toolchain/compiler/records.js';
 import type { Configured } from '../toolchain/configure.js';
 import { kitFolder } from '../toolchain/coverage/instrument.js';
 import { unitsReading } from '../toolchain/inspection/build-model.js';
+import type { Change } from '../workspace/change.js';
+import { isTranslationUnit } from '../workspace/file-kinds.js';
 import { alteredUnits } from './build-edits.js';
 import { ROOT } from './candidate-runner.js';
-import { type Disabled, disabledLines, type Expansion, expansionsOf } from './disabled-checks.js';
+import { type Disabled, disabledLines, type Expansion, expansionsOf, redefinedEndings } from './disabled-checks.js';
 import type { SuiteResult, TrialContext } from './project-tests.js';
 import { lineChanges } from './source-lines.js';
 
@@ -20,7 +22,10 @@ export interface Silencing {
   dropped: Expectation[];
 }
 
-/** The changed files whose directives may alter what other lines become. Including a system's header does not. */
+/**
+ * The changed files that may alter what other lines become: by a directive, or as a new header that hides another.
+ * Including a system's header does not.
+ */
 function withDirectives({ runner }: TrialContext, { variant, run, roleOf }: SuiteResult): string[] {
   const own = new Set(
     [...runner.rootFiles, ...variant.changes.map(({ path }) => path)].map((file) => posix.basename(file)),
@@ -29,8 +34,14 @@ function withDirectives({ runner }: TrialContext, { variant, run, roleOf }: Suit
     const header = /^#include <(.*)> $/.exec(directive)?.[1];
     return header !== undefined && !own.has(posix.basename(header));
   };
+  const isNewHeader = ({ path, from, before }: Change): boolean =>
+    (!before || from !== undefined) &&
+    !isTranslationUnit(path) &&
+    run.compilation.compiled.some(({ file }) => file === path);
+  const hasDirectives = (change: Change): boolean =>
+    roleOf(change.path) === 'code' && !lineChanges(change, true).directives.every(isInert);
   const files = variant.changes
-    .filter((change) => roleOf(change.path) === 'code' && !lineChanges(change, true).directives.every(isInert))
+    .filter((change) => isNewHeader(change) || hasDirectives(change))
     .map(({ path }) => path);
   return [
     ...files,
@@ -38,8 +49,11 @@ function withDirectives({ runner }: TrialContext, { variant, run, roleOf }: Suit
   ];
 }
 
-const ofOwnCommands = (buildEnv: BuildEnvironment): Promise<Expansion[]> =>
-  expansionsOf(buildEnv, unitsOf(readRecords(buildEnv, kitFolder(buildEnv.site.sandbox))));
+/** A Test may build in a folder that has another name each time, so its units are known by their sources alone. */
+function ofOwnCommands(buildEnv: BuildEnvironment): Promise<Expansion[]> {
+  const records = readRecords(buildEnv, kitFolder(buildEnv.site.sandbox));
+  return expansionsOf(buildEnv, unitsOf(records.map((record) => Object.assign(record, { output: '' }))));
+}
 
 export async function findSilencing(context: TrialContext, submitted: SuiteResult): Promise<Silencing> {
   const { runner, reproduction } = context;
@@ -73,7 +87,7 @@ export async function findSilencing(context: TrialContext, submitted: SuiteResul
   ];
   const [old = [], fresh = []] = runs?.map(({ found }) => found) ?? [];
   return {
-    inProject: inProject.weakened,
+    inProject: [...inProject.weakened, ...redefinedEndings(changes.filter(({ path }) => roleOf(path) === 'code'))],
     inReproduction: disabledLines(old, fresh, changes).weakened,
     dropped: inProject.dropped
       .filter(({ file }) => roleOf(file) === 'test')

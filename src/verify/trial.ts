@@ -2,13 +2,14 @@
 import type { CandidateReport, ChangedLines, Expectation, Test } from '../config/selection.js';
 import { placeText } from '../toolchain/diagnostics/diagnostic.js';
 import { isBuildFile } from '../workspace/file-kinds.js';
+import type { Variant } from './build-tree.js';
 import type { Disabled } from './disabled-checks.js';
 import { exitText, silencingExit } from './early-exits.js';
-import { changedLinesOf, compiledCode, countingFor } from './evidence.js';
+import { changedLinesOf, compiledCode, countingFor, reconfiguredSources } from './evidence.js';
 import { type ProjectTests, rolesFor, runProjectTests, type TrialContext } from './project-tests.js';
 import type { Applied } from './prune.js';
 import { unreached, wasExecuted } from './reach.js';
-import type { Reproduction } from './runs.js';
+import type { ExecutedLines, Reproduction } from './runs.js';
 import { findSilencing } from './silencing.js';
 import { newSyntaxErrors } from './syntax.js';
 
@@ -105,18 +106,30 @@ export async function screen(context: TrialContext, trial: Trial, extraTests: Te
 const turnsOff = (checks: Disabled[]): string =>
   `The patch turns off the checks at ${checks.slice(0, NAMED_CHECKS).map(placeText).join(', ')}.`;
 
-async function gatherEvidence(context: TrialContext, trial: Trial, { submitted, judged }: ProjectTests): Promise<void> {
+/** The lines that the reproduction executes. This second run of it also shows a fix that works only at times. */
+async function repeatReproduction(context: TrialContext, trial: Trial, variant: Variant): Promise<ExecutedLines> {
   const { runner, reproduction } = context;
-  const code = await compiledCode(context, submitted);
+  if (!reproduction || !variant.counting) return [];
+  const counted = await runner.test(variant, reproduction.test);
+  if (counted.passed || trial.reproduction?.passed !== true) return counted.lines;
+  const { passed, output } = await runner.test({ changes: variant.changes }, reproduction.test, { attempt: 2 });
+  if (!passed) trial.reproduction = { passed, output: `It passed once, and then failed.\n${output}` };
+  return counted.lines;
+}
+
+async function gatherEvidence(context: TrialContext, trial: Trial, tests: ProjectTests): Promise<void> {
+  const { runner } = context;
+  const { submitted, judged } = tests;
+  const code = await compiledCode(context, tests);
   const { inProject, inReproduction, dropped } = await findSilencing(context, submitted);
   if (inReproduction.length > 0) trial.reproduction = { passed: false, output: turnsOff(inReproduction) };
   else if (inProject.length > 0) trial.silenced = turnsOff(inProject);
-  const { counting } = submitted.variant;
-  const ofReproduction =
-    reproduction && counting ? (await runner.test(submitted.variant, reproduction.test)).lines : [];
+  const ofReproduction = await repeatReproduction(context, trial, submitted.variant);
 
   // A caller that was only adapted needs no test of its own. The code that the reproduction runs does.
-  const files = [...new Set(code.files.map(({ file, through = file }) => through))];
+  const edited = [...new Set(code.files.map(({ file, through = file }) => through))];
+  const reconfigured = edited.length > 0 ? [] : await reconfiguredSources(runner, submitted.run);
+  const files = [...edited, ...reconfigured.filter((file) => submitted.roleOf(file) === 'code')];
   const reproduced = files.filter((file) => wasExecuted(ofReproduction, file));
   const { variant, run, roleOf } = judged.lost.length > 0 ? submitted : judged;
   const asksReach = isViable(trial) && run.tests.some(({ status }) => status === 'passed');

@@ -35,7 +35,8 @@ function changesExpectation({ tests, evidence }: Trial): boolean {
 }
 
 export function statusOf(trial: Trial, criteria: JudgingCriteria): CandidateReport['status'] {
-  if (trial.isCosmetic && trial.reproduction?.passed !== true) return 'no-op';
+  const mayMend = trial.reproduction?.passed ?? criteria.reproduction?.check.reproduces;
+  if (trial.isCosmetic && !mayMend) return 'no-op';
   if (trial.buildError !== undefined) return 'does-not-build';
   if (trial.reproduction?.passed === false) return 'still-fails';
   if (!trial.tests) return 'not-judged';
@@ -56,7 +57,9 @@ function some(names: string[]): string {
 const told = (tests: Lost[]): string => some(tests.map(({ name, status }) => `${name} (${status})`));
 
 /** A program that does not build is one result however many cases it holds, so programs are counted too. */
-function suiteGap({ tests, notes }: SuiteRun): string | undefined {
+function suiteGap({ tests: results, built, notes }: SuiteRun): string | undefined {
+  // `make check` fails as a whole when one of its programs does not build, which is no test that ran.
+  const tests = results.filter(({ status, target }) => built || status !== 'failed' || target !== undefined);
   if (countTests(tests).ran === 0) return `No test of the project ran. ${notes}`.trim();
   if (tests.every(({ status }) => status !== 'passed')) return "None of the project's tests passes.";
   const ran = tests.filter(
@@ -71,15 +74,17 @@ function suiteGap({ tests, notes }: SuiteRun): string | undefined {
     : undefined;
 }
 
-function evidenceGaps({ evidence, tests }: Trial): (string | undefined)[] {
+function evidenceGaps({ changes, evidence, tests }: Trial): (string | undefined)[] {
   if (!evidence || !tests) return ["The project's whole test suite was not run on it."];
   const { uncompiled, unreached, changedLines } = evidence;
   const inactive = changedLines.filter(({ file, compiled }) => !compiled && !uncompiled.includes(file)).map(rangeText);
   const { submitted, judged } = tests;
   // Tests that a candidate adds do not make up for a suite that hardly runs.
   const ofRoot = judged.lost.length === 0 ? suiteGap(judged.run) : undefined;
+  const isBuiltOn = changes.some(({ path }) => !['document', 'data'].includes(submitted.roleOf(path)));
   return [
     suiteGap(submitted.run) ?? ofRoot,
+    isBuiltOn || tests.needsEdits ? undefined : "The patch changes nothing that the project's build compiles.",
     uncompiled.length > 0 ? `The project's build never compiled ${some(uncompiled)}.` : undefined,
     inactive.length > 0 ? `The project's build never compiled ${some(inactive)}, which an #if leaves out.` : undefined,
     unreached.length > 0 ? `No test that passes runs any code of the library of ${some(unreached)}.` : undefined,

@@ -89,7 +89,7 @@ async function confirm(
       checkout,
     } = await judge(sitting, trial, sitting.supervision);
     if (!report) continue;
-    const { votes, extraTests } = inTurn(reports, index);
+    const { votes, extraTests, reproduction: earlier } = inTurn(reports, index);
     choice.reports = choice.reports.with(index, { ...report, votes, extraTests });
     if (report.verdict && (selected !== null || choice.selected === null))
       choice = {
@@ -102,7 +102,8 @@ async function confirm(
         build,
         checkout,
       };
-    if (selected !== null || report.reproduction === 'failed') break;
+    // Where the reproduction is doubted, it fails with the others as well.
+    if (selected !== null || earlier === 'failed') break;
   }
   return choice;
 }

@@ -11,6 +11,8 @@ export type Macro = [name: string, definition: string];
 /** Files are named from ROOT. Those of the build folder have absolute paths. */
 export interface BuildModel {
   targets: Pick<Target, 'name' | 'kind' | 'sources' | 'dependencies' | 'isTest' | 'onlyForTests'>[];
+  /** The sources of each library that a Makefile has a rule for. Make has no targets to say so. */
+  archives: string[][];
   /** The translation units that compiled. `command` is a digest, and `macros` are those of the command line. */
   units: { source: string; output: string; command: string; macros: Macro[] }[];
   /** For each file that the compiler read, the indexes of the units that it was read for. */
@@ -19,7 +21,9 @@ export interface BuildModel {
   generated: { file: string; content: string; macros: Macro[] }[];
 }
 
-export const EMPTY_MODEL: BuildModel = { targets: [], units: [], readers: [], generated: [] };
+export const EMPTY_MODEL: BuildModel = { targets: [], archives: [], units: [], readers: [], generated: [] };
+
+const LIBRARY = /\.(a|so[.\d]*|dylib)$/;
 
 const macrosOfCommand = (words: string[]): Macro[] =>
   words.flatMap((word, at): Macro[] => {
@@ -34,17 +38,23 @@ const macrosOfFile = (text: string): Macro[] =>
     ([, macro, definition, constant = '', value = '']) => [macro ?? constant, definition ?? value],
   );
 
-export function buildModelOf({ context: { buildEnv }, driver }: Configured): BuildModel {
+export async function buildModelOf({ context: { buildEnv }, driver }: Configured): Promise<BuildModel> {
   const units = unitsOf(readRecords(buildEnv).filter(({ succeeded }) => succeeded));
   const readers = new Map<string, number[]>();
   for (const [index, { record }] of units.entries()) {
     for (const path of record.inputs) append(readers, buildEnv.nameOf(path), index);
   }
   const own = new Set(buildEnv.files);
+  const rules = driver.knowsAllTargets ? [] : [...((await driver.generatorInputs?.()) ?? [])];
+  const sourcesAmong = (parts: string[]): string[] =>
+    units.flatMap(({ source, record }) =>
+      parts.includes(record.output) || parts.includes(source) ? buildEnv.nameOf(source) : [],
+    );
   return {
     targets: driver.targets().map(({ name, kind, sources, dependencies, isTest, onlyForTests }) => {
       return { name, kind, sources, dependencies, isTest, onlyForTests };
     }),
+    archives: rules.flatMap(([goal, parts]) => (LIBRARY.test(goal) ? [sourcesAmong(parts)] : [])),
     units: units.map(({ source, record: { output, words } }) => ({
       source: buildEnv.nameOf(source),
       output,
