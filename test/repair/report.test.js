@@ -47,7 +47,7 @@ test('the demo ends verified, and its page shows why', async () => {
     (await texts('#matrix tr')).map((row) => row.split('\t').map((cell) => cell.trim())),
     [
       ['Candidate', 'Status', 'Build', 'Reproduction', 'Extra 0', 'Extra 1', "Project's tests", 'Ballots'],
-      ['0', 'still-fails', '✓', '✓', '✓', '✗', '✓ 5', '–'],
+      ['0', 'still-fails', '✓', '✓', '✓', '✗', '✓ 5 nearest', '–'],
       ['1 selected', 'valid', '✓', '✓', '✓', '✓', '✓ 5', '–'],
       ['2', 'duplicate of 1', '✓', '✓', '✓', '✓', '✓ 5', '–'],
     ],

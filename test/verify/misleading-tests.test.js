@@ -59,15 +59,21 @@ it('one program that compiles the source does not vouch for tests that compile a
   assert.equal(await verdictOn('include/answer.hpp', 'single_include/lib.hpp'), 'verified');
 });
 
-it('runs a test that flips again, and links a reproduction to the patched library', async (t) => {
+it('excuses a test that flips on ROOT too, and links a reproduction to the patched library', async (t) => {
   const files = {
     ...FILES,
+    // The compilers' cache is the one folder that outlasts a fresh tree. ROOT and the patch each fail one run there.
+    'tests/flips.sh': `runs=$CCACHE_DIR/runs-$(cksum < "$CPPMEND_SOURCE/src/num.cc" | cut -d' ' -f1)
+echo >> "$runs"
+grep -q '> high' "$CPPMEND_SOURCE/src/num.cc" && failing=1 || failing=2
+test $(wc -l < "$runs") != $failing
+`,
     'CMakeLists.txt': cmake(`add_library(num src/num.cc)
 add_executable(num_test tests/num_test.cc)
 target_include_directories(num_test PRIVATE src)
 target_link_libraries(num_test num)
 add_test(NAME num COMMAND num_test)
-add_test(NAME second_run_fails COMMAND sh -c "echo >> runs; test $(wc -l < runs) != 2")`),
+add_test(NAME flips COMMAND sh \${CMAKE_SOURCE_DIR}/tests/flips.sh)`),
   };
   const { call } = await serve(t, makeFolder(files));
   const reproduction = {
@@ -80,7 +86,7 @@ add_test(NAME second_run_fails COMMAND sh -c "echo >> runs; test $(wc -l < runs)
     result.candidates.map(({ status }) => status),
     ['valid', 'still-fails'],
   );
-  assert.deepEqual([result.verdict, result.candidates[0].flaky], ['verified', ['second_run_fails']]);
+  assert.deepEqual([result.verdict, result.candidates[0].flaky], ['verified', ['flips']]);
 });
 
 it('verifies nothing in a project with no tests', async (t) => {
