@@ -19,10 +19,11 @@ function describe(findings: Finding[]): string {
 export default function register(program: Command): void {
   withSandboxFlags(program.command('doctor'))
     .description("say what works on this machine, and how to mend what doesn't")
+    .argument('[root]', 'also configure this repository, and say what it lacks')
     .option('--json', 'print the findings as JSON')
-    .action(async (flags: SandboxFlags & { json?: boolean }) => {
+    .action(async (root: string | undefined, flags: SandboxFlags & { json?: boolean }) => {
       const { examine } = await import('./checkup/examine.js');
-      const checks = await supervised((supervision) => examine(flags, supervision));
+      const checks = await supervised((supervision) => examine(flags, root, supervision));
       print(flags.json, { checks }, describe(checks));
       if (checks.some(({ status }) => status === 'failure')) process.exitCode = 1;
     });

@@ -4,7 +4,10 @@ import { type Command, InvalidArgumentError } from 'commander';
 export function withSandboxFlags(command: Command): Command {
   return command
     .option('--image <image>', 'run commands in this Docker or Podman image')
-    .option('--allow-prepare-network', "let the project's prepare command use the network")
+    .option(
+      '--allow-prepare-network',
+      'let the project fetch its dependencies once, by configuring or by its prepare command',
+    )
     .option('--unconfined', 'run commands with no sandbox, with your own rights');
 }
 

@@ -14,3 +14,12 @@ export function parseJson<Schema extends z.ZodType>(text: string, schema: Schema
   if (!checked.success) throw new UserError(`${source}: ${describeFaults(checked.error)}.`, 'Mend it and try again.');
   return checked.data;
 }
+
+/** For JSON that another program wrote, and that may be absent, damaged or of another version. */
+export function tryParseJson<Schema extends z.ZodType>(text: string, schema: Schema): z.output<Schema> | undefined {
+  try {
+    return schema.safeParse(JSON.parse(text)).data;
+  } catch {
+    return undefined;
+  }
+}

@@ -32,6 +32,8 @@ interface Job {
   settled: boolean;
   began: number;
   latest?: Progress;
+  /** What the next answer has yet to tell. */
+  notice?: string | undefined;
   listeners: Set<Supervision>;
   expiry?: NodeJS.Timeout;
 }
@@ -90,6 +92,7 @@ export class Jobs {
     const controller = new AbortController();
     const onProgress = (progress: Progress): void => {
       job.latest = progress;
+      job.notice = progress.notice ?? job.notice;
       for (const listener of job.listeners) listener.onProgress?.({ ...progress, message: progressText(job) });
     };
     const answer = Promise.resolve().then(() => work({ signal: controller.signal, onProgress }));
@@ -143,7 +146,8 @@ function progressText({ latest, began }: Job): string {
 
 function stillRunning(job: Job): Answer {
   const { id, tool } = job;
-  const progress = progressText(job);
+  const progress = job.notice ? `${progressText(job)}. ${job.notice.replace(/\.$/, '')}` : progressText(job);
+  job.notice = undefined;
   return {
     structured: { running: true, job: id, progress },
     text: `Still running: ${progress}.\nCall ${tool} with {"job":"${id}"} to wait again; add "cancel":true to stop it.`,

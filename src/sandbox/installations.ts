@@ -60,11 +60,15 @@ export function holdsNoKeys(path: string): boolean {
   );
 }
 
-/** Whether a path outside the checkout may be shown whole, although no setting names it. */
+/** Whether a folder that is known to be a package's may be shown. It lies neither in the checkout nor among the copies. */
+export function mayShowPackage(root: string, path: string): boolean {
+  const isOurs = isWithin(realPathOf(homeFolder()) ?? homeFolder(), realPathOf(path) ?? path);
+  return !isOurs && !leadsThrough(root, path) && holdsNoKeys(path);
+}
+
+/** Whether any other path outside the checkout may be shown whole, although no setting names it. */
 export function mayShow(root: string, path: string): boolean {
-  const isOurs =
-    leadsThrough(root, path) || isWithin(realPathOf(homeFolder()) ?? homeFolder(), realPathOf(path) ?? path);
-  return !isOurs && holdsNoKeys(path) && !namesIn(path).some((name) => KEY_NAMES.test(name));
+  return mayShowPackage(root, path) && !namesIn(path).some((name) => KEY_NAMES.test(name));
 }
 
 /** The folders of a prefix that programs and compilers read. */

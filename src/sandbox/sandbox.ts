@@ -13,6 +13,7 @@ import { limitsOf } from './caps/limits.js';
 import { FIXED_LAYOUT, isWithin, type Layout } from './layout.js';
 import { withScratch } from './scratch.js';
 import { shellArguments } from './shell.js';
+import { readShownFolders, type ShownFolders, writeShownFolders } from './shown-folders.js';
 import { type Outcome, supervise } from './supervise.js';
 import { NO_TOOLS, userTools } from './user-tools.js';
 
@@ -30,8 +31,10 @@ interface RunRequest extends Supervision {
   command: string;
   timeoutSeconds: number;
   env?: Record<string, string>;
-  /** For the project's `prepare` command. It takes effect only if the user has allowed it. */
+  /** For the `prepare` command and the fetch step. It takes effect only if the user has allowed it. */
   network?: boolean;
+  /** A folder of ours in which the fetch step keeps what it gets. */
+  writable?: string;
   /** The project's own configure or build line. These have a ccache that no other command can plant an object in. */
   projectBuild?: boolean;
 }
@@ -41,6 +44,10 @@ export interface Sandbox {
   /** The host's paths of the layout's two folders. Commands can plant links and pipes in both. */
   sourceFolder: string;
   buildFolder: string;
+  /** What the settings and the user's PATH let commands read. */
+  readOnly: string[];
+  /** Lets this copy's commands read these folders too, in the place of those that were shown before. */
+  show(folders: ShownFolders): void;
   /** The file that commands get for a program's name. Undefined in a container, whose image decides. */
   locate(program: string): string | undefined;
   /** An abort ends the command's processes, then throws its reason. */
@@ -107,6 +114,10 @@ export async function openSandbox(settings: SandboxSettings, site: Site): Promis
     const cache = mount(backend, cacheFolder, '/cppmend/ccache');
     const tmp = mount(backend, join(scratch, 'tmp'), '/tmp');
     const home = mount(backend, join(scratch, 'home'), '/cppmend/home');
+    const shown = readShownFolders(site.state);
+    const store = request.writable ? [mount(backend, request.writable, request.writable)] : [];
+    const isNew = (path: string): boolean =>
+      ![...readOnly, ...store.map(({ host }) => host)].some((own) => isWithin(own, path));
     return {
       id: randomUUID(),
       argv: shellArguments(request.command, limits),
@@ -123,12 +134,13 @@ export async function openSandbox(settings: SandboxSettings, site: Site): Promis
         ...TOOL_ENVIRONMENT,
         ...tools.environment,
         ...settings.environment,
+        ...shown.environment,
         ...request.env,
       },
       network: settings.prepareNetwork && request.network === true,
-      writable: [source, build, cache, tmp, home, mount(backend, join(scratch, 'shm'), '/dev/shm')],
-      readOnly,
-      hidden: hiddenFolders(site.root),
+      writable: [source, build, cache, tmp, home, mount(backend, join(scratch, 'shm'), '/dev/shm'), ...store],
+      readOnly: [...readOnly, ...shown.readOnly.filter(isNew)],
+      hidden: [...hiddenFolders(site.root), ...shown.hidden],
       scratch,
       limits,
     };
@@ -138,6 +150,8 @@ export async function openSandbox(settings: SandboxSettings, site: Site): Promis
     layout: { source: source.inside, build: build.inside },
     sourceFolder: source.host,
     buildFolder: build.host,
+    readOnly,
+    show: (folders) => writeShownFolders(site.state, folders),
     locate: (program) => (backend.engine ? undefined : (which.sync(program, { path, nothrow: true }) ?? undefined)),
     async run(request) {
       checkCommand(request.command);

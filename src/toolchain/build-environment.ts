@@ -8,6 +8,7 @@ import { atEntry, tryReadInside, writeInside } from '../workspace/files.js';
 import { entryAt } from '../workspace/paths.js';
 import { removeInside } from '../workspace/removal.js';
 import { type Phase, progressDescriber } from './build-progress.js';
+import type { Missing } from './dependencies/missing.js';
 import type { BuildSite } from './model.js';
 
 /** A whole build, or a whole suite. Each test has a limit of its own, and a caller can cancel. */
@@ -25,6 +26,8 @@ export class BuildEnvironment {
   readonly files: string[];
   readonly notes: string[] = [];
   #entries: Set<string> | undefined;
+  /** What the machine lacks, if configuring has failed for that. */
+  missing: Missing[] = [];
   /** What every command gets. */
   environment: Record<string, string> = {};
   /** Set once a cap has ended one of its commands. */

@@ -1,12 +1,17 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../config/errors.js';
+import { tryParseJson } from '../config/json.js';
 import { hashOf } from '../workspace/versions.js';
 import { sortChoices } from './choices.js';
 import { ciStandard, readCi } from './ci.js';
 import { cacheEnvironment } from './compiler/cache.js';
 import { type Instrumentation, linkCompilers, writeScripts } from './compiler/shims.js';
 import { touch } from './compiler/staleness.js';
+import { missingFor, reportChoice, reportFailure } from './configure-report.js';
+import { fetchDependencies } from './dependencies/fetch.js';
+import { gatherDependencies } from './dependencies/gather.js';
+import { missingText } from './dependencies/missing.js';
 import { isBuildFile, isTranslationUnit, isTestName, isVendored } from '../workspace/file-kinds.js';
 import type { BuildChoices } from './model.js';
 import { CONFIG_FILE, type RepositoryConfig } from './repository-config.js';
@@ -24,6 +29,8 @@ const SYSTEMS = [cmake, meson, autotools, make];
 /** A build folder holds on to these, so it is configured afresh when PATH leads to others. */
 const CONFIGURED_PROGRAMS = ['cmake', 'meson', 'ninja', 'cc', 'c++'];
 
+const SWITCH = /^(-D)?\w[\w-]*(:BOOL)?=(on|off|true|false|enabled|disabled|[01])$/i;
+
 export interface Configured extends Configuration {
   system: BuildSystem;
   context: BuildContext;
@@ -37,18 +44,10 @@ const keptSchema = z.object({
   system: z.string(),
   options: z.array(z.string()),
   notes: z.array(z.string()),
+  gaveUpFor: z.string().optional(),
 });
 
 type Kept = z.output<typeof keptSchema>;
-
-function readKept(text: string): Kept | undefined {
-  try {
-    return keptSchema.parse(JSON.parse(text));
-  } catch {
-    // It is a cache in a folder that commands can write.
-    return undefined;
-  }
-}
 
 /** The top folder if it has a build file, or else the nearest that does. */
 function projectFolder(buildEnv: BuildEnvironment, systems: BuildSystem[]): string {
@@ -82,20 +81,22 @@ function candidatesOf(
   return { folder, systems: allowed.filter((system) => system.marks.some(has) || (system === make && makesTests)) };
 }
 
-function contextFor(
+async function contextFor(
   buildEnv: BuildEnvironment,
   folder: string,
-  config: RepositoryConfig,
-  asked: BuildChoices,
-  changed: string[],
-): BuildContext {
+  { config, asked, changed, instrumentation, fetchInto }: ConfigureInputs,
+): Promise<BuildContext> {
+  const dependencies = await gatherDependencies(buildEnv, folder, changed, fetchInto);
+  const { environment } = buildEnv.site.project.settings.sandbox;
+  const compilers = Object.entries(dependencies.user?.compilers ?? {}).filter(([name]) => !(name in environment));
   const isOption = (name: string): boolean =>
     /^(CMAKE_|BUILD_|FETCHCONTENT_|[a-z][a-z_:.-]*$)/.test(name) ||
     buildEnv.files.some(
       (file) => /CMakeLists\.txt$|\.cmake$|meson[._]options/.test(file) && buildEnv.read(file).includes(name),
     );
-  const choices = sortChoices([config, asked], isOption);
-  return { buildEnv, folder, config, choices, changed, ci: readCi(buildEnv.files, (file) => buildEnv.read(file)) };
+  const choices = sortChoices([{ options: compilers.map((variable) => variable.join('=')) }, config, asked], isOption);
+  const ci = readCi(buildEnv.files, (file) => buildEnv.read(file));
+  return { buildEnv, folder, config, choices, changed, ci, dependencies, instrumentation };
 }
 
 function installFor(system: BuildSystem, { buildEnv, choices, ci, instrumentation }: BuildContext): void {
@@ -113,6 +114,7 @@ async function open(system: BuildSystem, context: BuildContext, configuration: C
   return {
     options: configuration.options,
     notes: configuration.notes,
+    gaveUpFor: configuration.gaveUpFor,
     system,
     context,
     driver: await system.open(context, configuration),
@@ -147,17 +149,30 @@ async function configureFirstWithTests(systems: BuildSystem[], context: BuildCon
   }
   const first = await start(best, context);
   const failed = typeof first === 'string';
-  // Another system would hide a build file that the changes have broken.
-  if (others.length === 0 || (failed ? changed.some(isBuildFile) : first.driver.hasTests)) return first;
+  const missing = failed ? missingFor(context, first) : [];
+  // Another system would hide a build file that the changes have broken, or build for minutes what one command mends.
+  const mustStop = changed.some(isBuildFile) || missing.some(({ kind }) => kind === 'version' || kind === 'package');
+  if (others.length === 0 || context.dependencies.fetchInto || (failed ? mustStop : first.driver.hasTests))
+    return first;
+  const obstacles: string[] = [];
   for (const system of others) {
     const result = await start(system, context);
-    if (typeof result === 'string' || !result.driver.hasTests) continue;
-    const reason = failed
-      ? `Configuring with ${best.name} failed: ${firstError(first)}`
-      : `The ${best.name} build has no tests.`;
-    return { ...result, notes: [reason, ...result.notes] };
+    if (typeof result === 'string') {
+      obstacles.push(
+        ...missingFor(context, result).map(
+          (own) => `${system.name} may have tests, but did not configure. ${missingText(own)}`,
+        ),
+      );
+    } else if (result.driver.hasTests) {
+      const gaveUpFor = failed ? firstError(first) : result.gaveUpFor;
+      const reason = failed
+        ? `Configuring with ${best.name} failed, so ${system.name} is used: ${firstError(first)}`
+        : `The ${best.name} build has no tests.`;
+      return { ...result, gaveUpFor, notes: [reason, ...missing.map(missingText), ...obstacles, ...result.notes] };
+    }
   }
-  return failed ? first : start(best, context);
+  const again = failed ? first : await start(best, context);
+  return typeof again === 'string' ? again : { ...again, notes: [...again.notes, ...obstacles] };
 }
 
 /** A configuration as plain data. */
@@ -178,22 +193,32 @@ export interface ConfigureInputs extends Judging {
   asked: BuildChoices;
   changed: string[];
   isPrepared: boolean;
+  /** Set for the fetch step, which downloads into this folder. */
+  fetchInto?: string;
 }
 
-/** Finds the build system and configures it, or does nothing where nothing has changed. A string is a failure's log. */
-export async function configure(
-  buildEnv: BuildEnvironment,
-  { config, asked, changed, isPrepared, pinned, instrumentation }: ConfigureInputs,
-): Promise<Configured | string> {
-  const { folder, systems } = candidatesOf(buildEnv, config);
-  const context = { ...contextFor(buildEnv, folder, config, asked, changed), instrumentation };
+interface Attempt {
+  context: BuildContext;
+  systems: BuildSystem[];
+  result: Configured | string;
+}
+
+/** Configures with what the machine has now, or does nothing where nothing has changed. */
+async function configureOnce(buildEnv: BuildEnvironment, inputs: ConfigureInputs): Promise<Attempt> {
+  const { config, changed, isPrepared, pinned } = inputs;
+  const { folder, systems: found } = candidatesOf(buildEnv, config);
+  const context = await contextFor(buildEnv, folder, inputs);
+  const { notes: told, ...dependencies } = context.dependencies;
+  const isUsers = ({ name }: BuildSystem): number => Number(name === dependencies.user?.system);
+  const systems = found.toSorted((a, b) => isUsers(b) - isUsers(a));
   buildEnv.environment = context.choices.compilers;
   buildEnv.cacheSettings = cacheEnvironment(buildEnv, changed);
   const programs = CONFIGURED_PROGRAMS.map((name) => buildEnv.site.sandbox.locate(name));
-  const choices = hashOf([JSON.stringify([config, context.choices, folder, isPrepared, programs])]);
+  const choices = hashOf([JSON.stringify([config, context.choices, folder, isPrepared, programs, dependencies])]);
   const files = hashOf(buildEnv.files.map((file) => `${file}\0${isBuildFile(file) ? buildEnv.read(file) : ''}\0`));
   const keptFile = `${buildEnv.tools}/configuration.json`;
-  const kept = readKept(buildEnv.read(keptFile));
+  // It is a cache in a folder that commands can write.
+  const kept = tryParseJson(buildEnv.read(keptFile), keptSchema);
 
   async function resume(system: BuildSystem, earlier: Kept): Promise<Configured | string> {
     installFor(system, context);
@@ -209,12 +234,49 @@ export async function configure(
   if (pinnedSystem) result = await start(pinnedSystem, context, pinned);
   else if (kept && system?.isConfigured(context)) result = await resume(system, kept);
   else result = await configureFirstWithTests(systems, context);
-  if (typeof result === 'string') return result;
-  const { options, notes } = result;
-  buildEnv.write(
-    keptFile,
-    JSON.stringify({ choices, files, system: result.system.name, options, notes } satisfies Kept),
-  );
-  for (const note of notes) buildEnv.note(note);
+  if (typeof result !== 'string') {
+    const { options, notes, gaveUpFor } = result;
+    buildEnv.write(
+      keptFile,
+      JSON.stringify({ choices, files, system: result.system.name, options, notes, gaveUpFor } satisfies Kept),
+    );
+  }
+  return { context, systems, result };
+}
+
+/** Fetches, where an attempt has lacked something that a download may bring. True if another attempt can do better. */
+async function fetchFor({ context, systems: [system], result }: Attempt, inputs: ConfigureInputs): Promise<boolean> {
+  const { buildEnv, folder, dependencies } = context;
+  const isHopeless = typeof result === 'string' && missingFor(context, result).some(({ kind }) => kind === 'version');
+  const isWhole = typeof result !== 'string' && !result.gaveUpFor && dependencies.emptySubmodules.length === 0;
+  if (isWhole || isHopeless || inputs.pinned || inputs.config.prepare) return false;
+  // A model chooses a call's options, and any but a switch can name code to run.
+  const switches = inputs.asked.options?.filter((option) => SWITCH.test(option)) ?? [];
+  return fetchDependencies(buildEnv, {
+    project: folder,
+    switches,
+    async configure(own, fetchInto) {
+      if (system !== cmake && system !== meson) return undefined;
+      const asked = { standard: inputs.asked.standard, options: switches };
+      const fetched = await configureOnce(own, {
+        config: inputs.config,
+        asked,
+        changed: [],
+        isPrepared: false,
+        fetchInto,
+      });
+      if (typeof fetched.result === 'string') return fetched.result;
+      const { gaveUpFor = '' } = fetched.result;
+      return missingFor(context, gaveUpFor).some(({ kind }) => kind === 'package') ? undefined : gaveUpFor;
+    },
+  });
+}
+
+/** Finds the build system and configures it, or does nothing where nothing has changed. A string is a failure's log. */
+export async function configure(buildEnv: BuildEnvironment, inputs: ConfigureInputs): Promise<Configured | string> {
+  const first = await configureOnce(buildEnv, inputs);
+  const { context, systems, result } = (await fetchFor(first, inputs)) ? await configureOnce(buildEnv, inputs) : first;
+  if (typeof result === 'string') return reportFailure(context, systems, result);
+  reportChoice(context, result.system, result);
   return result;
 }

@@ -1,9 +1,11 @@
 import { recipeOf } from './compiler/recipe.js';
+import { listedOptions } from './configure-report.js';
 import type { Configured } from './configure.js';
 import type { Toolchain } from './model.js';
 import { shellLine, type BuildEnvironment } from './build-environment.js';
 
 const LISTED_CI_OPTIONS = 20;
+const LISTED_DEPENDENCIES = 30;
 const INLINE_CHARACTERS = 600;
 
 /** `__cplusplus` is a year and a month, and a draft's lies between two standards'. */
@@ -30,20 +32,25 @@ export async function compileCommandOf(configured: Configured): Promise<string> 
 
 export async function describeToolchain(configured: Configured): Promise<Toolchain> {
   const { system, driver, options, context } = configured;
-  const { buildEnv, choices, ci } = context;
+  const { buildEnv, ci, dependencies } = context;
   const { compiler, standard } = await recipeOf(configured);
   const ask = shellLine([compiler]);
   const { output } = await buildEnv.run(
     'configure',
     `${ask} --version | head -n 1; echo __cplusplus | ${ask} -E -P -x c++ -`,
   );
-  const used = [...options.filter((option) => !option.includes(buildEnv.tools)), ...choices.flags];
+  const used = listedOptions(context, options);
+  const more = dependencies.used.length - LISTED_DEPENDENCIES;
   return {
     system: system.name,
     buildFolder: driver.folder,
     compiler: output.split('\n', 1).join(''),
     standard: standard ?? standardOf(/^\d{6}/m.exec(output)?.[0] ?? ''),
     options: used,
+    ...(dependencies.user?.system === system.name && { startedFrom: dependencies.user.source }),
+    ...(dependencies.used.length > 0 && {
+      dependencies: [...dependencies.used.slice(0, LISTED_DEPENDENCIES), ...(more > 0 ? [`and ${more} more`] : [])],
+    }),
     ci: {
       standards: ci.standards,
       options: [...new Set(ci.commands.flat())]

@@ -33,6 +33,10 @@ export interface Toolchain {
   standard: string;
   /** What the build system was given, and the compiler flags that were added. */
   options: string[];
+  /** The user's build folder or preset that the options and compilers start from. */
+  startedFrom?: string | undefined;
+  /** What the build reads of this machine besides the system: each a kind and a path. */
+  dependencies?: string[] | undefined;
   /** What the project's CI files also try. */
   ci: { standards: string[]; options: string[] };
   /** A shell line that compiles `repro.cpp` as the project's tests are compiled, and links it to its libraries. */

@@ -12,7 +12,7 @@ import { lastLines, logOf, type BuildEnvironment } from './build-environment.js'
 const PREPARED = '.prepared';
 const PREPARE_SECONDS = 3600;
 
-function copyMissing(from: string, to: string, paths: string[]): void {
+export function copyMissing(from: string, to: string, paths: string[]): void {
   for (const path of paths.filter((own) => !isInGitFolder(own) && !entryAt(join(to, own)))) {
     makeFolders(to, missingFolders(to, path));
     withSource(from, path, (source) =>

@@ -64,6 +64,8 @@ const output = z.object({
       compiler: z.string(),
       standard: z.string(),
       options: names,
+      startedFrom: z.string().optional().describe("The user's build folder or preset that gave options and compilers"),
+      dependencies: names.optional().describe('The packages, caches and prefixes of this machine that the build reads'),
       ci: z.object({ standards: names, options: names }).describe("What the project's CI files also try"),
       compileCommand: z.string().describe("Compiles `repro.cpp` as the project's tests are, with its libraries"),
     })
@@ -138,7 +140,8 @@ async function runTests(request: z.output<typeof input>, context: ToolContext<Re
       brokenTargets: some(brokenTargets),
       ...(reading && {
         diagnostics: fitDiagnostics(errors, DIAGNOSTICS_CHARACTERS),
-        output: errors.some(({ kind }) => kind !== 'build') ? undefined : reading.output,
+        output:
+          build.buildEnv.missing.length > 0 || errors.some(({ kind }) => kind !== 'build') ? undefined : reading.output,
         log: keepText(context.project.root, `${key} log`, log),
       }),
       nearestTargets: some(build.nearestTargets(changed, focus).slice(0, NEAREST_TARGETS)),
@@ -179,7 +182,9 @@ function headline({ built, counts, targets, testFiles, programs, brokenTargets }
 /** After a run of tests, only the build is named. The rest is for a caller who is about to write a test. */
 function toolchainText(toolchain: NonNullable<Result['toolchain']>, ranTests: boolean): string[] {
   const { system, buildFolder, compiler, standard, options, ci, compileCommand } = toolchain;
-  const build = `Build: ${system} in ${buildFolder}; ${compiler}; ${[standard, ...options].join(' ')}`;
+  const { startedFrom, dependencies } = toolchain;
+  const sources = `${startedFrom ? `; started from ${startedFrom}` : ''}${dependencies ? `; reads ${dependencies.join(', ')}` : ''}`;
+  const build = `Build: ${system} in ${buildFolder}; ${compiler}; ${[standard, ...options].join(' ')}${sources}`;
   const tried = [...ci.standards.map((year) => `C++${year}`), ...ci.options];
   if (ranTests) return [build];
   return [

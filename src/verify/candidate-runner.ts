@@ -4,6 +4,7 @@ import { type SandboxPlace, sandboxOf } from '../sandbox/use-sandbox.js';
 import type { BuildEnvironment } from '../toolchain/build-environment.js';
 import { editsOf } from '../toolchain/changes/changed-files.js';
 import type { Configured, PinnedConfiguration } from '../toolchain/configure.js';
+import { dependencyStamp } from '../toolchain/dependencies/stamp.js';
 import type { BuildChoices, TestRequest } from '../toolchain/model.js';
 import { readRepositoryConfig } from '../toolchain/repository-config.js';
 import { type Change, withoutRenames } from '../workspace/change.js';
@@ -60,7 +61,12 @@ export class CandidateRunner {
     const config = readRepositoryConfig(place.project.root);
     this.#regenerates = config.regenerate !== undefined;
     this.#originals = copies.root.readManifest().files;
-    this.#memoize = openResultCache(copies.candidates, [place.project.settings.sandbox, config, choices]);
+    this.#memoize = openResultCache(copies.candidates, [
+      place.project.settings.sandbox,
+      config,
+      choices,
+      dependencyStamp(place.project.root, this.rootFiles),
+    ]);
   }
 
   get rootFiles(): string[] {

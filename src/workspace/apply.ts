@@ -7,6 +7,7 @@ import type { Copy } from './copy.js';
 import { atEntry } from './files.js';
 import { entriesOf } from './listing.js';
 import { type Plan, planPatch, type Request } from './patch/plan.js';
+import { recordPatched } from './patched-contents.js';
 import { entryAt } from './paths.js';
 import { removeInside } from './removal.js';
 import { commit } from './transaction.js';
@@ -23,6 +24,7 @@ function commitToCopy(copy: Copy, changes: Change[]): void {
 
 /** The user looks at ROOT without us, so a shell stands by to undo the patch at once should this process die. */
 function commitToRoot({ folder, journal }: Editable, changes: Change[]): void {
+  recordPatched(folder, changes);
   const recovery = [process.execPath, fileURLToPath(new URL('recover-root.js', import.meta.url)), folder];
   const standby = spawn('sh', ['-c', 'read -r _ || exec "$@"', 'sh', ...recovery], {
     detached: true,

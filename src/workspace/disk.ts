@@ -97,10 +97,11 @@ export function sweepOriginals(shelf: string): void {
   }
 }
 
-/** Frees what the copies of a shelf shared. The compiler cache goes with the last of them. */
+/** Frees what the copies of a shelf shared. The compiler cache and the downloads go with the last of them. */
 export function sweepShelf(shelf: string): void {
   sweepOriginals(shelf);
-  if (copiesOn(shelf).length === 0) rmSync(join(shelf, 'ccache'), { recursive: true, force: true });
+  if (copiesOn(shelf).length > 0) return;
+  for (const name of ['ccache', 'fetched']) rmSync(join(shelf, name), { recursive: true, force: true });
 }
 
 let lastCheck = -Infinity;

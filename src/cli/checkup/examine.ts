@@ -9,8 +9,10 @@ import { loadSettings, type SandboxFlags, type Settings } from '../../config/set
 import { EndpointEmbedder } from '../../intent/meaning/endpoint.js';
 import { LocalEmbedder } from '../../intent/meaning/local.js';
 import { probeSandbox } from '../../sandbox/backends/choose.js';
+import { checkRoot } from '../../tools/project.js';
 import type { Finding } from './finding.js';
 import { examinePrograms } from './programs.js';
+import { examineRepository } from './repository.js';
 import { examineNativeModules, examineNode } from './runtime.js';
 
 /** Runs a check that tells of a fault by throwing. The message of such an error holds its own remedy. */
@@ -63,19 +65,25 @@ function examineKeys({ models }: Settings): Finding {
   };
 }
 
-/** Tries everything that cppmend needs of a machine. */
-export async function examine(flags: SandboxFlags, supervision: Supervision): Promise<Finding[]> {
-  let further: (Finding | Promise<Finding>)[] = [];
+/** Tries everything that cppmend needs of a machine, and what a repository needs if one is `given`. */
+export async function examine(
+  flags: SandboxFlags,
+  given: string | undefined,
+  supervision: Supervision,
+): Promise<Finding[]> {
+  const root = given === undefined ? undefined : checkRoot(given);
+  let further: (Finding | Promise<Finding | Finding[]>)[] = [];
   const configuration = await attempt('settings', 'failure', () => {
     const settings = loadSettings(flags);
     further = [
-      ...examinePrograms(settings.sandbox, process.cwd()),
+      ...examinePrograms(settings.sandbox, root ?? homeFolder()),
       examineSandbox(settings),
       attempt('embeddings', 'warning', () => workingEmbeddings(settings, supervision)),
       examineKeys(settings),
+      ...(root ? [examineRepository(root, settings, supervision)] : []),
     ];
     return existsSync(settingsFile()) ? settingsFile() : `the defaults; there is no ${settingsFile()}`;
   });
   const findings = [examineNode(), ...examineNativeModules(), attempt('home', 'failure', writableHome), configuration];
-  return Promise.all([...findings, ...further].map(async (finding) => finding));
+  return (await Promise.all([...findings, ...further].map(async (finding) => finding))).flat();
 }

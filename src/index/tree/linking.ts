@@ -11,7 +11,7 @@ const MANY_FILES = 200;
 
 /** Resolves the uses in a view's files ahead of any question, in the pool's threads. */
 export class Linking {
-  readonly progress: Required<Progress> = { message: 'Resolving the calls', done: 0, total: 0 };
+  readonly progress: Required<Omit<Progress, 'notice'>> = { message: 'Resolving the calls', done: 0, total: 0 };
   #done: Promise<void> | undefined;
   #abandoned = false;
 

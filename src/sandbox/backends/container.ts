@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { isWithin } from '../layout.js';
 import { findProgram, SYSTEM_PATH, userPath } from '../programs.js';
 import { quote } from '../shell.js';
 import type { Backend, Confinement, Mount, Refusal } from './backend.js';
@@ -22,10 +23,12 @@ const clientEnvironment = (): NodeJS.ProcessEnv => ({
 });
 
 /** `--mount` is read as a line of CSV. */
-function bind({ host, inside }: Mount, ...options: string[]): string {
-  const fields = ['type=bind', `source=${host}`, `target=${inside}`, ...options];
+function mountArgument(fields: string[]): string {
   return `--mount=${fields.map((field) => (/[",\n]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field)).join(',')}`;
 }
+
+const bind = ({ host, inside }: Mount, ...options: string[]): string =>
+  mountArgument(['type=bind', `source=${host}`, `target=${inside}`, ...options]);
 
 /** Files must belong to the user. A rootless engine maps the container's root to them; any other takes their ids. */
 function userArgument(rootless: boolean): string {
@@ -57,8 +60,18 @@ function proxyArguments(engine: Engine, { network }: Confinement): string[] {
 }
 
 /** Benchmark images keep their fix in /home. Podman fills a new tmpfs with what it covers, unless told not to. */
-function emptyHome(engine: Engine): string {
-  return `--mount=type=tmpfs,destination=/home,tmpfs-size=65536${engine === 'podman' ? ',notmpcopyup' : ''}`;
+function emptyFolders(engine: Engine, { hidden, readOnly }: Confinement): string[] {
+  const covered = hidden.filter(
+    (path) => !readOnly.includes(path) && readOnly.some((folder) => isWithin(folder, path)),
+  );
+  return ['/home', ...covered].map((path) =>
+    mountArgument([
+      'type=tmpfs',
+      `destination=${path}`,
+      'tmpfs-size=65536',
+      ...(engine === 'podman' ? ['notmpcopyup'] : []),
+    ]),
+  );
 }
 
 function container(engine: Engine, file: string, image: string, rootless: boolean): Backend {
@@ -71,7 +84,7 @@ function container(engine: Engine, file: string, image: string, rootless: boolea
       args: [
         ...runArguments(confinement),
         userArgument(rootless),
-        emptyHome(engine),
+        ...emptyFolders(engine, confinement),
         ...proxyArguments(engine, confinement),
         ...['--entrypoint=sh', '--', image, '-c', CAP_REPORTER, 'sh', ...confinement.argv],
       ],

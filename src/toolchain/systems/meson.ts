@@ -5,11 +5,14 @@ import { z } from 'zod';
 import { parseJson } from '../../config/json.js';
 import { projectPath } from '../../sandbox/layout.js';
 import { quote } from '../../sandbox/shell.js';
+import { optionName } from '../choices.js';
 import { ciOptions } from '../ci.js';
 import { LAUNCH_COMPILERS } from '../compiler/shims.js';
+import { missingFor } from '../configure-report.js';
+import { missingText } from '../dependencies/missing.js';
 import { runCommands } from '../running/run-commands.js';
 import type { TestCommand } from '../running/test-command.js';
-import { logOf, shellLine, type BuildEnvironment } from '../build-environment.js';
+import { firstError, logOf, shellLine, type BuildEnvironment } from '../build-environment.js';
 import { buildWithNinja, generateWithNinja, ninjaGeneratorInputs, ninjaLine } from './ninja.js';
 import { type BuildContext, type BuildSystem, type DeclaredTest, filesNamedIn, type Target } from './system.js';
 import { testSwitchValue } from './test-switches.js';
@@ -66,7 +69,7 @@ function testOptions(declared: Map<string, string>): string[] {
 }
 
 async function setUp(
-  { buildEnv, folder }: BuildContext,
+  { buildEnv, folder, dependencies }: BuildContext,
   options: string[],
   again: boolean,
 ): Promise<string | undefined> {
@@ -75,7 +78,7 @@ async function setUp(
     'meson',
     'setup',
     ...(again ? ['--reconfigure'] : []),
-    '--wrap-mode=nodownload',
+    ...(dependencies.fetchInto ? [] : ['--wrap-mode=nodownload']),
     ...options,
     buildEnv.build,
     buildEnv.absolute(folder),
@@ -173,10 +176,17 @@ export const meson: BuildSystem = {
     const declared = declaredOptions(context);
     const asked = context.choices.options.map((option) => option.replace(/^(?!-)/, '-D'));
     const plain = ['-Dbuildtype=debug', ...testOptions(declared), ...asked];
-    const fromCi = ciOptions(context.ci, (name) => declared.has(name));
-    if (fromCi.length > 0 && !(await setUp(context, [...fromCi, ...plain], false)))
-      return { options: [...fromCi, ...plain], notes: [] };
-    return (await setUp(context, plain, false)) ?? { options: plain, notes: [] };
+    const { user } = context.dependencies;
+    const isOverruled = (option: string): boolean => plain.some((own) => optionName(own) === optionName(option));
+    const usual = user?.system === 'meson' ? user.options : ciOptions(context.ci, (name) => declared.has(name));
+    const preferred = usual.filter((option) => !isOverruled(option));
+    const first = await setUp(context, [...preferred, ...plain], false);
+    if (first === undefined) return { options: [...preferred, ...plain], notes: [] };
+    if (preferred.length === 0) return first;
+    const gaveUpFor = firstError(first);
+    const note = `Meson failed at first, so it was configured without ${preferred.join(' ')}: ${gaveUpFor}`;
+    const notes = [note, ...missingFor(context, first).map(missingText)];
+    return (await setUp(context, plain, false)) ?? { options: plain, notes, gaveUpFor };
   },
   configureAs: (context, { options }) => setUp(context, options, false),
   isConfigured: ({ buildEnv }) => buildEnv.stat(`${buildEnv.build}/build.ninja`) !== undefined,

@@ -2,6 +2,7 @@ import type { Choices } from '../choices.js';
 import type { Ci } from '../ci.js';
 import type { Invocation } from '../compiler/records.js';
 import type { Instrumentation } from '../compiler/shims.js';
+import type { Dependencies } from '../dependencies/gather.js';
 import type { BuildOutcome, TestRequest, TestResult, Toolchain } from '../model.js';
 import type { RepositoryConfig } from '../repository-config.js';
 import type { TestCommand } from '../running/test-command.js';
@@ -50,6 +51,7 @@ export interface BuildContext {
   config: RepositoryConfig;
   choices: Choices;
   ci: Ci;
+  dependencies: Dependencies;
   /** The files that differ from what the project has committed. */
   changed: string[];
   instrumentation?: Instrumentation | undefined;
@@ -59,6 +61,8 @@ export interface BuildContext {
 export interface Configuration {
   options: string[];
   notes: string[];
+  /** The start of the error for which something was given up. */
+  gaveUpFor?: string | undefined;
 }
 
 /** A configured build. */

@@ -2,6 +2,8 @@ import { posix } from 'node:path';
 import { quote } from '../../../sandbox/shell.js';
 import { optionName, standardYear } from '../../choices.js';
 import { ciOptions, ciStandard } from '../../ci.js';
+import { missingFor } from '../../configure-report.js';
+import { missingText } from '../../dependencies/missing.js';
 import { firstError, logOf, shellLine, type BuildEnvironment } from '../../build-environment.js';
 import type { BuildContext, Configuration } from '../system.js';
 import { CODEMODEL_QUERY } from './codemodel.js';
@@ -10,6 +12,11 @@ import { offlineOptions, type Option } from './options.js';
 
 /** Where Debian and its derivatives put the sources of the dependency that tests fetch most. */
 const GOOGLETEST_SOURCES = '/usr/src/googletest';
+
+/** CMake retries a host that it can't reach for a minute and a half, but gives up at once on a malformed proxy. */
+const NO_DOWNLOADS = { all_proxy: 'no network' };
+
+const NAMED_CHANGES = 8;
 
 /** What every build gets, and no result lists. */
 function plumbing(buildEnv: BuildEnvironment): string[] {
@@ -28,8 +35,13 @@ function plumbing(buildEnv: BuildEnvironment): string[] {
 }
 
 /** Gives the log if it fails. */
-export async function runCmake({ buildEnv, folder }: BuildContext, options: string[]): Promise<string | undefined> {
+export async function runCmake(
+  { buildEnv, folder, dependencies }: BuildContext,
+  options: string[],
+): Promise<string | undefined> {
   buildEnv.write(`${buildEnv.build}/${CODEMODEL_QUERY}`, '');
+  for (const [path, text] of Object.entries(dependencies.buildFiles)) buildEnv.write(`${buildEnv.build}/${path}`, text);
+  const hasNetwork = dependencies.fetchInto !== undefined || buildEnv.site.project.settings.sandbox.unconfined;
   const generator = '-G "$(type -P ninja >/dev/null && echo Ninja || echo Unix Makefiles)"';
   const words = shellLine([
     ...(options.some((option) => option.startsWith('-S')) ? [] : ['-S.']),
@@ -41,6 +53,7 @@ export async function runCmake({ buildEnv, folder }: BuildContext, options: stri
   const outcome = await buildEnv.run(
     'configure',
     `cd ${quote(buildEnv.absolute(folder))} && cmake ${generator} ${words}`,
+    hasNetwork ? {} : NO_DOWNLOADS,
   );
   return outcome.exitCode === 0 ? undefined : logOf(outcome);
 }
@@ -80,11 +93,11 @@ async function attempt(
   options: string[],
   notes: string[] = [],
 ): Promise<Configuration | string> {
-  const { buildEnv, choices, ci } = context;
+  const { buildEnv, choices, ci, dependencies } = context;
   const year = choices.standard ? standardYear(choices.standard).replace('03', '98') : ciStandard(ci);
   const usual = ['-DCMAKE_BUILD_TYPE=Debug', '-DBUILD_TESTING=ON', ...(year ? [`-DCMAKE_CXX_STANDARD=${year}`] : [])];
   const asked = choices.options.map((option) => option.replace(/^(?!-)/, '-D'));
-  const all = distinct([...usual, ...options, ...preparedSources(buildEnv), ...asked]);
+  const all = distinct([...usual, ...options, ...dependencies.cmakeOptions, ...preparedSources(buildEnv), ...asked]);
   buildEnv.remove(buildEnv.build);
   return (await runCmake(context, all)) ?? { options: all, notes };
 }
@@ -96,18 +109,33 @@ export async function configureAfresh(
   wished: string[],
   needed: string[],
 ): Promise<Configuration | string> {
-  const { buildEnv, ci } = context;
-  const preferred = [...wished, ...ciOptions(ci, (name) => declared.some((option) => option.name === name))];
+  const { buildEnv, ci, config, choices, dependencies } = context;
+  const user = dependencies.user?.system === 'cmake' && !config.preset ? dependencies.user : undefined;
+  const usual = user?.options ?? ciOptions(ci, (name) => declared.some((option) => option.name === name));
+  const preferred = [
+    ...wished,
+    ...usual.filter((option) => !choices.standard || optionName(option) !== 'CMAKE_CXX_STANDARD'),
+  ];
   const first = await attempt(context, [...preferred, ...needed]);
-  if (typeof first !== 'string') return first;
-  const notes = [`CMake failed at first, so options were changed: ${firstError(first)}`];
-  const plain = preferred.length > 0 ? await attempt(context, needed, notes) : first;
+  // No option gets past the top file's demand for a newer CMake.
+  if (typeof first !== 'string' || /^CMake Error at CMakeLists\.txt:\d+ \(cmake_minimum_required\)/im.test(first))
+    return first;
+  const gaveUpFor = firstError(first);
+  const remedies = missingFor(context, first).map(missingText);
+  const givingUp = async (options: string[], more: string[] = []): Promise<Configuration | string> => {
+    const added = options.filter((option) => !needed.includes(option) && /=(ON|OFF|ALWAYS)$/.test(option));
+    const changes = [...preferred.map((option) => `without ${option}`), ...added.map((option) => `with ${option}`)];
+    const note = `CMake failed at first, so it was configured ${changes.slice(0, NAMED_CHANGES).join(', ')}${changes.length > NAMED_CHANGES ? ' and more' : ''}: ${gaveUpFor}`;
+    const result = await attempt(context, options, [note, ...remedies, ...more]);
+    return typeof result === 'string' ? result : { ...result, gaveUpFor };
+  };
+  const plain = preferred.length > 0 ? await givingUp(needed) : first;
   if (typeof plain !== 'string') return plain;
   const offline = [...offlineOptions(declared), ...needed, ...(await installedPackages(buildEnv))];
-  const result = await attempt(context, offline, notes);
+  const result = await givingUp(offline);
   if (typeof result !== 'string') return result;
   const partial = await configureWithoutFolders(context, result, (options, more) =>
-    attempt(context, [...offline, ...options], [...notes, ...more]),
+    givingUp([...offline, ...options], more),
   );
   return partial ?? plain;
 }

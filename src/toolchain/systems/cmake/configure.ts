@@ -36,7 +36,8 @@ export async function configureCmake(context: BuildContext, earlier?: Configurat
   const configureWith = (wished: string[], more: string[] = []): Promise<Configuration | string> =>
     configureAfresh(context, own, wished, [...more, ...switches]);
 
-  const best = presets.slice(0, 1);
+  // What the user builds with takes the place of a guess among the presets.
+  const best = context.dependencies.user?.system === 'cmake' ? [] : presets.slice(0, 1);
   const usual = await configureWith(best);
   if (typeof usual === 'string' || readCodemodel(buildEnv).hasTests) return usual;
   const wider = [...testOptions([...nested, ...undeclared]), ...likelyTestOptions(own)].filter(
@@ -44,7 +45,7 @@ export async function configureCmake(context: BuildContext, earlier?: Configurat
   );
   const others = [
     ...(wider.length > 0 ? [() => configureWith(best, wider)] : []),
-    ...presets.slice(1).map((preset) => () => configureWith([preset])),
+    ...presets.slice(best.length).map((preset) => () => configureWith([preset])),
     ...testProjects(context).map((name) => () => configureWith([], [`-S./${name}`])),
   ];
   for (const other of others) {

@@ -66,9 +66,7 @@ export async function configureWithoutFolders(
         `-DCPPMEND_SKIPPED=${skipped.map((path) => buildEnv.absolute(path)).join(';')}`,
         ...(absent.size > 0 ? [`-DCPPMEND_EMPTY=${[...absent].join(';')}`] : []),
       ],
-      [
-        `Left out, for want of a download or a package: ${skipped.join(', ')}.${emptied} A \`prepare\` command can fetch it.`,
-      ],
+      [`Left out, for want of a download or a package: ${skipped.join(', ')}.${emptied}`],
     );
   }
   return typeof result !== 'string' && readCodemodel(buildEnv).hasTests ? result : undefined;

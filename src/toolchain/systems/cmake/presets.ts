@@ -4,8 +4,13 @@ import { wordsOf } from '../../../workspace/file-kinds.js';
 import type { BuildContext } from '../system.js';
 
 const UNSUITABLE =
-  /^(win\w*|msvc|vs|mingw|msys|xcode|mac\w*|darwin|osx|ios|android|wasm|emscripten|arm\w*|cross|\w*san|sanit\w*|cov\w*|tidy|lint|fuzz\w*|bench\w*|docs?|package|install|vcpkg|conan|cuda|all|full)$/;
+  /^(win\w*|msvc|vs|mingw|msys|xcode|mac\w*|darwin|osx|ios|android|wasm|emscripten|arm\w*|cross|\w*san|sanit\w*|cov\w*|tidy|lint|fuzz\w*|bench\w*|docs?|package|install|cuda)$/;
+/** The repository's presets of these kinds need more than most machines have. The user's own are for theirs. */
+const DEMANDING = /^(vcpkg|conan|all|full)$/;
 const SUITABLE = /^(tests?|testing|dev\w*|debug|default|linux|unix|gcc|ninja|basic)$/;
+
+/** Whether the name of a preset or of a build folder tells of another platform, or of a check other than the tests. */
+export const isForAnotherPurpose = (name: string): boolean => wordsOf(name).some((word) => UNSUITABLE.test(word));
 
 /** The configure presets, those likeliest to build the tests here first. CMake itself says which ones' conditions hold. */
 export async function rankPresets({ buildEnv, folder }: BuildContext): Promise<string[]> {
@@ -17,6 +22,6 @@ export async function rankPresets({ buildEnv, folder }: BuildContext): Promise<s
     wordsOf(name).filter((word) => SUITABLE.test(word)).length + (tested.includes(`"${name}"`) ? 2 : 0);
   return [...output.matchAll(/^ {2}"([^"]+)"/gm)]
     .map(([, name = '']) => name)
-    .filter((name) => !wordsOf(name).some((word) => UNSUITABLE.test(word)))
+    .filter((name) => !isForAnotherPurpose(name) && !wordsOf(name).some((word) => DEMANDING.test(word)))
     .sort((a, b) => merit(b) - merit(a));
 }

@@ -3,7 +3,7 @@ import type { Outcome } from '../../../sandbox/sandbox.js';
 import { quote } from '../../../sandbox/shell.js';
 import { ciOptions } from '../../ci.js';
 import { LAUNCH_COMPILERS } from '../../compiler/shims.js';
-import { logOf, shellLine } from '../../build-environment.js';
+import { firstError, logOf, shellLine } from '../../build-environment.js';
 import type { BuildContext, BuildSystem, Configuration } from '../system.js';
 import { testSwitchValue } from '../test-switches.js';
 import { openAutomake } from './automake.js';
@@ -51,7 +51,11 @@ export const autotools: BuildSystem = {
     let log = '';
     for (const options of fromCi.length > 0 ? [[...fromCi, ...plain], plain] : [plain]) {
       const failure = await configureAs(context, { options, notes: [] });
-      if (failure === undefined) return { options, notes: [] };
+      if (failure === undefined)
+        return {
+          options,
+          notes: log ? [`Configuring failed at first, so it did without ${fromCi.join(' ')}: ${firstError(log)}`] : [],
+        };
       log = failure;
     }
     return log;

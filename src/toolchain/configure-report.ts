@@ -1,0 +1,49 @@
+// What configuring has to tell: the choice that it made, what it gave up, and what would mend a failure.
+import { conanfileOf } from './dependencies/conan.js';
+import { type Missing, missingIn, missingSubmodules, missingText } from './dependencies/missing.js';
+import { hasVcpkgManifest } from './dependencies/vcpkg.js';
+import type { BuildContext, BuildSystem, Configuration } from './systems/system.js';
+
+const ANNOUNCED_CHARACTERS = 1500;
+
+/** What a log says is missing, with the remedy that suits this project. */
+export function missingFor({ buildEnv, folder }: BuildContext, log: string): Missing[] {
+  const place = { buildEnv, project: folder };
+  const conan = conanfileOf(place) && `conan install ${folder} --build=missing`;
+  return missingIn(log, conan ?? (hasVcpkgManifest(place) ? 'vcpkg install' : undefined));
+}
+
+/** Options that only lead to our scripts or to dependencies, which are listed apart, tell a reader nothing. */
+export function listedOptions({ buildEnv, choices, dependencies }: BuildContext, options: string[]): string[] {
+  const isPlumbing = (option: string): boolean =>
+    option.includes(buildEnv.tools) || (dependencies.cmakeOptions.includes(option) && /=\/|^-DVCPKG_/.test(option));
+  const compilers = Object.entries(choices.compilers).map((variable) => variable.join('='));
+  return [...compilers, ...options.filter((option) => !isPlumbing(option)), ...choices.flags];
+}
+
+/** The build that follows may outlast the call, so the choice goes out as progress too. */
+export function reportChoice(context: BuildContext, system: BuildSystem, { options, notes }: Configuration): void {
+  const { buildEnv, dependencies } = context;
+  const all = [...notes, ...missingSubmodules(dependencies.emptySubmodules).map(missingText), ...dependencies.notes];
+  for (const note of all) buildEnv.note(note);
+  const listed = listedOptions(context, options);
+  const choice = `Configured with ${[system.name, ...listed].join(' ').slice(0, ANNOUNCED_CHARACTERS)}.`;
+  buildEnv.site.onProgress?.({
+    message: `configured with ${system.name}`,
+    notice: [choice, ...buildEnv.notes].join('\n'),
+  });
+}
+
+/** Notes what is missing, and gives the log with that at its end, where every tool reads. */
+export function reportFailure(context: BuildContext, [tried, ...others]: BuildSystem[], log: string): string {
+  const { buildEnv, dependencies } = context;
+  const missing = missingFor(context, log);
+  buildEnv.missing = missing;
+  const remedies = [...missing, ...missingSubmodules(dependencies.emptySubmodules)].map(missingText);
+  const untried = others.map(({ name }) => name).join(' or ');
+  const choice = `Configuring with ${tried?.name ?? ''} failed, so nothing was built.${
+    untried && ` To build with ${untried} instead, set \`system\` in .cppmend.json.`
+  }`;
+  for (const note of [...remedies, ...dependencies.notes, ...(missing.length > 0 ? [choice] : [])]) buildEnv.note(note);
+  return [log, ...remedies].join('\n');
+}

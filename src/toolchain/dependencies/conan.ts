@@ -1,0 +1,106 @@
+// Conan 2's generated files, and the packages in its cache that they name.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, join, posix } from 'node:path';
+import { z } from 'zod';
+import { tryParseJson } from '../../config/json.js';
+import { namesIn, realPathOf } from '../../sandbox/installations.js';
+import { quote } from '../../sandbox/shell.js';
+import { writeInside } from '../../workspace/files.js';
+import { foldersWith, possibleBuildFolders } from '../user-build/build-folders.js';
+import { foldersIn, isRealFolder, textIn } from '../user-build/checkout.js';
+import type { Gathering } from './gathering.js';
+
+/** `conan install` writes this beside whatever else it generates. */
+const MARK = 'conanrun.sh';
+const PACKAGE = /\/p\/((?:b\/)?\w[\w.+-]*\/p)\b/g;
+const BUILD_TYPES = ['Debug', 'RelWithDebInfo', 'Release', 'MinSizeRel'];
+const remotesSchema = z.object({
+  remotes: z.array(
+    z.object({
+      name: z.string(),
+      url: z.string(),
+      verify_ssl: z.boolean().default(true),
+      disabled: z.boolean().optional(),
+    }),
+  ),
+});
+
+/** Its top holds the logins, so only folders below its `p` are ever shown. */
+export function conanHome(gathering: Gathering): string | undefined {
+  const home = gathering.variable('CONAN_HOME') ?? join(homedir(), '.conan2');
+  return isAbsolute(home) ? realPathOf(home) : undefined;
+}
+
+export function conanfileOf({ buildEnv, project }: Pick<Gathering, 'buildEnv' | 'project'>): string | undefined {
+  const files = ['conanfile.txt', 'conanfile.py'].map((name) => posix.join(project, name));
+  return files.find((file) => /requires|requirements/.test(buildEnv.read(file)));
+}
+
+function generatedFolder({ root, folders, store }: Gathering): string | undefined {
+  const output = store && join(store, 'conan-output');
+  const stored = output
+    ? foldersWith(output, possibleBuildFolders(output, '.', []), MARK).map((folder) => join(output, folder))
+    : [];
+  return [...foldersWith(root, folders, MARK).map((folder) => join(root, folder)), ...stored].find(isRealFolder);
+}
+
+/** Gives the build a copy of what `conan install` generated. Those files can pick packages, but only from the cache. */
+export function useConan(gathering: Gathering): void {
+  const folder = conanfileOf(gathering) && generatedFolder(gathering);
+  if (!folder) return;
+  const own = gathering.ownFolder('conan');
+  const home = conanHome(gathering);
+  const names = namesIn(folder).filter((name) => /\.(cmake|pc)$/.test(name));
+  for (const name of names) {
+    const text = textIn(folder, name);
+    gathering.write(`${own}/${name}`, text);
+    for (const [, path = ''] of text.matchAll(PACKAGE)) {
+      const place = home && join(home, 'p', path);
+      if (place && isRealFolder(place) && gathering.show(place)) gathering.used.add(`Conan ${place}`);
+    }
+  }
+  gathering.used.add(`Conan ${folder}`);
+  gathering.extend('CMAKE_PREFIX_PATH', own);
+  gathering.extend('PKG_CONFIG_PATH', own);
+  if (names.includes('conan_toolchain.cmake'))
+    gathering.cmakeOptions.push(`-DCMAKE_TOOLCHAIN_FILE=${own}/conan_toolchain.cmake`);
+  // Conan's targets have their headers and libraries only in the build types that were installed.
+  const type = BUILD_TYPES.find((known) => names.some((name) => name.endsWith(`-${known.toLowerCase()}.cmake`)));
+  if (type) gathering.cmakeOptions.push(`-DCMAKE_BUILD_TYPE=${type}`);
+}
+
+/** A profile's other sections can hold keys, and so can a remote's address. */
+function copySettings(home: string, store: string): void {
+  const sections = textIn(home, 'profiles/default').split(/^(?=\[)/m);
+  const profile = sections.filter((section) => /^\[(settings|options)\]/.test(section)).join('');
+  if (profile && !/\{[{%]/.test(profile)) writeInside(store, 'conan/profiles/default', profile);
+  const remotes = tryParseJson(textIn(home, 'remotes.json'), remotesSchema);
+  if (remotes) writeInside(store, 'conan/remotes.json', JSON.stringify(remotes).replace(/:\/\/[^/"]*@/g, '://'));
+}
+
+/** A shell line that installs into the store, with a Conan home there that links to the packages of the user's. */
+export function conanInstallLine(gathering: Gathering, conanfile: string, store: string, hasNetwork: boolean): string {
+  const home = conanHome(gathering);
+  const lines = [`export CONAN_HOME=${quote(join(store, 'conan'))}`, 'mkdir -p "$CONAN_HOME/p"'];
+  if (home) copySettings(home, store);
+  if (home && existsSync(join(home, 'p/cache.sqlite3'))) {
+    const cache = join(home, 'p');
+    const packages = [...foldersIn(cache), ...foldersIn(join(cache, 'b')).map((name) => `b/${name}`)];
+    const parts = packages
+      .flatMap((name) => ['e', 'es', 'p'].map((part) => join(cache, name, part)))
+      .filter(isRealFolder);
+    for (const path of [join(cache, 'cache.sqlite3'), ...parts]) gathering.show(path);
+    lines.push(`(cd ${quote(cache)} && cp cache.sqlite3 "$CONAN_HOME/p" && for part in */{e,es,p} b/*/p; do
+      [[ -d $part && ! -e $CONAN_HOME/p/$part ]] && mkdir -p "$CONAN_HOME/p/\${part%/*}" && ln -s "$PWD/$part" "$CONAN_HOME/p/$part"
+    done)`);
+  }
+  const generator = /CMakeDeps|CMakeConfigDeps|PkgConfigDeps/.test(gathering.buildEnv.read(conanfile))
+    ? ''
+    : '-g CMakeDeps';
+  return [
+    ...lines,
+    'conan profile detect --exist-ok >/dev/null 2>&1',
+    `conan install ${quote(conanfile)} --output-folder ${quote(join(store, 'conan-output'))} ${generator} ${hasNetwork ? '--build=missing' : '--no-remote'}`,
+  ].join('\n');
+}

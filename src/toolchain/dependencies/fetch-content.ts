@@ -1,0 +1,95 @@
+// The sources that FetchContent and CPM have downloaded before.
+import { existsSync, symlinkSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, join, posix } from 'node:path';
+import { namesIn, realPathOf } from '../../sandbox/installations.js';
+import { isWithin } from '../../sandbox/layout.js';
+import { atEntry, makeFolders, missingFolders } from '../../workspace/files.js';
+import { foldersWith } from '../user-build/build-folders.js';
+import { foldersIn, isRealFolder, textIn } from '../user-build/checkout.js';
+import type { UserSettings } from '../user-build/settings.js';
+import type { Gathering } from './gathering.js';
+
+const CPM_SCRIPT = /^CPM[\w.-]*\.cmake$/;
+
+function ownPath(user: UserSettings | undefined, name: string): string[] {
+  const { value = '', isOwn = false } = user?.settings.get(name) ?? {};
+  return isOwn && isAbsolute(value) ? [value] : [];
+}
+
+/** Points FetchContent at the `NAME-src` folders of the fetch step, or else at those of the user's newest build. */
+export function useFetchedSources(gathering: Gathering, user: UserSettings | undefined, isFetching: boolean): void {
+  const { root, folders, store, cmakeOptions } = gathering;
+  const builds = foldersWith(root, folders, 'CMakeCache.txt').map((folder) => join(root, folder));
+  const stored = store && !isFetching ? [store] : [];
+  const bases = [
+    ...stored.map((folder) => join(folder, '_deps')),
+    ...ownPath(user, 'FETCHCONTENT_BASE_DIR'),
+    ...builds.map((folder) => join(folder, '_deps')),
+  ];
+  for (const base of bases) {
+    for (const name of foldersIn(base).filter((own) => own.endsWith('-src'))) {
+      const sources = join(base, name);
+      const option = `-DFETCHCONTENT_SOURCE_DIR_${name.slice(0, -'-src'.length).toUpperCase()}=`;
+      if (cmakeOptions.some((own) => own.startsWith(option)) || namesIn(sources).every((own) => own === '.git'))
+        continue;
+      if (!(store && isWithin(store, sources)) && !gathering.showSources(sources)) continue;
+      cmakeOptions.push(option + sources);
+      gathering.used.add(`FetchContent ${sources}`);
+    }
+  }
+  // CPM's own script is downloaded to this place unless it is there.
+  for (const folder of [...builds, ...stored].filter((own) => isRealFolder(join(own, 'cmake')))) {
+    for (const name of namesIn(join(folder, 'cmake')).filter((own) => CPM_SCRIPT.test(own))) {
+      gathering.buildFiles[`cmake/${name}`] = textIn(folder, `cmake/${name}`);
+    }
+  }
+}
+
+function link({ buildEnv }: Gathering, path: string, target: string): void {
+  const place = buildEnv.onHost(path);
+  if (!place) return;
+  buildEnv.remove(path);
+  makeFolders(place[0], missingFolders(...place));
+  atEntry(...place, (entry) => symlinkSync(target, entry));
+}
+
+/** CPM leaves a lock beside what it downloads, and named it by a whole hash before that. No other folder passes. */
+function cachedVersions(cache: string, name: string): string[] {
+  const isLocked = (folder: string): boolean => existsSync(join(cache, folder, 'cmake.lock'));
+  const within = (folder: string): string[] => foldersIn(join(cache, folder)).map((own) => `${folder}/${own}`);
+  return within(name).flatMap((version) => {
+    // CPM_USE_NAMED_CACHE_DIRECTORIES adds a level.
+    if (isLocked(version)) return within(version);
+    return isLocked(name) || /\/[\da-f]{40}$/.test(version) ? version : [];
+  });
+}
+
+/** CPM locks files in its cache, so it gets a cache of ours that links to each package in the user's. */
+export function useCpmCache(gathering: Gathering, user: UserSettings | undefined): void {
+  const { buildEnv, root } = gathering;
+  const usual = [gathering.variable('CPM_SOURCE_CACHE') ?? [], join(homedir(), '.cache/CPM')].flat().filter(isAbsolute);
+  const found = [...ownPath(user, 'CPM_SOURCE_CACHE'), ...usual].find((folder) => namesIn(folder).length > 0);
+  const cache = found && (isWithin(root, found) ? found : realPathOf(found));
+  if (
+    !cache ||
+    !buildEnv.files.some(
+      (file) => /CMakeLists\.txt$|\.cmake$/.test(file) && /\bCPM\w+Package/i.test(buildEnv.read(file)),
+    )
+  )
+    return;
+  const own = gathering.ownFolder('cpm');
+  for (const name of foldersIn(cache)) {
+    const entries = namesIn(join(cache, name));
+    for (const path of cachedVersions(cache, name).filter((folder) => gathering.showSources(join(cache, folder)))) {
+      link(gathering, posix.join(own, path), join(cache, path));
+    }
+    for (const file of entries.filter((entry) => /^[\da-f]+\.hash$/.test(entry) || CPM_SCRIPT.test(entry))) {
+      gathering.write(posix.join(own, name, file), textIn(cache, `${name}/${file}`));
+    }
+  }
+  for (const [path, text] of Object.entries(gathering.buildFiles))
+    gathering.write(posix.join(own, 'cpm', posix.basename(path)), text);
+  gathering.cmakeOptions.push(`-DCPM_SOURCE_CACHE=${own}`);
+  gathering.used.add(`CPM ${cache}`);
+}

@@ -1,0 +1,136 @@
+// The one step that may have the network. It runs on ROOT's own files, and what it gets serves every copy.
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, posix } from 'node:path';
+import type { Sandbox } from '../../sandbox/sandbox.js';
+import { quote } from '../../sandbox/shell.js';
+import { sandboxOf, type SandboxPlace } from '../../sandbox/use-sandbox.js';
+import { restoreCopy } from '../../workspace/apply.js';
+import { isBuildFile } from '../../workspace/file-kinds.js';
+import { git } from '../../workspace/git.js';
+import { patchedContents } from '../../workspace/patched-contents.js';
+import { removeInside } from '../../workspace/removal.js';
+import { useScratchCopy } from '../../workspace/workspaces.js';
+import { BuildEnvironment, firstError, lastLines, logOf } from '../build-environment.js';
+import { conanfileOf, conanHome, conanInstallLine } from './conan.js';
+import { Gathering } from './gathering.js';
+import { storedSources } from './source-folders.js';
+import { mayDeclareDownloads, storeFor, unfinishedMark } from './store.js';
+import { emptySubmodules, type Submodule, submodulesLine } from './submodules.js';
+import { hasVcpkgManifest, vcpkgInstallLine } from './vcpkg.js';
+
+const FETCH_COPY = '.fetch';
+
+export interface FetchRequest {
+  /** Holds the top build file. */
+  project: string;
+  /** The switches that the build is configured with. Others may need other downloads. */
+  switches: string[];
+  /** Configures ROOT's files, downloading into the store. Gives the reason if something could not be had. */
+  configure(buildEnv: BuildEnvironment, store: string): Promise<string | undefined>;
+}
+
+/** Puts back what patches have changed in ROOT and nobody has committed. Gives a build file among those, if there is one. */
+async function undoPatches(buildEnv: BuildEnvironment): Promise<string | undefined> {
+  const { project, copy } = buildEnv.site;
+  const patched = patchedContents(project.root);
+  for (const [file, { hash }] of copy.readManifest().files) {
+    if (!patched.has(hash)) continue;
+    const committed = await git(project.root, ['cat-file', 'blob', `HEAD:./${file}`]);
+    if (committed?.trimEnd() === buildEnv.read(file).trimEnd()) continue;
+    if (isBuildFile(file) || mayDeclareDownloads(file) || file === '.gitmodules') return file;
+    buildEnv.remove(file);
+    buildEnv.write(file, `${committed ?? ''}\n`, 0o755);
+  }
+  return undefined;
+}
+
+/** What configuring has downloaded to places of the project's own choice. */
+function keepLine(buildEnv: BuildEnvironment, project: string, store: string): string {
+  const subprojects = posix.join(project, 'subprojects');
+  const kept = quote(join(storedSources(store), subprojects));
+  return `shopt -s nullglob; store=${quote(store)} build=${quote(buildEnv.build)}; mkdir -p "$store"/{_deps,cmake} ${kept}
+keep() { for path in "\${@:2}"; do [[ -e $1/\${path##*/} ]] || cp -RPp "$path" "$1"; done; }
+base=$(sed -n 's/^FETCHCONTENT_BASE_DIR:[A-Z]*=//p' "$build/CMakeCache.txt" 2>/dev/null)
+[[ $base ]] && keep "$store/_deps" "$base"/*-src
+keep "$store/cmake" "$build"/cmake/CPM*.cmake
+[[ -d $build/meson-private ]] && for file in ${quote(subprojects)}/*/{meson.build,CMakeLists.txt}; do [[ -f $file ]] && keep ${kept} "\${file%/*}"; done`;
+}
+
+/** Gives the reasons for what could not be had. */
+async function fill(
+  buildEnv: BuildEnvironment,
+  request: FetchRequest,
+  submodules: Submodule[],
+  store: string,
+): Promise<string[]> {
+  const { root, settings } = buildEnv.site.project;
+  const hasNetwork = settings.sandbox.prepareNetwork;
+  const gathering = new Gathering(buildEnv, request.project, store);
+  const conanfile = conanfileOf(gathering);
+  const lines = [
+    hasNetwork && submodules.length > 0 && (await submodulesLine(root, submodules, store)),
+    conanfile && buildEnv.site.sandbox.locate('conan') && conanInstallLine(gathering, conanfile, store, hasNetwork),
+    hasNetwork && hasVcpkgManifest(gathering) && vcpkgInstallLine(gathering, store),
+  ];
+  gathering.apply();
+  const failures: string[] = [];
+  for (const line of lines.flatMap((own) => own || [])) {
+    const outcome = await buildEnv.run('configure', line);
+    if (outcome.exitCode !== 0) failures.push(lastLines(logOf(outcome)));
+  }
+  if (!hasNetwork) return failures;
+  const failure = await request.configure(buildEnv, store);
+  await buildEnv.run('configure', keepLine(buildEnv, request.project, store));
+  return failure ? [...failures, firstError(failure)] : failures;
+}
+
+/** Without the network, the step can still install from the user's Conan cache. */
+function canInstallOffline(buildEnv: BuildEnvironment, project: string): boolean {
+  const isAsked =
+    conanfileOf({ buildEnv, project }) !== undefined && buildEnv.site.sandbox.locate('conan') !== undefined;
+  return isAsked && conanHome(new Gathering(buildEnv, project, undefined)) !== undefined;
+}
+
+/** Fetches what ROOT declares, until that has once succeeded. True if the store may hold more than it did. */
+export async function fetchDependencies(buildEnv: BuildEnvironment, request: FetchRequest): Promise<boolean> {
+  const { project, signal, onProgress } = buildEnv.site;
+  const { prepareNetwork } = project.settings.sandbox;
+  if (!prepareNetwork && !canInstallOffline(buildEnv, request.project)) return false;
+  const submodules = await emptySubmodules(project.root);
+  const store = storeFor(buildEnv, submodules);
+  if (!store) return false;
+  const record = `${store}.done`;
+  const entry = `${JSON.stringify([prepareNetwork, request.switches])}\n`;
+  const isDone = (): boolean =>
+    existsSync(store) &&
+    existsSync(record) &&
+    !existsSync(unfinishedMark(store)) &&
+    readFileSync(record, 'utf8').includes(entry);
+  if (isDone()) return false;
+  const place: SandboxPlace = { project, signal, onProgress };
+  return useScratchCopy(place, FETCH_COPY, async (copy) => {
+    // Another call may have done it while this one waited.
+    if (isDone()) return true;
+    restoreCopy(copy, project.root, []);
+    const plain = await sandboxOf(place, copy);
+    const sandbox: Sandbox = { ...plain, run: (command) => plain.run({ ...command, network: true, writable: store }) };
+    const own = new BuildEnvironment({ ...place, copy, sandbox });
+    const patched = prepareNetwork ? await undoPatches(own) : undefined;
+    if (patched) {
+      buildEnv.note(
+        `Nothing was fetched, since a patch has changed ${patched} and no patch gets the network. The user can review and commit it.`,
+      );
+      return false;
+    }
+    onProgress?.({ message: 'Fetching the dependencies' });
+    if (existsSync(unfinishedMark(store)))
+      for (const path of [store, record]) removeInside(dirname(path), basename(path));
+    mkdirSync(store, { recursive: true });
+    writeFileSync(unfinishedMark(store), '');
+    const failures = await fill(own, request, submodules, store);
+    if (!own.hitLimit) rmSync(unfinishedMark(store));
+    if (failures.length === 0) appendFileSync(record, entry);
+    for (const failure of failures) buildEnv.note(`Fetching the dependencies failed: ${failure}`);
+    return true;
+  });
+}

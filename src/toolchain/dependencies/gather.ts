@@ -1,0 +1,89 @@
+import { settingsFile } from '../../config/places.js';
+import { isAbsolute } from 'node:path';
+import type { BuildEnvironment } from '../build-environment.js';
+import { textIn } from '../user-build/checkout.js';
+import { adoptUserSettings, findUserSettings, type UserBuild } from '../user-build/user-build.js';
+import { useConan } from './conan.js';
+import { useCpmCache, useFetchedSources } from './fetch-content.js';
+import { Gathering } from './gathering.js';
+import { useSubmodules, useWraps } from './source-folders.js';
+import { declarationsIn, existingStore } from './store.js';
+import { emptySubmodules } from './submodules.js';
+import { useVcpkg } from './vcpkg.js';
+
+/** What a build gets of this machine. */
+export interface Dependencies {
+  user: UserBuild | undefined;
+  /** What every attempt with CMake gets. */
+  cmakeOptions: string[];
+  /** Files that CMake's build folder starts with, by their paths in it. */
+  buildFiles: Record<string, string>;
+  environment: Record<string, string>;
+  /** Each is a kind and a path of the host. */
+  used: string[];
+  emptySubmodules: string[];
+  /** The store, while the fetch step downloads into it. */
+  fetchInto: string | undefined;
+  notes: string[];
+}
+
+function notesOn(
+  { buildEnv, root, refused, used }: Gathering,
+  user: UserBuild | undefined,
+  changed: string[],
+): string[] {
+  const isRedeclared = (): boolean =>
+    declarationsIn(changed, (file) => buildEnv.read(file)).join() !==
+    declarationsIn(changed, (file) => textIn(root, file)).join();
+  return [
+    ...(refused.size > 0
+      ? [
+          `Commands can't read ${[...refused].slice(0, 5).join(', ')}, which ${user?.source ?? 'the environment'} names. If the build needs it, the user adds it to sandbox.readOnlyPaths in ${settingsFile()}.`,
+        ]
+      : []),
+    ...(used.size > 0 && isRedeclared()
+      ? ['The changes alter what the project downloads, but the build uses what was downloaded for the checkout.']
+      : []),
+  ];
+}
+
+/** Finds what the user has for this project, and lets the copy's commands read it. It runs no command. */
+export async function gatherDependencies(
+  buildEnv: BuildEnvironment,
+  project: string,
+  changed: string[],
+  fetchInto?: string,
+): Promise<Dependencies> {
+  const submodules = await emptySubmodules(buildEnv.site.project.root);
+  const gathering = new Gathering(buildEnv, project, fetchInto ?? existingStore(buildEnv, submodules));
+  for (const variable of ['CMAKE_PREFIX_PATH', 'PKG_CONFIG_PATH'] as const) {
+    for (const path of process.env[variable]?.split(':').filter(isAbsolute) ?? [])
+      gathering.addSearchPath(variable, path, true);
+  }
+  // The environment serves all of the user's projects, so what can't be had of it is no news.
+  gathering.refused.clear();
+  const settings = await findUserSettings(gathering);
+  useConan(gathering);
+  useVcpkg(gathering, settings);
+  const user = settings && adoptUserSettings(gathering, settings);
+  useFetchedSources(gathering, settings, fetchInto !== undefined);
+  if (fetchInto) gathering.cmakeOptions.push(`-DFETCHCONTENT_BASE_DIR=${fetchInto}/_deps`);
+  else useCpmCache(gathering, settings);
+  useWraps(gathering);
+  const empty = useSubmodules(
+    gathering,
+    submodules.map(({ path }) => path),
+  );
+  gathering.apply();
+  const { cmakeOptions, buildFiles, environment, used } = gathering;
+  return {
+    user,
+    cmakeOptions,
+    buildFiles,
+    environment,
+    used: [...used],
+    emptySubmodules: empty,
+    fetchInto,
+    notes: notesOn(gathering, user, changed),
+  };
+}

@@ -1,0 +1,41 @@
+// ROOT's ignored files, which no copy holds, and the evidence that one of them is the user's.
+import { join } from 'node:path';
+import { decodeText } from '../../config/text.js';
+import { realPathOf } from '../../sandbox/installations.js';
+import { tryReadInside } from '../../workspace/files.js';
+import { git } from '../../workspace/git.js';
+import { entriesOf } from '../../workspace/listing.js';
+import { patchedContents } from '../../workspace/patched-contents.js';
+import { entryAt } from '../../workspace/paths.js';
+import { hashOf } from '../../workspace/versions.js';
+
+const CLOCK_TICK_MS = 2000;
+
+/** Empty for a file that is missing, or lies outside `top`. */
+export const textIn = (top: string, path: string): string => decodeText(tryReadInside(top, path) ?? new Uint8Array());
+
+/** True for a folder that no link leads to. */
+export const isRealFolder = (path: string): boolean =>
+  realPathOf(path) === path && entryAt(path)?.isDirectory() === true;
+
+/** The names of the folders in a folder, none of them a link. */
+export const foldersIn = (folder: string): string[] =>
+  isRealFolder(folder)
+    ? entriesOf(folder)
+        .flatMap((entry) => (entry.isDirectory() ? entry.name : []))
+        .sort()
+    : [];
+
+/**
+ * Whether the user, or a program that they ran, wrote this file of ROOT. What came with the repository is tracked, or
+ * has the older time that an archive gave it. What came from a model is on record.
+ */
+export async function isUsersOwn(root: string, file: string): Promise<boolean> {
+  const path = join(root, file);
+  const stats = entryAt(path);
+  if (!stats?.isFile() || realPathOf(path) !== path || Math.abs(stats.ctimeMs - stats.mtimeMs) > CLOCK_TICK_MS)
+    return false;
+  if (patchedContents(root).has(hashOf([tryReadInside(root, file) ?? '']))) return false;
+  // This lists ignored files too, and none that lies in a submodule.
+  return (await git(root, ['ls-files', '-z', '--others', '--', `:(literal)${file}`])) === `${file}\0`;
+}
