@@ -9,10 +9,15 @@ const recordOf = (root: string): string => join(rootFolder(root), 'patched-conte
 
 export function recordPatched(root: string, changes: Change[]): void {
   mkdirSync(rootFolder(root), { recursive: true });
-  appendFileSync(recordOf(root), changes.map(({ after }) => (after ? `${hashOf([after.bytes])}\n` : '')).join(''));
+  const entries = changes.map(({ path, after }) => (after ? `${hashOf([after.bytes])} ${path}\0` : ''));
+  appendFileSync(recordOf(root), entries.join(''));
 }
 
-/** The hash of each content that a patch has given a file of ROOT. */
-export function patchedContents(root: string): Set<string> {
-  return new Set(existsSync(recordOf(root)) ? readFileSync(recordOf(root), 'utf8').split('\n') : []);
+/** Each content that a patch has given a file of ROOT, which may have changed again since. */
+export function patchedContents(root: string): { hash: string; path: string }[] {
+  const text = existsSync(recordOf(root)) ? readFileSync(recordOf(root), 'utf8') : '';
+  return [...new Set(text.split('\0'))].flatMap((entry) => {
+    const [, hash, path] = /^(\S+) (.+)$/s.exec(entry) ?? [];
+    return hash && path ? { hash, path } : [];
+  });
 }

@@ -180,7 +180,7 @@ CPMAddPackage(widget)`),
 
 test('the flag lets configuring fetch once, and never with a patch', async (t) => {
   const { url, requests } = await archiveServer(t, WIDGET);
-  const root = commitAll(makeFolder({ 'CMakeLists.txt': fetching(`${url}/widget.tar`) }));
+  const root = commitAll(makeFolder({ ...NEEDS_GADGET, 'CMakeLists.txt': fetching(`${url}/widget.tar`) }));
   const env = environment();
   const offline = await serve(t, root, { env });
   assert.match((await offline.call('RunTests')).notes[0], /downloads widget.*--allow-prepare-network/);
@@ -196,6 +196,9 @@ test('the flag lets configuring fetch once, and never with a patch', async (t) =
   await server.call('ApplyPatch', { edits });
   assert.match((await server.call('RunTests')).notes[0], /no patch gets the network/);
   git(root, 'checkout', '.');
+  await server.call('ApplyPatch', { patch: '--- /dev/null\n+++ b/CMakeUserPresets.json\n@@ -0,0 +1 @@\n+{}\n' });
+  assert.match((await server.call('RunTests')).notes[0], /changed CMakeUserPresets\.json and no patch gets/);
+  rmSync(join(root, 'CMakeUserPresets.json'));
   await server.call('ApplyPatch', { workspace: 'one', edits });
   for (const workspace of ['one', 'two'])
     assert.deepEqual(statuses(await server.call('RunTests', { workspace })), { widget: 'passed' });
@@ -274,4 +277,15 @@ test('a call that outlasts the wait says what was chosen and given up', async (t
     assert.ok(answer.running);
   }
   assert.match(answer.progress, /Configured with cmake .*\n.*with -DAPP_EXAMPLES=OFF.*\nThe package Gadget is missing/);
+});
+
+test('a target whose sources the checkout lacks stops no other', async (t) => {
+  const root = makeFolder({
+    'CMakeLists.txt': project('enable_language(CXX)\nadd_subdirectory(bundled)\nadd_test(NAME runs COMMAND true)'),
+    'bundled/CMakeLists.txt': 'file(GLOB sources *.c *.h)\nadd_library(bundled OBJECT EXCLUDE_FROM_ALL ${sources})\n',
+    'bundled/bundled.h': '',
+  });
+  const result = await (await serve(t, root)).call('RunTests');
+  assert.deepEqual(statuses(result), { runs: 'passed' });
+  assert.match(result.notes[0], /no source file for bundled/);
 });

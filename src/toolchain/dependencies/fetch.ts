@@ -9,6 +9,7 @@ import { isBuildFile } from '../../workspace/file-kinds.js';
 import { git } from '../../workspace/git.js';
 import { patchedContents } from '../../workspace/patched-contents.js';
 import { removeInside } from '../../workspace/removal.js';
+import { versionOf, withSource } from '../../workspace/versions.js';
 import { useScratchCopy } from '../../workspace/workspaces.js';
 import { BuildEnvironment, firstError, lastLines, logOf } from '../build-environment.js';
 import { conanfileOf, conanHome, conanInstallLine } from './conan.js';
@@ -29,12 +30,15 @@ export interface FetchRequest {
   configure(buildEnv: BuildEnvironment, store: string): Promise<string | undefined>;
 }
 
-/** Puts back what patches have changed in ROOT and nobody has committed. Gives a build file among those, if there is one. */
+/** Puts back what patches have changed in ROOT and nobody has committed. Gives a file that can't be, if there is one. */
 async function undoPatches(buildEnv: BuildEnvironment): Promise<string | undefined> {
   const { project, copy } = buildEnv.site;
-  const patched = patchedContents(project.root);
-  for (const [file, { hash }] of copy.readManifest().files) {
-    if (!patched.has(hash)) continue;
+  const { files } = copy.readManifest();
+  for (const { path: file, hash } of patchedContents(project.root)) {
+    const copied = files.get(file);
+    // An ignored file can be one of the user's presets or downloads, which configuring reads from ROOT itself.
+    if (!copied && withSource(project.root, file, versionOf)?.hash === hash) return file;
+    if (copied?.hash !== hash) continue;
     const committed = await git(project.root, ['cat-file', 'blob', `HEAD:./${file}`]);
     if (committed?.trimEnd() === buildEnv.read(file).trimEnd()) continue;
     if (isBuildFile(file) || mayDeclareDownloads(file) || file === '.gitmodules') return file;
@@ -118,7 +122,7 @@ export async function fetchDependencies(buildEnv: BuildEnvironment, request: Fet
     const patched = prepareNetwork ? await undoPatches(own) : undefined;
     if (patched) {
       buildEnv.note(
-        `Nothing was fetched, since a patch has changed ${patched} and no patch gets the network. The user can review and commit it.`,
+        `Nothing was fetched, since a patch has changed ${patched} and no patch gets the network. The user can review it, and commit or remove it.`,
       );
       return false;
     }

@@ -12,3 +12,9 @@ if(NOT COMMAND _add_subdirectory)
     endif()
   endmacro()
 endif()
+
+# CMake refuses to generate any target while one has no source to tell its language by. Those in CPPMEND_SOURCELESS get one.
+if(CPPMEND_SOURCELESS AND NOT CMAKE_VERSION VERSION_LESS 3.19)
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL
+    set_target_properties ${CPPMEND_SOURCELESS} PROPERTIES LINKER_LANGUAGE CXX)
+endif()

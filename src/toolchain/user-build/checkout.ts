@@ -35,7 +35,8 @@ export async function isUsersOwn(root: string, file: string): Promise<boolean> {
   const stats = entryAt(path);
   if (!stats?.isFile() || realPathOf(path) !== path || Math.abs(stats.ctimeMs - stats.mtimeMs) > CLOCK_TICK_MS)
     return false;
-  if (patchedContents(root).has(hashOf([tryReadInside(root, file) ?? '']))) return false;
+  const content = hashOf([tryReadInside(root, file) ?? '']);
+  if (patchedContents(root).some(({ hash }) => hash === content)) return false;
   // This lists ignored files too, and none that lies in a submodule.
   return (await git(root, ['ls-files', '-z', '--others', '--', `:(literal)${file}`])) === `${file}\0`;
 }

@@ -7,7 +7,7 @@ import { missingText } from '../../dependencies/missing.js';
 import { firstError, logOf, shellLine, type BuildEnvironment } from '../../build-environment.js';
 import type { BuildContext, Configuration } from '../system.js';
 import { CODEMODEL_QUERY } from './codemodel.js';
-import { configureWithoutFolders } from './left-out.js';
+import { configureWithoutFolders, withoutSources } from './left-out.js';
 import { offlineOptions, type Option } from './options.js';
 
 /** Where Debian and its derivatives put the sources of the dependency that tests fetch most. */
@@ -120,6 +120,11 @@ export async function configureAfresh(
   // No option gets past the top file's demand for a newer CMake.
   if (typeof first !== 'string' || /^CMake Error at CMakeLists\.txt:\d+ \(cmake_minimum_required\)/im.test(first))
     return first;
+  const sourceless = withoutSources(context, first);
+  if (sourceless?.options.some((option) => !needed.includes(option))) {
+    const rest = await configureAfresh(context, declared, wished, [...needed, ...sourceless.options]);
+    return typeof rest === 'string' ? rest : { ...rest, notes: [...sourceless.notes, ...rest.notes] };
+  }
   const gaveUpFor = firstError(first);
   const remedies = missingFor(context, first).map(missingText);
   const givingUp = async (options: string[], more: string[] = []): Promise<Configuration | string> => {

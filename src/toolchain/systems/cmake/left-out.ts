@@ -1,6 +1,7 @@
 // Doing without the folders that need a download or a package. scripts/skip-folders.cmake is the other half.
 import { posix } from 'node:path';
 import { quote } from '../../../sandbox/shell.js';
+import { isBuildFile } from '../../../workspace/file-kinds.js';
 import { shellLine, type BuildEnvironment } from '../../build-environment.js';
 import type { BuildContext, Configuration } from '../system.js';
 import { readCodemodel } from './codemodel.js';
@@ -20,6 +21,21 @@ function folderInNeed({ buildEnv, folder, changed }: BuildContext, log: string):
   const list = files.findLast((file) => file.endsWith('/CMakeLists.txt') && posix.dirname(file) !== folder);
   const isInNeed = NEEDS_MORE.test(error) || /file\s*\(\s*DOWNLOAD/i.test(buildEnv.read(files[0] ?? ''));
   return list && isInNeed && !files.some((file) => changed.includes(file)) ? posix.dirname(list) : undefined;
+}
+
+/** Options that let CMake pass over targets whose sources the checkout lacks, unless the changes may be to blame. */
+export function withoutSources({ buildEnv, changed }: BuildContext, log: string): Configuration | undefined {
+  const targets = [...new Set(log.match(/(?<=determine linker language for target: )[\w.+-]+/g))];
+  if (targets.length === 0 || changed.some((file) => isBuildFile(file) || !buildEnv.stat(file))) return undefined;
+  return {
+    options: [
+      `-DCMAKE_PROJECT_INCLUDE=${buildEnv.tools}/skip-folders.cmake`,
+      `-DCPPMEND_SOURCELESS=${targets.join(';')}`,
+    ],
+    notes: [
+      `The checkout has no source file for ${targets.join(', ')}, so what needs it won't link. A sparse checkout or an empty submodule can be the cause.`,
+    ],
+  };
 }
 
 /** CMake refuses an unknown target whose name has `::`. */
