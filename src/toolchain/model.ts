@@ -100,6 +100,8 @@ export interface TestRequest {
   strict?: boolean | undefined;
   /** Run these again, and report only them. */
   only?: Pick<TestResult, 'program' | 'name' | 'target'>[] | undefined;
+  /** Lowers the limits that the build system gives, unless the user has set one. */
+  longestSeconds?: number | undefined;
   /** For each test command, in place of the project's own limit. */
   timeoutSeconds?: number | undefined;
 }

@@ -9,6 +9,8 @@ import { BUILD_SYSTEMS, TEST_STATUSES, type TestRequest, type TestStatus } from 
 import { defineTool, type ToolContext } from './tool.js';
 
 const NEAREST_TARGETS = 5;
+/** `nearest` is the quick check, and a bug that it shows may well be a deadlock. */
+const NEAREST_SECONDS = 90;
 const LISTED_NAMES = 40;
 /** The text names the tests that pass only if there are this few. */
 const NAMED_PASSES = 8;
@@ -121,7 +123,9 @@ async function runTests(request: z.output<typeof input>, context: ToolContext<Re
       build.notes.push('No test was built. Name some of the targets, or leave `targets` out to run them all.');
     const { built, brokenTargets, log, tests } = runsNone
       ? { ...(await build.updateLibraries(programs.slice(0, BUILT_PROGRAMS).join(' '))), tests: [] }
-      : await build.test({ ...scope, filter, timeoutSeconds });
+      : await build.test({ ...scope, filter, timeoutSeconds, longestSeconds: nearest && NEAREST_SECONDS });
+    if (nearest && tests.some(({ message }) => message?.startsWith(`Timed out after ${NEAREST_SECONDS} s`)))
+      build.notes.push(`\`nearest\` gives a test ${NEAREST_SECONDS} s. If it is only slow, raise \`timeoutSeconds\`.`);
     const tally = (status: TestStatus): number => tests.filter((test) => test.status === status).length;
     const reading = built ? undefined : readOutput(log.replace(/^\[\d+\/\d+\] .*\n/gm, ''), sandbox, OUTPUT_CHARACTERS);
     const errors = reading?.diagnostics.filter(({ severity }) => severity === 'error') ?? [];

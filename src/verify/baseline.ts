@@ -6,7 +6,7 @@ import type { Configured } from '../toolchain/configure.js';
 import type { Exit } from '../toolchain/coverage/exits.js';
 import { diagnosticText } from '../toolchain/diagnostics/diagnostic.js';
 import { type ListedTest, listTests, type TestList } from '../toolchain/inspection/test-list.js';
-import type { TestResult } from '../toolchain/model.js';
+import type { TestRequest, TestResult } from '../toolchain/model.js';
 import { testKey } from '../toolchain/results.js';
 import { hitLimit } from '../toolchain/running/judge.js';
 import type { Variant } from './build-tree.js';
@@ -29,6 +29,8 @@ export interface Comparison {
   runner: CandidateRunner;
   variant: Variant;
   targets: string[] | undefined;
+  /** What narrows those targets further. */
+  within?: Pick<TestRequest, 'files' | 'omitted'> | undefined;
   run: SuiteRun;
 }
 
@@ -115,7 +117,10 @@ async function lackingTests({ runner, variant, targets, run }: Comparison): Prom
   const unrun = (await testListOf(runner, ROOT))?.tests.filter((test) => !ran.has(testKey(test))) ?? [];
   if (unrun.length === 0) return [];
   const listed = new Set((await testListOf(runner, variant))?.tests.map(testKey));
-  return unrun.filter((test) => !listed.has(testKey(test)));
+  // The cases of a TAP stream or a JUnit file have no listing, so only ROOT's run of their command can tell of them.
+  const unlisted = run.tests.filter((test) => test.name.includes(': ') && !listed.has(testKey(test)));
+  const reporting = new Set(unlisted.map(({ program }) => program));
+  return unrun.filter((test) => !listed.has(testKey(test)) || reporting.has(test.program));
 }
 
 /** Whether two failures say the same thing. An exit code alone says too little. */
@@ -128,8 +133,8 @@ const exitKey = ({ program, how, file, function: name }: Exit): string => [progr
 
 /** ROOT's run of what is in doubt, in a tree as fresh as the candidate's was. Undefined where nothing is. */
 async function baselineFor(comparison: Comparison, exits: Exit[]): Promise<SuiteRun | undefined> {
-  const { runner, targets, run } = comparison;
-  const sameTests = (): Promise<SuiteRun> => runner.suite(ROOT, { targets }, { unused: true });
+  const { runner, targets, within, run } = comparison;
+  const sameTests = (): Promise<SuiteRun> => runner.suite(ROOT, { targets, ...within }, { unused: true });
   const exited = new Set(exits.map(({ program }) => program));
   const doubted = run.tests.filter(({ status, program }) => status !== 'passed' || exited.has(program));
   // Make tells which tests it has only by running them.
@@ -161,11 +166,11 @@ async function passOnRepeat({ runner, variant }: Comparison, failures: Lost[]): 
 }
 
 /** Those of some tests that ROOT fails too when it is given several runs, the first of them just like the candidate's. */
-async function flakyOnRoot({ runner, targets }: Comparison, tests: Lost[]): Promise<Lost[]> {
+async function flakyOnRoot({ runner, targets, within }: Comparison, tests: Lost[]): Promise<Lost[]> {
   const { listsTests } = await runner.configuration();
   let steady = tests;
   for (let attempt = 2; attempt <= ROOT_ATTEMPTS && steady.length > 0; attempt++) {
-    const request = listsTests && attempt > 2 ? { only: selectionOf(steady) } : { targets };
+    const request = listsTests && attempt > 2 ? { only: selectionOf(steady) } : { targets, ...within };
     const old = byKey((await runner.suite(ROOT, request, { attempt, unused: true })).tests);
     steady = steady.filter((test) => old.get(testKey(test))?.status !== 'failed');
   }

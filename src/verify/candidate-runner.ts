@@ -10,7 +10,7 @@ import { readRepositoryConfig } from '../toolchain/repository-config.js';
 import { type Change, withoutRenames } from '../workspace/change.js';
 import type { Copy, Manifest } from '../workspace/copy.js';
 import { type BuildTree, freshTree, type Variant } from './build-tree.js';
-import { keyOf, type Memoize, openResultCache } from './result-cache.js';
+import { type Cacheable, keyOf, type Memoize, openResultCache } from './result-cache.js';
 import {
   type BuildRun,
   buildRunOf,
@@ -29,6 +29,10 @@ export interface Question<Subject, Answer> {
   key: unknown[];
   ask: (subject: Subject) => Promise<Answer>;
 }
+
+const NEAREST_TARGETS = 2;
+
+type NearestResult = Cacheable & { targets?: string[]; within?: TestRequest };
 
 interface OpenTree extends BuildTree {
   key: string;
@@ -152,7 +156,7 @@ export class CandidateRunner {
       const which = request.only?.map(({ name }) => name) ?? request.targets;
       const tree = await this.#open(variant, `running ${which?.slice(0, 3).join(', ') ?? 'all tests'}`, unused);
       tree.isUsed = true;
-      if (!request.only) tree.tested.add(String(request.targets));
+      if (!request.only && !request.omitted?.length) tree.tested.add(String(request.targets));
       return runSuite(tree, variant, known(tree, request));
     });
   }
@@ -187,21 +191,22 @@ export class CandidateRunner {
     return answer;
   }
 
-  async nearestTargets(changes: Change[]): Promise<string[]> {
-    const { targets } = await this.#memoize(['nearest', keyOf(changes)], async () => {
+  /** The two nearest test programs. Where one program is the whole suite, or no program is near, the nearest test files. */
+  async nearestTests(changes: Change[]): Promise<{ targets: string[] | undefined; within?: TestRequest | undefined }> {
+    const { targets, within } = await this.#memoize<NearestResult>(['nearest', keyOf(changes)], async () => {
       const { build } = await this.#open({ changes }, 'finding the nearest tests');
-      const files = changes.map(({ path }) => path);
-      return {
-        targets: build.nearestTargets(
-          files,
-          editsOf(changes)
-            .map(({ code }) => code)
-            .join('\n'),
-        ),
-        hitLimit: build.buildEnv.hitLimit,
-      };
+      const { hitLimit } = build.buildEnv;
+      const edits = editsOf(changes);
+      const nearest = build.nearestTargets(
+        edits.map(({ file }) => file),
+        edits.map(({ code }) => code).join('\n'),
+      );
+      if (nearest.length > 0 && build.testTargets().length > 1)
+        return { targets: nearest.slice(0, NEAREST_TARGETS), hitLimit };
+      const { targets: own, ...files } = build.nearestTests(edits);
+      return own?.length ? { targets: own, within: files, hitLimit } : { hitLimit };
     });
-    return targets;
+    return { targets, within };
   }
 
   /** The files that differ from ROOT's once the `regenerate` command has run, with their content in base 64. */

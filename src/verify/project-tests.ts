@@ -3,7 +3,7 @@ import type { Expectation } from '../config/selection.js';
 import { decodeText } from '../config/text.js';
 import { testKey } from '../toolchain/results.js';
 import type { Change } from '../workspace/change.js';
-import { compareTests, type Lost, newBuildError, selectionOf, testListOf } from './baseline.js';
+import { compareTests, type Comparison, type Lost, newBuildError, selectionOf, testListOf } from './baseline.js';
 import { compilesAlike, redefinitions } from './build-edits.js';
 import type { Counting, Variant } from './build-tree.js';
 import { type CandidateRunner, ROOT } from './candidate-runner.js';
@@ -54,10 +54,11 @@ export function rolesFor(
   });
 }
 
+/** Some of the project's tests, or all of them where `targets` is undefined. */
+export type TestScope = Pick<Comparison, 'targets' | 'within'>;
+
 /** Which tests to run, and for what. */
-interface Scope {
-  /** Undefined for the whole suite. */
-  targets: string[] | undefined;
+interface Scope extends TestScope {
   /** ROOT's tests may not compile with a fix that changes an interface, and those that do are still compared. */
   mayNotBuild?: boolean;
 }
@@ -65,11 +66,11 @@ interface Scope {
 async function runAndCompare(
   context: TrialContext,
   variant: Variant,
-  { targets, mayNotBuild }: Scope,
+  { targets, within, mayNotBuild }: Scope,
 ): Promise<SuiteResult> {
   const { runner } = context;
-  const run = await runner.suite(variant, { targets }, { unused: variant.counting !== undefined });
-  const comparison = { runner, variant, targets, run };
+  const run = await runner.suite(variant, { targets, ...within }, { unused: variant.counting !== undefined });
+  const comparison = { runner, variant, targets, within, run };
   const buildError = await newBuildError(comparison);
   const isWhole = targets === undefined && buildError === undefined;
   const roleOf = rolesFor(context, variant.changes, {
@@ -98,15 +99,15 @@ async function runWithCounters(context: TrialContext, variant: Variant, scope: S
   return { ...plain, run: { ...plain.run, lines: counted.run.lines } };
 }
 
-/** `targets` must be undefined, which is the whole suite, for a candidate that changes a build file. */
+/** `scope` must be the whole suite for a candidate that changes a build file. */
 export async function runProjectTests(
   context: TrialContext,
   changes: Change[],
-  targets: string[] | undefined,
+  scope: TestScope,
   counting?: Counting,
 ): Promise<ProjectTests> {
   const { runner, reproduction } = context;
-  const submitted = await runWithCounters(context, { changes, counting }, { targets });
+  const submitted = await runWithCounters(context, { changes, counting }, scope);
   const { roleOf, run, variant } = submitted;
   const asSubmitted = { submitted, judged: submitted, redefined: [], needsEdits: false };
   if (submitted.buildError !== undefined) return asSubmitted;
@@ -114,7 +115,7 @@ export async function runProjectTests(
   const judge = async (other: Change[]): Promise<SuiteResult> =>
     isSubmitted(other)
       ? submitted
-      : runWithCounters(context, { changes: other, counting }, { targets, mayNotBuild: true });
+      : runWithCounters(context, { changes: other, counting }, { ...scope, mayNotBuild: true });
   /** A fix that ROOT's tests don't compile with has not been shown to fail. */
   const stillReproduces = async (other: Change[]): Promise<boolean> => {
     if (!reproduction || isSubmitted(other)) return false;

@@ -9,7 +9,7 @@ import { entryAt } from '../workspace/paths.js';
 import { hashOf } from '../workspace/versions.js';
 
 /** Grows when what is cached changes its shape or its meaning. */
-const FORMAT = 3;
+const FORMAT = 4;
 
 /** Installing a compiler or a library changes one of these, and may change what a build does. */
 const SYSTEM_FOLDERS = ['/usr/bin', '/usr/include', '/usr/local/bin', '/usr/local/include', '/opt/homebrew/bin'];

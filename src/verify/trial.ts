@@ -13,7 +13,7 @@ import type { ExecutedLines, Reproduction } from './runs.js';
 import { findSilencing } from './silencing.js';
 import { newSyntaxErrors } from './syntax.js';
 
-const NEAREST_TARGETS = 2;
+const WHOLE_SUITE = { targets: undefined };
 const NAMED_CHECKS = 3;
 
 type Stage = CandidateReport['stages'][number];
@@ -56,12 +56,12 @@ export const isViable = (trial: Trial): boolean =>
 /** A candidate's build files may drop a test, which only the whole suite shows. So does one with no near target. */
 async function runNearestTests(context: TrialContext, trial: Trial): Promise<void> {
   const changesBuild = trial.changes.some(({ path }) => isBuildFile(path));
-  const nearest = changesBuild ? [] : (await context.runner.nearestTargets(trial.changes)).slice(0, NEAREST_TARGETS);
-  trial.tests = await runProjectTests(context, trial.changes, nearest.length > 0 ? nearest : undefined);
+  const scope = changesBuild ? WHOLE_SUITE : await context.runner.nearestTests(trial.changes);
+  trial.tests = await runProjectTests(context, trial.changes, scope);
   const { buildError, run } = trial.tests.submitted;
   // Where no compiler has seen a file, the parser's word is all there is.
   const isUnseen = (path: string): boolean =>
-    nearest.length === 0 && !trial.reproduction && run.compilation.uncompiled.includes(path);
+    !scope.targets && !trial.reproduction && run.compilation.uncompiled.includes(path);
   trial.buildError = buildError ?? (await newSyntaxErrors(trial.changes.filter(({ path }) => isUnseen(path))))[0];
   finish(trial, 'build', 'nearest-tests');
 }
@@ -148,7 +148,7 @@ async function gatherEvidence(context: TrialContext, trial: Trial, tests: Projec
 export async function judgeFinalist(context: TrialContext, trial: Trial): Promise<void> {
   context.runner.subject = `Candidate ${trial.index}`;
   const counting = await countingFor(context, trial.changes, trial.tests?.submitted.run);
-  const tests = await runProjectTests(context, trial.changes, undefined, counting);
+  const tests = await runProjectTests(context, trial.changes, WHOLE_SUITE, counting);
   trial.tests = tests;
   trial.buildError = tests.submitted.buildError;
   if (trial.buildError === undefined) await gatherEvidence(context, trial, tests);

@@ -4,7 +4,7 @@ import { isCaseName } from '../changes/test-cases.js';
 import type { Framework } from '../frameworks/framework.js';
 import type { TestFile, TestRequest, TestResult } from '../model.js';
 import type { BuildEnvironment } from '../build-environment.js';
-import { execute } from './execute.js';
+import { execute, secondsOf } from './execute.js';
 import { judgeIn, type Judgement, resultOf, unbuiltResult } from './judge.js';
 import { type Selection, selectionOf } from './selection.js';
 import type { TestCommand } from './test-command.js';
@@ -215,7 +215,7 @@ export async function runCommands(
 ): Promise<TestResult[]> {
   const all = given.map((command) => ({
     ...command,
-    timeoutSeconds: request.timeoutSeconds ?? command.timeoutSeconds,
+    timeoutSeconds: request.timeoutSeconds ?? Math.min(secondsOf(command), request.longestSeconds ?? Infinity),
   }));
   const select = selectionOf(request);
   const commands = all.filter((command) => isForTargets(command, request.targets));
