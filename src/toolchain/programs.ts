@@ -52,11 +52,14 @@ export function linkPrograms(buildEnv: BuildEnvironment, programs: Program[]): v
 
 export const wordsOfCommand = (text: string): Set<string> => new Set(text.match(/[\w.+-]+/g));
 
-/** Whether a command names one of the programs that were last linked in this copy. */
-export function namesProgram({ buildFolder }: Sandbox, command: string): boolean {
+/** The programs that were last linked in a copy. */
+const linkedIn = ({ buildFolder }: Sandbox): string[] =>
+  entriesOf(posix.join(buildFolder, FOLDER)).flatMap(({ name }) => (name === '.keep' ? [] : name));
+
+export function namesProgram(sandbox: Sandbox, command: string): boolean {
   const words = wordsOfCommand(command);
-  return entriesOf(posix.join(buildFolder, FOLDER)).some(({ name }) => words.has(name));
+  return linkedIn(sandbox).some((name) => words.has(name));
 }
 
-export const withProgramsOnPath = (command: string): string =>
-  `export PATH="$CPPMEND_BUILD/${FOLDER}:$PATH"; ${command}`;
+export const withProgramsOnPath = (sandbox: Sandbox, command: string): string =>
+  linkedIn(sandbox).length > 0 ? `export PATH="$CPPMEND_BUILD/${FOLDER}:$PATH"; ${command}` : command;

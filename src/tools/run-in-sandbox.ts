@@ -80,7 +80,12 @@ export default defineTool({
     if (cursor !== undefined) return readPage(project.root, logId(key), cursor);
     return useSandbox(context, async (sandbox) => {
       if (namesProgram(sandbox, command)) await updatePrograms(context, command);
-      const outcome = await sandbox.run({ command: withProgramsOnPath(command), timeoutSeconds, signal, onProgress });
+      const outcome = await sandbox.run({
+        command: withProgramsOnPath(sandbox, command),
+        timeoutSeconds,
+        signal,
+        onProgress,
+      });
       const reading = readOutput(outcome.output, sandbox, OUTPUT_CHARACTERS);
       const diagnostics = fitDiagnostics(reading.diagnostics, DIAGNOSTICS_CHARACTERS);
       return {

@@ -75,7 +75,7 @@ export function runTest(sandbox: Sandbox, test: Test, options: TestOptions): Pro
   const { timeoutSeconds = TEST_SECONDS, signal, onProgress } = options;
   return withTestFiles(sandbox, test, async () => {
     const outcome = await sandbox.run({
-      command: withProgramsOnPath(test.command),
+      command: withProgramsOnPath(sandbox, test.command),
       timeoutSeconds,
       signal,
       onProgress,
