@@ -68,6 +68,17 @@ test('edited data selects the tests that name it, and a document selects none', 
   assert.deepEqual(nearest({ 'README.md': [] }).files, []);
 });
 
+test('a test that is given a folder is selected by its data, but not by the product in it', () => {
+  const files = ['src/tables.py', 'corpus/a.txt'];
+  const tests = ['src', 'corpus'].map((name) => ({ name, targets: [], files: [name] }));
+  const testsFor = (...edited) =>
+    nearestTests(
+      { files, read: () => '', targets: [], tests },
+      edited.map((file) => ({ file, lines: [], code: '' })),
+    ).files.flatMap((own) => own.tests);
+  assert.deepEqual(testsFor(...files), ['corpus']);
+});
+
 test('where a program is run once for each file, the test that is named after the file is chosen', () => {
   assert.deepEqual(nearest({ 'lib/pool.h': [1] }, ['lexer', 'pool']).files[0].tests, ['pool']);
   const unknown = nearest({ 'lib/pool.h': [1] }, ['first', 'second']);

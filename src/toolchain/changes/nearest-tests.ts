@@ -5,6 +5,7 @@ import {
   isBuildFile,
   isCode,
   isDocument,
+  isInProductFolder,
   isInTestFolder,
   isTestName,
   stemOf,
@@ -96,13 +97,16 @@ class NearestTestFinder {
   usersOf(file: string): string[] {
     const all = [...this.#scripts, ...this.#sources.keys()];
     const naming = (name: string): string[] => all.filter((own) => this.#read(own).includes(name));
-    const byName = [...this.#scripts.filter((own) => file.startsWith(`${own}/`)), ...naming(posix.basename(file))];
     const text = this.#read(file);
     // A test that is a link to a shared script reads as that script does.
     const links = this.#scripts.filter((own) => text !== '' && this.#read(own) === text);
-    if (byName.length + links.length > 0 || !isInTestFolder(file)) return [...new Set([...links, ...byName])];
+    const byName = [...new Set([...links, ...naming(posix.basename(file))])];
+    // A test that is given the product's whole folder, as a style check is, says nothing about one file there.
+    const holders = this.#scripts.filter((own) => file.startsWith(`${own}/`) && !isInProductFolder(`${own}/`));
+    if (byName.length > 0) return byName;
+    if (holders.length > 0 || !isInTestFolder(file)) return holders;
     const folder = posix.dirname(file);
-    const byFolder = isTestName(folder) ? [] : naming(posix.basename(folder));
+    const byFolder = isTestName(posix.basename(folder)) ? [] : naming(posix.basename(folder));
     return byFolder.length > 0 ? byFolder : this.#likeliest(all, [{ file, lines: [], code: '' }]);
   }
 
