@@ -166,7 +166,7 @@ export function flavourOf(url) {
 
   /** A Test that passes where the condition holds. `link` is for the compiler, and is the project's library by default. */
   function holds(condition, { library = 'num', link, prelude } = {}, system = flavour.system) {
-    const archive = `${system === 'make' ? '.' : '$CPPMEND_BUILD/project'}/lib${library}.a`;
+    const archive = `${system === 'make' ? '.' : '"$CPPMEND_BUILD"/project'}/lib${library}.a`;
     return {
       files: [{ path: 'repro.cc', content: plainProgram([condition], prelude) }],
       command: `${compiler} -Iinclude -Isrc repro.cc ${link ?? archive} -o repro && ./repro`,
