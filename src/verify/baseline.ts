@@ -68,10 +68,14 @@ export function addedWarnings(old: Warning[], warnings: Warning[]): Warning[] {
 }
 
 /** What the compiler says, if the project's own build would stop at something that ROOT's does not. */
-export async function newBuildError({ runner, variant, targets, run }: Comparison): Promise<string | undefined> {
-  if (run.built && run.warnings.length === 0) return undefined;
+export async function newBuildError(comparison: Comparison): Promise<string | undefined> {
+  const { runner, targets, run } = comparison;
+  return !run.built && breaksBuild(await runner.rootBuild(targets), run) ? run.output : newFatalWarning(comparison);
+}
+
+export async function newFatalWarning({ runner, variant, targets, run }: Comparison): Promise<string | undefined> {
+  if (run.warnings.length === 0) return undefined;
   const baseline = await runner.rootBuild(targets);
-  if (!run.built && breaksBuild(baseline, run)) return run.output;
   // The candidate's tree may hold more than `targets`, such as the libraries that the reproduction links.
   const wasCompiled = new Set(baseline.model.readers.map(([file]) => file));
   const isComparable = run.warnings.every(({ file }) => wasCompiled.has(file));

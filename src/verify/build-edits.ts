@@ -4,6 +4,8 @@ import type { Expectation } from '../config/selection.js';
 import type { Configured } from '../toolchain/configure.js';
 import type { BuildModel, Macro } from '../toolchain/inspection/build-model.js';
 import { type TestDefinition, testDefinitions } from '../toolchain/inspection/test-list.js';
+import type { Change } from '../workspace/change.js';
+import { readableHunks } from '../workspace/patch/diff.js';
 import type { Variant } from './build-tree.js';
 import { type CandidateRunner, ROOT } from './candidate-runner.js';
 import type { RoleOf } from './file-roles.js';
@@ -33,6 +35,14 @@ export function compilesAlike(root: BuildModel, own: BuildModel, roleOf: RoleOf)
     alteredUnits(root, own).every(({ unit, isNew }) => isNew && roleOf(unit.source) === 'test') &&
     root.units.every((unit) => kept.has(unitKey(unit)) || roleOf(unit.source) === 'test')
   );
+}
+
+const WARNING_SETTING = /(?<![\w-])-(W(?![lap],)[a-z]|w\b|pedantic)|werror|warning/i;
+
+/** Whether an edited line of a build file sets a warning, or says that warnings are errors. */
+export function touchesWarnings(changes: Change[], roleOf: RoleOf): boolean {
+  const hunks = changes.filter(({ path }) => roleOf(path) === 'build').flatMap((change) => readableHunks(change, 0));
+  return hunks.some(({ lines }) => lines.some((line) => WARNING_SETTING.test(line.slice(1))));
 }
 
 /** For each unit of the tests, its files that are tests too, and the macros that the build gives it. */

@@ -3,8 +3,16 @@ import type { Expectation } from '../config/selection.js';
 import { decodeText } from '../config/text.js';
 import { testKey } from '../toolchain/results.js';
 import type { Change } from '../workspace/change.js';
-import { compareTests, type Comparison, type Lost, newBuildError, selectionOf, testListOf } from './baseline.js';
-import { compilesAlike, redefinitions } from './build-edits.js';
+import {
+  compareTests,
+  type Comparison,
+  type Lost,
+  newBuildError,
+  newFatalWarning,
+  selectionOf,
+  testListOf,
+} from './baseline.js';
+import { compilesAlike, redefinitions, touchesWarnings } from './build-edits.js';
 import type { Counting, Variant } from './build-tree.js';
 import { type CandidateRunner, ROOT } from './candidate-runner.js';
 import { fileRoles, type RoleEvidence, type RoleOf } from './file-roles.js';
@@ -99,6 +107,12 @@ async function runWithCounters(context: TrialContext, variant: Variant, scope: S
   return { ...plain, run: { ...plain.run, lines: counted.run.lines } };
 }
 
+/** A patch may not excuse its own new warning, so its code is also built with ROOT's build files. */
+async function warningUnder(runner: CandidateRunner, changes: Change[]): Promise<string | undefined> {
+  const variant = { changes };
+  return newFatalWarning({ runner, variant, targets: undefined, run: await runner.suite(variant, {}) });
+}
+
 /** `scope` must be the whole suite for a candidate that changes a build file. */
 export async function runProjectTests(
   context: TrialContext,
@@ -127,6 +141,8 @@ export async function runProjectTests(
   if (!changes.some(({ path }) => roleOf(path) === 'build')) {
     return { ...asSubmitted, needsEdits: await stillReproduces(withRootBuild), judged: await judge(withRootBuild) };
   }
+  const warning = touchesWarnings(changes, roleOf) ? await warningUnder(runner, withRootBuild) : undefined;
+  if (warning) return { ...asSubmitted, submitted: { ...submitted, buildError: warning } };
   const { model } = await runner.rootBuild();
   if (compilesAlike(model, run.model, roleOf) && !(await stillReproduces(withRootBuild))) {
     const judged = await judge(withRootBuild);

@@ -48,6 +48,16 @@ withProject('line evidence', PARTLY_TESTED, (select) => {
     assert.match(result.candidates[0].reason, /own flags make this warning an error[^]*src\/num.cc:3.*unused/);
   });
 
+  it('refuses a new warning that the patch itself lets through', async () => {
+    const result = await select([[FIX, aboveClamp('static int unused;'), { flags: ['-Wall'] }]]);
+    assertOutcome(result, 'none', 'does-not-build');
+  });
+
+  slowIt('verifies a fix that turns an old warning off', async () => {
+    const flags = [...PARTLY_TESTED.flags, '-Wno-unused-variable'];
+    assertOutcome(await select([[FIX, { flags }]]), 'verified', 'valid');
+  });
+
   it('does not count a line that an #if leaves out', async () => {
     const reproduction = holds('twice(2) == 4', { link: '-DNUM_SHIFT src/twice.cc' });
     const result = await select([[['src/twice.cc', '<< 2', '<< 1']]], { reproduction });
