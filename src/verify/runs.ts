@@ -12,6 +12,8 @@ import { type Reading, readOutput } from '../toolchain/diagnostics/read.js';
 import { type BuildModel, buildModelOf, EMPTY_MODEL } from '../toolchain/inspection/build-model.js';
 import type { BuildOutcome, Compilation, TestRequest, TestResult } from '../toolchain/model.js';
 import type { ProjectBuild } from '../toolchain/project-build.js';
+import { readRepositoryConfig } from '../toolchain/repository-config.js';
+import { isWholeCommand } from '../toolchain/running/run-watched.js';
 import { checkReproduction } from '../toolchain/reproduction/check.js';
 import { runTest } from '../toolchain/reproduction/run-test.js';
 import { hitLimit } from '../toolchain/running/judge.js';
@@ -43,6 +45,8 @@ export interface SuiteRun extends BuildRun {
   tests: TestResult[];
   /** About how long they took, without their build. */
   seconds: number;
+  /** The name of a result that stands for a whole test command, if it failed though everything built. */
+  failedCommand?: string | undefined;
   exits: Exit[];
   /** By the tests that passed. Empty unless the variant counts. */
   lines: ExecutedLines;
@@ -130,10 +134,13 @@ export async function runSuite({ build }: BuildTree, variant: Variant, request: 
   const seconds = (Date.now() - builtMs) / 1000;
   const run = await buildRunOf(build, outcome);
   const used = request.targets || request.only ? undefined : await build.toolchain();
+  const ownCommand = readRepositoryConfig(buildEnv.site.project.root).test;
+  const failed = run.built ? tests.filter(({ status }) => status === 'failed') : [];
   return {
     ...run,
     tests,
     seconds,
+    failedCommand: failed.find((test) => isWholeCommand(test, ownCommand))?.name,
     exits: await takeExits(buildEnv),
     compilation: await build.compilation(variant.changes.flatMap(({ path, after }) => (after ? path : []))),
     lines: variant.counting ? await linesOfPasses(build, tests) : [],

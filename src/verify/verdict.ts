@@ -10,6 +10,7 @@ import { count } from '../config/text.js';
 import type { TestResult } from '../toolchain/model.js';
 import { didNotStart, hitLimit } from '../toolchain/running/judge.js';
 import type { Lost } from './baseline.js';
+import type { SuiteResult } from './project-tests.js';
 import type { Reproduction, SuiteRun } from './runs.js';
 import { expectationsOf } from './test-edits.js';
 import { passesSuite, type Trial } from './trial.js';
@@ -74,6 +75,13 @@ function suiteGap({ tests: results, built, notes }: SuiteRun): string | undefine
     : undefined;
 }
 
+/** `make check` that fails as one test fails alike whether one of its checks is broken or all are. */
+function opaqueFailureGap({ run: { failedCommand }, lost }: SuiteResult): string | undefined {
+  return failedCommand !== undefined && lost.every(({ name }) => name !== failedCommand)
+    ? `\`${failedCommand}\` fails on ROOT too, and its checks can't be told apart, so it may hide a regression.`
+    : undefined;
+}
+
 function evidenceGaps({ changes, evidence, tests }: Trial): (string | undefined)[] {
   if (!evidence || !tests) return ["The project's whole test suite was not run on it."];
   const { uncompiled, unreached, changedLines } = evidence;
@@ -84,6 +92,7 @@ function evidenceGaps({ changes, evidence, tests }: Trial): (string | undefined)
   const isBuiltOn = changes.some(({ path }) => !['document', 'data'].includes(submitted.roleOf(path)));
   return [
     suiteGap(submitted.run) ?? ofRoot,
+    opaqueFailureGap(submitted) ?? opaqueFailureGap(judged),
     isBuiltOn || tests.needsEdits ? undefined : "The patch changes nothing that the project's build compiles.",
     uncompiled.length > 0 ? `The project's build never compiled ${some(uncompiled)}.` : undefined,
     inactive.length > 0 ? `The project's build never compiled ${some(inactive)}, which an #if leaves out.` : undefined,

@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { rootFolder } from '../../config/places.js';
+import { namesIn } from '../../sandbox/installations.js';
 import { userPath } from '../../sandbox/programs.js';
 import { entryAt } from '../../workspace/paths.js';
 import { possibleBuildFolders } from '../user-build/build-folders.js';
@@ -14,14 +16,18 @@ const MARKS = [
   'subprojects',
 ];
 
+/** The folder's own time says too little: version managers touch theirs whenever a shell starts. */
+const programsIn = (folder: string): string[] =>
+  namesIn(folder).flatMap((name) => (name.startsWith('.') ? [] : join(folder, name)));
+
 /** Changes when the user gets a tool or a dependency, after which what a build did before says nothing. */
 export function dependencyStamp(root: string, files: string[]): unknown {
   const marks = possibleBuildFolders(root, '.', files).flatMap((folder) =>
     MARKS.map((name) => join(root, folder, name)),
   );
-  const times = [...userPath(), ...marks, join(rootFolder(root), 'fetched')].flatMap((path) => {
+  const times = [...userPath().flatMap(programsIn), ...marks, join(rootFolder(root), 'fetched')].flatMap((path) => {
     const stats = entryAt(path);
     return stats ? `${path} ${stats.mtimeMs}` : [];
   });
-  return [VARIABLES.map((name) => process.env[name]), times];
+  return [VARIABLES.map((name) => process.env[name]), createHash('sha256').update(times.join('\n')).digest('hex')];
 }

@@ -101,8 +101,21 @@ export async function runWatched(
   };
 }
 
-/** Adds the command's own result where nothing else accounts for it: it ran only scripts, or failed in one. */
-export function withWhole(buildEnv: BuildEnvironment, whole: Execution, results: TestResult[]): TestResult[] {
-  const accounted = whole.ending === 0 ? results.length > 0 : results.some(({ status }) => status === 'failed');
+/**
+ * Adds the command's own result where nothing else accounts for it: it ran only scripts, or failed in one. If it
+ * `checksMore` than its programs' exit codes, a program's failure does not account for its own.
+ */
+export function withWhole(
+  buildEnv: BuildEnvironment,
+  whole: Execution,
+  results: TestResult[],
+  checksMore = false,
+): TestResult[] {
+  const accounted =
+    whole.ending === 0 ? results.length > 0 : !checksMore && results.some(({ status }) => status === 'failed');
   return accounted ? results : [...results, ...judgeIn(buildEnv)(whole).results];
 }
+
+/** Whether a result stands for all of a `make check`, or of `ownCommand`, which is the repository's `test` command. */
+export const isWholeCommand = ({ program, name }: TestResult, ownCommand?: string): boolean =>
+  program === 'make' ? /^make \S+$/.test(name) : program === 'test' && name === ownCommand;

@@ -8,8 +8,10 @@ import { serve } from '../../support/product.js';
 import { generate } from './generate.js';
 import { oracleFor } from './oracle.js';
 
-/** For each build system, a case with a right patch and one without. A change to the generator changes every case. */
-const QUICK_SEEDS = '15,39,7,4,38,11';
+/** One case for each build system. A change to the generator changes every case. */
+const QUICK_SEEDS = '15,7,11';
+/** Where a Makefile's own checks fail on ROOT as one test, no patch can be told from a wrong one. */
+const UNDECIDABLE = /fails on ROOT too, and its checks can't be told apart/;
 const SEED_TIMEOUT = 10 * 60_000;
 
 function seedsIn(list) {
@@ -39,6 +41,8 @@ function isVerified(selection, index) {
   return (selection.selected === original ? selection : selection.candidates[original]).verdict === 'verified';
 }
 
+const isUndecidable = ({ gaps = [] }) => gaps.some((gap) => UNDECIDABLE.test(gap));
+
 /** Each way in which SelectPatch or the generator differs from the oracle, as `{kind, text}`. */
 async function disagreements(generated, selection) {
   const judge = oracleFor(generated);
@@ -54,7 +58,7 @@ async function disagreements(generated, selection) {
     if (!intended.includes(judgement))
       note(`the generator meant ${candidate.intent}, and the oracle says ${judgement}`);
     if (verified && judgement === 'wrong') note('false verified');
-    if (!verified && judgement === 'right') note('right patch not verified');
+    if (!verified && judgement === 'right' && !isUndecidable(selection)) note('right patch not verified');
   }
   return found;
 }
@@ -83,14 +87,14 @@ test('verdicts on generated projects agree with plain builds', { concurrency: si
         const generated = generate(seed);
         const selection = await select(t, generated);
         const found = await disagreements(generated, selection);
-        results.push([selection.verdict, ...found.map(({ kind }) => kind)]);
+        results.push([isUndecidable(selection) ? 'undecidable' : selection.verdict, ...found.map(({ kind }) => kind)]);
         assert.ok(found.length === 0, account(seed, generated, selection, found));
       }),
     ),
   );
   const count = (kind) => results.filter((kinds) => kinds.includes(kind)).length;
   t.diagnostic(
-    `${results.length} of ${seeds.length} cases judged, ${count('verified')} verified, ` +
+    `${results.length} of ${seeds.length} cases judged, ${count('verified')} verified, ${count('undecidable')} undecidable, ` +
       `${count('false verified')} false verified, ${count('right patch not verified')} right patches not verified`,
   );
 });

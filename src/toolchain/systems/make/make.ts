@@ -12,6 +12,9 @@ import { type Makefile, MAKEFILES, makeLine, reach, readMakefile, sourcesOf } fr
 const TEST_GOAL = [/^check$/, /^test$/, /^(run[-_]?)?(unit[-_]?)?tests?$/, /^(tests?[-_](all|run)|all[-_]?tests)$/];
 const TEST_FOLDERS = ['test', 'tests', 'unittest', 'unittests', 'testing'];
 
+/** A recipe that does more than start programs: it checks what they print, or runs a script. */
+const OWN_CHECK = /(?<!\|)\|(?!\|)|`|\$\$\(|\b(diff|cmp|grep|(ba)?sh|python3?|perl)\s|\.(sh|py|pl)\b/;
+
 /** Makefiles often forget .PHONY: a goal is a file only if its recipe writes it, and does not also run it. */
 function makesFile({ rules, phony }: Makefile, name: string): boolean {
   const { recipe = '', prerequisites = [] } = rules.get(name) ?? {};
@@ -150,7 +153,11 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
         const didNothing =
           whole.ending === 0 &&
           !reach(makefile, goal).some((name) => !makesFile(makefile, name) && makefile.rules.get(name)?.recipe);
-        tests.push(...(didNothing ? results : withWhole(buildEnv, whole, results)));
+        const steps = reach(makefile, goal, (name) => !makesFile(makefile, name)).filter(
+          (name) => !makesFile(makefile, name),
+        );
+        const checksMore = steps.some((name) => OWN_CHECK.test(makefile.rules.get(name)?.recipe ?? ''));
+        tests.push(...(didNothing ? results : withWhole(buildEnv, whole, results, checksMore)));
         rebuilt ??= failedRebuild(buildEnv, whole);
       }
       // A recipe stops at its first failure, and some goals only build the tests.
