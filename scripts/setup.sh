@@ -1,5 +1,6 @@
 # Sourced by demo.sh and test.sh, from the top of the checkout: installs whatever a Debian machine lacks, and builds.
-# EXTRA_PACKAGES names further Debian packages.
+# EXTRA_PACKAGES names further Debian packages. MEANWHILE is a command that needs the npm packages but not SQLite, whose
+# compiler leaves the other processors idle.
 
 debian_install() {
   local missing=() package sudo=()
@@ -30,10 +31,13 @@ fi
 
 debian_install ${EXTRA_PACKAGES-} &
 extra_packages=$!
-if [[ node_modules/.package-lock.json -nt package-lock.json ]]; then
-  npm run --silent build
-else
-  echo "Installing the npm packages; SQLite compiles for some minutes where its binary can't be downloaded" >&2
-  JOBS=max npm ci --loglevel error
-fi
+[[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts --loglevel error
+if [[ ! -e node_modules/better-sqlite3/build/Release/better_sqlite3.node ]]; then
+  echo "Installing SQLite, which compiles for some minutes where its binary can't be downloaded" >&2
+  JOBS=max npm rebuild better-sqlite3 --loglevel error
+fi &
+sqlite=$!
+npm run --silent build
+eval "${MEANWHILE-}"
+wait $sqlite
 wait $extra_packages

@@ -60,7 +60,7 @@ test('--read-only offers no tool that edits or runs', async (t) => {
   const { tools } = await server.client.listTools();
   assert.ok(tools.some(({ name }) => name === 'FindClass'));
   assert.ok(tools.every(({ annotations }) => annotations.readOnlyHint));
-  for (const name of ['ApplyPatch', 'RunInSandbox', 'RunTests', 'SelectPatch', 'Workspace']) {
+  for (const name of ['ApplyPatch', 'RunInSandbox', 'CheckCode', 'RunTests', 'SelectPatch', 'Workspace']) {
     assert.match(await server.error(name, {}), /read-only/);
   }
 });

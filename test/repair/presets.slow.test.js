@@ -121,6 +121,7 @@ test('each part can be switched off', async (t) => {
     'SearchText',
     'ApplyPatch',
     'RunInSandbox',
+    'CheckCode',
     'RunTests',
     'SubmitPatch',
   ]);
