@@ -40,7 +40,12 @@ const CASES = {
     /exits 1/,
   ],
   'a crash': [program('return buildEnv::last(0, 0);'), WRONG, 'crash', /SIGSEGV/],
-  "a sanitizer's report": [program('return buildEnv::last(new int[1], 1);', sanitized), WRONG, 'sanitizer', /shelf.h:5/],
+  "a sanitizer's report": [
+    program('return buildEnv::last(new int[1], 1);', sanitized),
+    WRONG,
+    'sanitizer',
+    /shelf.h:5/,
+  ],
   "the test's own overflow": [program('return (new int[1])[1];', sanitized), WRONG, 'broken', /test's own code/],
   'a missing program': [script('./no-such-program'), WRONG, 'broken', /command itself/],
   'a missing source': [script('g++ other.cpp'), WRONG, 'broken', /other.cpp/],
