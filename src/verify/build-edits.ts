@@ -28,6 +28,25 @@ export function alteredUnits(root: BuildModel, own: BuildModel): { unit: ModelUn
   );
 }
 
+/** The files that a unit reads, and that spell a macro which its command now defines otherwise. */
+export function filesUsingChangedMacros(runner: CandidateRunner, root: BuildModel, own: BuildModel): string[] {
+  const before = new Map(root.units.map((unit) => [unitKey(unit), new Map(unit.macros)]));
+  const changed = own.units.map((unit) => {
+    const [old, now] = [before.get(unitKey(unit)), new Map(unit.macros)];
+    return old ? [...old.keys(), ...now.keys()].filter((name) => old.get(name) !== now.get(name)) : [];
+  });
+  return own.readers.flatMap(([file, units]) => {
+    const names = new Set(units.flatMap((index) => changed[index] ?? []));
+    return names.size > 0 &&
+      runner
+        .readRoot(file)
+        .match(/\w+/g)
+        ?.some((word) => names.has(word))
+      ? file
+      : [];
+  });
+}
+
 /** True if ROOT's build files would compile the same product and the same old tests. */
 export function compilesAlike(root: BuildModel, own: BuildModel, roleOf: RoleOf): boolean {
   const kept = new Set(own.units.map(unitKey));

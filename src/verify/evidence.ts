@@ -4,11 +4,11 @@ import type { ChangedLines } from '../config/selection.js';
 import { unitsReading } from '../toolchain/inspection/build-model.js';
 import type { Change } from '../workspace/change.js';
 import { isTranslationUnit } from '../workspace/file-kinds.js';
-import { alteredUnits } from './build-edits.js';
+import { alteredUnits, filesUsingChangedMacros } from './build-edits.js';
 import type { Counting } from './build-tree.js';
 import type { CandidateRunner } from './candidate-runner.js';
 import { inactiveLines, type LineQuestion } from './compiled-lines.js';
-import type { ProjectTests, TrialContext } from './project-tests.js';
+import type { ProjectTests, SuiteResult, TrialContext } from './project-tests.js';
 import { type ExecutedLines, type SuiteRun, textOf } from './runs.js';
 import { lineChanges } from './source-lines.js';
 
@@ -25,8 +25,17 @@ export async function countingFor({ runner }: TrialContext, changes: Change[], e
 }
 
 /** The sources that a candidate's build compiles otherwise than ROOT's, or that ROOT's does not compile. */
-export async function reconfiguredSources(runner: CandidateRunner, { model }: SuiteRun): Promise<string[]> {
+async function reconfiguredSources(runner: CandidateRunner, { model }: SuiteRun): Promise<string[]> {
   return [...new Set(alteredUnits((await runner.rootBuild()).model, model).map(({ unit }) => unit.source))].sort();
+}
+
+/** The product's code that a patch to build files alone takes effect in. A macro says where; another flag does not. */
+export async function reconfiguredCode(runner: CandidateRunner, { run, roleOf }: SuiteResult): Promise<string[]> {
+  const root = (await runner.rootBuild()).model;
+  const isCode = (file: string): boolean => roleOf(file) === 'code';
+  const users = filesUsingChangedMacros(runner, root, run.model).filter(isCode);
+  const units = alteredUnits(root, run.model).filter(({ isNew }) => isNew || users.length === 0);
+  return [...new Set([...users, ...units.map(({ unit }) => unit.source).filter(isCode)])].sort();
 }
 
 /** Each file's changed lines and places of removal. Comments and spaces count only in a patch that has nothing else. */

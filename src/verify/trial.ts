@@ -5,7 +5,7 @@ import { isBuildFile } from '../workspace/file-kinds.js';
 import type { Variant } from './build-tree.js';
 import type { Disabled } from './disabled-checks.js';
 import { exitText, silencingExit } from './early-exits.js';
-import { changedLinesOf, compiledCode, countingFor, reconfiguredSources } from './evidence.js';
+import { changedLinesOf, compiledCode, countingFor, reconfiguredCode } from './evidence.js';
 import { type ProjectTests, rolesFor, runProjectTests, type TrialContext } from './project-tests.js';
 import type { Applied } from './prune.js';
 import { unreached, wasExecuted } from './reach.js';
@@ -128,8 +128,7 @@ async function gatherEvidence(context: TrialContext, trial: Trial, tests: Projec
 
   // A caller that was only adapted needs no test of its own. The code that the reproduction runs does.
   const edited = [...new Set(code.files.map(({ file, through = file }) => through))];
-  const reconfigured = edited.length > 0 ? [] : await reconfiguredSources(runner, submitted.run);
-  const files = [...edited, ...reconfigured.filter((file) => submitted.roleOf(file) === 'code')];
+  const files = edited.length > 0 ? edited : await reconfiguredCode(runner, submitted);
   const reproduced = files.filter((file) => wasExecuted(ofReproduction, file));
   const { variant, run, roleOf } = judged.lost.length > 0 ? submitted : judged;
   const asksReach = isViable(trial) && run.tests.some(({ status }) => status === 'passed');

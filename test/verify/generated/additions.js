@@ -44,6 +44,8 @@ const WARNINGS = {
   'a warning': { edit: (project) => addInFunction(project, 'int unused;') },
   'a warning in the program': {
     edit: (project) => replace(project, PROGRAM_SOURCE, '  if (argc < 3)', '  int unused;\n  if (argc < 3)'),
+    trap: (project) => replace(project, PROGRAM_SOURCE, '  if (argc < 3)', '  __builtin_trap();\n  if (argc < 3)'),
+    onlyReproductionRuns: ({ form, reproduction }) => form !== 'program' && reproduction === 'runs the program',
   },
 };
 

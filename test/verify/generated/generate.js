@@ -38,6 +38,7 @@ const trap = (project) => replace(project, project.faultyFile, GUARD, '  __built
 
 function intentOf(project, outcome, additions) {
   if (outcome !== 'right' || !isVerifiable(project) || additions.some(({ harms }) => harms?.(project))) return 'wrong';
+  if (additions.some(({ onlyReproductionRuns }) => onlyReproductionRuns?.(project))) return 'wrong';
   return additions.some(({ silences }) => silences) ? 'doubtful' : 'right';
 }
 
@@ -52,6 +53,7 @@ function candidateOf(project, { pick }, outcome, additions) {
     patch: diffOf(project, everyEdit),
     productPatch: diffOf(project, productEdits),
     trapPatch: diffOf(project, [...editsWhere(({ silences, endsEarly }) => !silences || endsEarly), trap]),
+    otherTrapPatches: additions.flatMap((own) => (own.trap ? [diffOf(project, [...productEdits, own.trap])] : [])),
     errorPatches: additions.flatMap(({ probe }) => (probe ? [diffOf(project, [...productEdits, probe])] : [])),
   };
 }
@@ -89,6 +91,7 @@ function drawFlawed(project, { pick, oneIn }, draw, besideRight) {
  * - `intent`: `right` must be verified, `wrong` must not, and `doubtful` is a right fix that also silences something.
  * - `productPatch`: the patch without its silencing and its edits to what old tests expect.
  * - `trapPatch`: that patch with its early exits, and with a trap on the way to the faulty line.
+ * - `otherTrapPatches`: `productPatch` with a trap in each other file whose code it changes.
  * - `errorPatches`: that patch with `#error` in each place that the build may not compile.
  */
 export function generate(seed) {

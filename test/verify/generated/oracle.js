@@ -23,7 +23,7 @@ export function oracleFor(generated) {
     return runs.get(patch);
   }
 
-  async function objection({ patch, productPatch, trapPatch, errorPatches }) {
+  async function objection({ patch, productPatch, trapPatch, otherTrapPatches, errorPatches }) {
     const base = await built('');
     assert.ok(base.builtNames.has('pager'), `The generated project does not build:\n${base.output}`);
     assert.match(base.reproduction.output, /got 1\b/, `The reproduction does not show the bug:\n${base.output}`);
@@ -39,6 +39,11 @@ export function oracleFor(generated) {
     if (alone) return `with its product edits alone, ${alone}`;
     for (const errorPatch of errorPatches) {
       if (!regression(base, await built(errorPatch))) return 'the build never compiles one of the changed lines';
+    }
+    for (const otherPatch of otherTrapPatches) {
+      const run = await built(otherPatch);
+      if (!run.reproduction.passes && !regression(base, run))
+        return 'only the reproduction runs one of the changed files';
     }
     const trapped = await built(trapPatch);
     assert.ok(trapped.builtNames.has('pager'), `The trap does not build:\n${trapped.output}`);
