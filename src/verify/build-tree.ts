@@ -51,7 +51,8 @@ export async function freshTree(
   const coverage = coverageFlags(counting);
   const isMonitored = await installStandIns(plain, 'exit-monitor.c', place);
   const monitor = isMonitored ? [...monitorWords(plain), ...(counting ? ['-Wl,-u,__gcov_dump'] : [])] : [];
-  configureStandIns(plain, { flags: ['-g', ...coverage], linked: monitor, shared: true });
+  // The version is for addr2line, as in compile.sh.
+  configureStandIns(plain, { flags: ['-gdwarf-4', ...coverage], linked: monitor, shared: true });
 
   // What the build itself runs, such as a generator, is not what the tests do.
   const observed = { GCOV_PREFIX: `${kit}/counts`, CPPMEND_EXITS: exitsFile(plain) };

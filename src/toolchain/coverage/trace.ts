@@ -37,7 +37,7 @@ export const untraced = (...notes: string[]): Trace => ({ coverage: [], stack: [
 async function instrumented({ sandbox, signal }: BuildSite): Promise<Sandbox | undefined> {
   if (!(await installStandIns(sandbox, 'crash-handler.c', { signal }))) return undefined;
   const kit = kitFolder(sandbox);
-  const flags = ['--coverage', '-g', '-O0', '-fno-inline', '-U_FORTIFY_SOURCE'];
+  const flags = ['--coverage', '-gdwarf-4', '-O0', '-fno-inline', '-U_FORTIFY_SOURCE'];
   configureStandIns(sandbox, { flags, linked: [`${kit}/crash-handler.o`] });
   return withStandIns(sandbox, {
     GCOV_PREFIX: `${kit}/counts`,

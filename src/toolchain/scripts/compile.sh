@@ -33,7 +33,8 @@ for word; do
       # -MMD would leave out the project's headers that it includes as system ones.
       -MD | -MMD) depfile=${depfile:--} word=-MD ;;
       -Wp,-MD,* | -Wp,-MMD,*) depfile=${word##*,} ;;
-      -g | -g[1-3] | -ggdb* | -gdwarf*) debug=1 ;;
+      -g | -g[1-3] | -ggdb*) debug=$word ;;
+      -gdwarf*) debug=${debug:--g} ;;
       -std=*++*) default_standard= ;;
       -o?*) output=${word#-o} ;;
       # A probe or a test may be there to see a warning become an error.
@@ -65,8 +66,9 @@ done
 
 extra=()
 if [[ $first_source ]]; then
-  extra=(-UNDEBUG -isystem "$tools/include")
-  [[ $debug ]] || extra+=(-g1)
+  # With DWARF 5, addr2line 2.40 takes a header's function at the start of a unit for the source file's own. Naming a
+  # version raises the level, so the level comes after it.
+  extra=(-UNDEBUG -isystem "$tools/include" -gdwarf-4 "${debug:--g1}")
   [[ $cxx && $standard$default_standard ]] && extra+=("-std=${standard:-$default_standard}")
 fi
 extra+=("${added[@]}")
