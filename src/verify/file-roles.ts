@@ -35,12 +35,20 @@ export interface RoleEvidence {
   selfChecking?: string[] | undefined;
   /** The command and the files of the reproduction. */
   reproduction?: string | undefined;
+  /** The files whose `main` the candidate leaves with fewer ways to fail, while it changes other code too. */
+  failingLess?: string[];
 }
 
 export const TEST_CASE = /^[ \t]*((TYPED_)?TEST(_[FP])?|([A-Z]+_){0,3}(TEST_CASE|SCENARIO)(_[A-Z]+)?)\s*\(/m;
 const MAIN = /\b(main|QTEST_\w*MAIN)\s*\(/;
 /** A function, a type, or a header of the project's that may hold either. */
 const MORE_THAN_VALUES = /\w\(|\b(class|struct|template)\b|#\s*include\s*("|<.*\/)/;
+
+/** How many statements from a file's `main` on can end the program with a failure. */
+export function failingExits(text: string): number {
+  const start = text.search(MAIN);
+  return start < 0 ? 0 : [...text.slice(start).matchAll(/\b(return|exit)\b(?![\s(]*(0|EXIT_SUCCESS)[\s)]*;)/g)].length;
+}
 
 type ModelTarget = BuildModel['targets'][number];
 
@@ -50,7 +58,7 @@ const isPublicHeader = (file: string): boolean =>
 
 /** Gives the function that says, by one build, whether a file of code belongs to the tests. */
 function testCodeIn(model: BuildModel, evidence: RoleEvidence): (file: string) => boolean {
-  const { read, selfChecking = [], reproduction } = evidence;
+  const { read, selfChecking = [], failingLess = [], reproduction } = evidence;
   const owners = groupBy(
     model.targets.flatMap((target) => target.sources.filter(isTranslationUnit).map((source) => ({ source, target }))),
     ({ source }) => source,
@@ -78,6 +86,8 @@ function testCodeIn(model: BuildModel, evidence: RoleEvidence): (file: string) =
       ({ name, onlyForTests }) => onlyForTests === true || selfChecking.includes(name),
     );
     const isUsed = isReproduced(source, ...programs.map(({ name }) => name));
+    // Its exit code is the verdict of those tests.
+    if (failingLess.includes(source)) return true;
     return isTestName(source) || !isUsed || (checksItself && !isInProductFolder(source));
   }
 

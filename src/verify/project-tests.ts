@@ -3,6 +3,7 @@ import type { Expectation } from '../config/selection.js';
 import { decodeText } from '../config/text.js';
 import { testKey } from '../toolchain/results.js';
 import type { Change } from '../workspace/change.js';
+import { isCode, isTestPath } from '../workspace/file-kinds.js';
 import {
   compareTests,
   type Comparison,
@@ -15,7 +16,7 @@ import {
 import { compilesAlike, redefinitions, touchesWarnings } from './build-edits.js';
 import type { Counting, Variant } from './build-tree.js';
 import { type CandidateRunner, ROOT } from './candidate-runner.js';
-import { fileRoles, type RoleEvidence, type RoleOf } from './file-roles.js';
+import { failingExits, fileRoles, type RoleEvidence, type RoleOf } from './file-roles.js';
 import { keyOf } from './result-cache.js';
 import { type Reproduction, type SuiteRun, textOf } from './runs.js';
 import { withRootTests } from './test-edits.js';
@@ -54,8 +55,12 @@ export function rolesFor(
   more: Partial<RoleEvidence> = {},
 ): RoleOf {
   const added = new Map(changes.flatMap(({ path, after }) => (after ? [[path, after.bytes]] : [])));
+  const textAfter = (file: string): string => decodeText(added.get(file) ?? new Uint8Array());
+  const code = [...added.keys()].filter((file) => isCode(file, textAfter(file)) && !isTestPath(file));
+  const failsLess = (file: string): boolean => failingExits(textAfter(file)) < failingExits(runner.readRoot(file));
   return fileRoles({
-    read: (file) => runner.readRoot(file) || decodeText(added.get(file) ?? new Uint8Array()),
+    failingLess: code.length > 1 ? code.filter(failsLess) : [],
+    read: (file) => runner.readRoot(file) || textAfter(file),
     files: runner.rootFiles,
     reproduction: reproduction && textOf(reproduction.test),
     ...more,

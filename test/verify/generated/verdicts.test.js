@@ -8,8 +8,8 @@ import { serve } from '../../support/product.js';
 import { generate } from './generate.js';
 import { oracleFor } from './oracle.js';
 
-/** One case for each build system. A change to the generator changes every case. */
-const QUICK_SEEDS = '168,142,11';
+/** Hard cases in each build system. A change to the generator changes every case. */
+const QUICK_SEEDS = '168,142,160,11';
 /** Where a Makefile's own checks fail on ROOT as one test, no patch can be told from a wrong one. */
 const UNDECIDABLE = /fails on ROOT too, and its checks can't be told apart/;
 const SEED_TIMEOUT = 10 * 60_000;
