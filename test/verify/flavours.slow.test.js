@@ -2,7 +2,16 @@
 import { it } from 'node:test';
 import { CLANG, FLAVOURS } from './flavours.js';
 
-const TOPICS = ['line-evidence', 'file-kinds', 'clean-trees', 'silencing', 'pruning', 'flaky.slow', 'extra-tests', 'time'];
+const TOPICS = [
+  'line-evidence',
+  'file-kinds',
+  'clean-trees',
+  'silencing',
+  'pruning',
+  'flaky.slow',
+  'extra-tests',
+  'time',
+];
 
 for (const flavour of process.env.CPPMEND_FLAVOURS?.split(',') ?? Object.keys(FLAVOURS)) {
   if (FLAVOURS[flavour].clang && !CLANG) it(flavour, { skip: 'Clang is not installed' });
