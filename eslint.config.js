@@ -13,6 +13,7 @@ const LAYERS = [
   'verify',
   'intent',
   'index',
+  'sema',
   'cpp',
   'toolchain',
   'sandbox',

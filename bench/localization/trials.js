@@ -2,8 +2,8 @@
 import { basename } from 'node:path';
 import { AutoModelForSequenceClassification, AutoTokenizer, env } from '@xenova/transformers';
 import { textOf } from '../../dist/intent/corpus/entries.js';
-import { LocalEmbedder } from '../../dist/intent/meaning/local.js';
-import { Meaning } from '../../dist/intent/meaning/meaning.js';
+import { LocalEmbedder } from '../../dist/intent/embeddings/local.js';
+import { EmbeddingIndex } from '../../dist/intent/embeddings/embedding-index.js';
 import { meaningOf } from '../../dist/intent/ranking/evidence.js';
 import { rank } from '../../dist/intent/ranking/rank.js';
 import { byBestPassage } from '../../dist/intent/ranking/signal.js';
@@ -24,7 +24,7 @@ class PrefixedEmbedder extends LocalEmbedder {
 export function embedderTrial(model) {
   const watch = { signal: new AbortController().signal, onProgress: () => undefined };
   const Embedder = /\be5\b/.test(basename(model)) ? PrefixedEmbedder : LocalEmbedder;
-  const meaning = new Meaning(new Embedder(model), watch);
+  const meaning = new EmbeddingIndex(new Embedder(model), watch);
   const inAnyOrder = () => 1;
   return {
     name: `embedder ${basename(model)}`,

@@ -2,8 +2,8 @@
 import { join } from 'node:path';
 import { env as transformers, pipeline } from '@xenova/transformers';
 import { loadSettings } from '../../dist/config/settings.js';
-import { isEmbedded } from '../../dist/intent/meaning/meaning.js';
-import { passageText } from '../../dist/intent/meaning/texts.js';
+import { isEmbedded } from '../../dist/intent/embeddings/embedding-index.js';
+import { passageText } from '../../dist/intent/embeddings/texts.js';
 import { withIndex } from '../../dist/tools/code/indexed.js';
 import { withIntent } from '../../dist/tools/code/intent.js';
 import { Project } from '../../dist/tools/project.js';

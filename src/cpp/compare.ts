@@ -5,7 +5,7 @@ import { extractFacts } from './extract.js';
 import type { Gap } from './facts.js';
 import { type Directive, lex } from './lexer.js';
 import { PastLimit } from './limits.js';
-import { parsePhrase } from './phrases/phrase.js';
+import { parseFragment } from './fragments/fragment.js';
 import { readDefinition } from './preprocessor/macro.js';
 import { childIn, type Parse, type SyntaxNode } from './syntax.js';
 import { isMacroLike, isWord, type Token, wordSet } from './tokens.js';
@@ -78,8 +78,8 @@ function findLocals(parse: Parse, tokens: Token[], kept: ReadonlySet<string>): M
     const isDecoration = (at: number): boolean =>
       isMacroLike(code.text(at)) &&
       (code.at(at + 1).kind === 'keyword' || (isWord(code.at(at + 1)) && isWord(code.at(at + 2))));
-    const phrase = [...code.tokens.keys()].filter((at) => !isDecoration(at));
-    return numberLocals(code, parsePhrase(code, phrase).tree, kept);
+    const fragment = [...code.tokens.keys()].filter((at) => !isDecoration(at));
+    return numberLocals(code, parseFragment(code, fragment).tree, kept);
   } catch (error) {
     if (error instanceof PastLimit) return new Map();
     throw error;

@@ -9,7 +9,7 @@ import { ENCLOSURES } from './preprocessor/enclosures.js';
 import type { Macro, MacroLookup } from './preprocessor/macro.js';
 import { predefinedMacro } from './preprocessor/predefined.js';
 import { preprocess, type Preprocessed } from './preprocessor/preprocess.js';
-import { respell } from './respell.js';
+import { normalizeTokens } from './normalize.js';
 import type { Parse } from './syntax.js';
 import { END, type Token, tokenAt } from './tokens.js';
 
@@ -50,7 +50,7 @@ function readConfigurations(parse: Parse, file: Preprocessed, facts: FileFacts, 
   let step = all.next();
   for (; !step.done; step = all.next()) {
     const { tokens, fresh } = step.value;
-    const own = respell(tokens, isC);
+    const own = normalizeTokens(tokens, isC);
     const code = new Code(heads.length > 0 ? heads.concat(own, ends) : own, parse, (gap, branch) => {
       if (!fresh || fresh.has(branch)) file.gaps.push(gap);
     });
@@ -73,7 +73,7 @@ function readFile(parse: Parse, text: string, lookup: MacroLookup): FileFacts {
   const facts: FileFacts = { ...noFacts(), includes: file.includes, macroUses: [...file.macroUses] };
   const enclosures = lookup(ENCLOSURES)?.body.split('\n') ?? [''];
   for (const enclosure of file.tokens.length > 0 ? enclosures : []) {
-    const heads = enclosure ? respell(preprocess(lex(enclosure), lookup).tokens, isC) : [];
+    const heads = enclosure ? normalizeTokens(preprocess(lex(enclosure), lookup).tokens, isC) : [];
     readConfigurations(parse, file, facts, heads, isC);
   }
   facts.declarations = facts.declarations.concat(file.macros);

@@ -1,5 +1,5 @@
 // What one file says, with no knowledge of any other beyond its macros. Plain JSON.
-import type { Body, Expression, Name, Parameter, TemplateParameter, Type } from './terms.js';
+import type { Body, Expression, Name, Parameter, TemplateParameter, Type } from './ast/nodes.js';
 
 export interface Declared {
   /** Unqualified and without template arguments: `append`, `~Foo`, `operator==`, `operator bool`. Empty when unnamed. */

@@ -1,6 +1,6 @@
 // What is known about a tree's files. It is plain data, and any snapshot, however old, is a sound start for an update.
 import type { IncludedPath } from '../cpp/preprocessor/directives.js';
-import type { Origin } from './model.js';
+import type { Origin } from '../sema/model.js';
 import type { CompileCommands } from './tree/compile-commands.js';
 
 /** What a file's path and text say by themselves. */

@@ -12,8 +12,8 @@ import { type Describer, describeFeatures, DESCRIPTION_TABLES } from './features
 import { Histories } from './history/histories.js';
 import { History } from './history/history.js';
 import { COMMIT_TABLES } from './history/log.js';
-import type { Embedder } from './meaning/embedder.js';
-import { Meaning } from './meaning/meaning.js';
+import type { Embedder } from './embeddings/embedder.js';
+import { EmbeddingIndex } from './embeddings/embedding-index.js';
 import { readQuery } from './query/query.js';
 import { templateLines } from './query/sections.js';
 import type { Search } from './ranking/signal.js';
@@ -47,7 +47,7 @@ export class IntentIndex {
   readonly #corpora: Corpora;
   readonly #histories: Histories;
   readonly #catalogues: Catalogues;
-  readonly #meaning: Meaning | undefined;
+  readonly #meaning: EmbeddingIndex | undefined;
   readonly #closing = new AbortController();
   #progress: Progress = { message: 'Indexing words' };
   /** Indexing belongs to no one caller, and goes on when they leave. */
@@ -61,7 +61,7 @@ export class IntentIndex {
     this.#corpora = new Corpora(new PassageStore(this.#database), this.#background);
     this.#histories = new Histories(root, this.#database, this.#background);
     this.#catalogues = new Catalogues(this.#database);
-    this.#meaning = embedder && new Meaning(embedder, this.#background);
+    this.#meaning = embedder && new EmbeddingIndex(embedder, this.#background);
   }
 
   /** All that ranking `text` takes. Indexing that outlasts the caller's deadline goes on in the background. */

@@ -5,10 +5,10 @@ import type { Settings } from '../config/settings.js';
 import { isDamage } from '../index/store/damage.js';
 import { isSound, removeCache } from './database.js';
 import { IntentIndex } from './intent-index.js';
-import type { Embedder } from './meaning/embedder.js';
-import { EndpointEmbedder } from './meaning/endpoint.js';
-import { LocalEmbedder } from './meaning/local.js';
-import { vectorFile } from './meaning/vectors.js';
+import type { Embedder } from './embeddings/embedder.js';
+import { EndpointEmbedder } from './embeddings/endpoint.js';
+import { LocalEmbedder } from './embeddings/local.js';
+import { vectorFile } from './embeddings/vectors.js';
 
 interface Checkout {
   root: string;

@@ -24,7 +24,7 @@ export default defineTool({
   pageSize: 20,
   run: ({ className }, context) =>
     withIndex(context, (code): z.output<typeof output> => {
-      const found = code.program.find(className, { kinds: CLASS_KINDS }).filter(({ hasBody }) => hasBody);
+      const found = code.semantics.find(className, { kinds: CLASS_KINDS }).filter(({ hasBody }) => hasBody);
       if (found.length === 0) return nothingNamed(code, className, CLASS_KINDS);
       return context.page((window) => {
         const matches = window.take(found).map((symbol, index) => showSourced(code, symbol, window, index));

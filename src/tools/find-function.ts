@@ -40,12 +40,12 @@ export default defineTool({
   run: ({ name, spec }, context) =>
     withIndex(context, (code): z.output<typeof output> => {
       const within = spec ? relativePath(spec, context.project.root, code.view.folder) : undefined;
-      const found = code.program.find(name, { kinds: FUNCTION_KINDS, within });
+      const found = code.semantics.find(name, { kinds: FUNCTION_KINDS, within });
       if (found.length === 0) return nothingNamed(code, name, FUNCTION_KINDS, within);
       return context.page((window) => {
         const matches = window.take(found).map((symbol, index) => ({
           ...showSourced(code, symbol, window, index),
-          overrides: [...new Set(code.program.overrides(symbol).map(({ qualifiedName }) => qualifiedName))],
+          overrides: [...new Set(code.semantics.overrides(symbol).map(({ qualifiedName }) => qualifiedName))],
         }));
         return { matches, total: found.length, ...indexNotes(code.view, matches) };
       });

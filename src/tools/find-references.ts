@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { CodeSymbol } from '../index/model.js';
-import type { Reference } from '../index/resolve/answers.js';
+import type { CodeSymbol } from '../sema/model.js';
+import type { Reference } from '../sema/answers.js';
 import { certaintyField } from './code/calls.js';
 import { excerpt } from './code/excerpt.js';
 import { type Code, withIndex } from './code/indexed.js';
@@ -31,10 +31,10 @@ interface Use {
 }
 
 /** One use for each line: the surest, where a line uses several of the symbols. */
-function usesOf({ view, program }: Code, symbols: readonly CodeSymbol[]): Use[] {
+function usesOf({ view, semantics }: Code, symbols: readonly CodeSymbol[]): Use[] {
   const byFile = new Map<string, Map<number, Use>>();
   for (const target of symbols) {
-    for (const reference of program.references(target)) {
+    for (const reference of semantics.references(target)) {
       const { file, line, certainty } = reference;
       const rank = (view.origin(file) ? 2 : 0) + (certainty === 'guess' ? 1 : 0);
       const byLine = byFile.get(file) ?? new Map<number, Use>();
@@ -63,7 +63,7 @@ export default defineTool({
   pageSize: 40,
   run: ({ name }, context) =>
     withIndex(context, (code): z.output<typeof output> => {
-      const symbols = code.program.find(name);
+      const symbols = code.semantics.find(name);
       if (symbols.length === 0) return nothingNamed(code, name);
       const uses = usesOf(code, symbols);
       return context.page((window) => {

@@ -39,13 +39,13 @@ export default defineTool({
   output,
   pageSize: 100,
   run: (input, context) =>
-    withIndex(context, ({ view, program }): z.output<typeof output> => {
+    withIndex(context, ({ view, semantics }): z.output<typeof output> => {
       const file = resolveInside(view.folder, relativePath(input.file, context.project.root, view.folder));
       if (view.factsKey(file) === undefined) {
         const note = `${file} is not indexed (${whyNotIndexed(view, file)}). ReadCode and SearchText take any text file.`;
         return { file, symbols: [], total: 0, ...indexNotes(view, [], note) };
       }
-      const found = program.symbolsIn(file);
+      const found = semantics.symbolsIn(file);
       return context.page((window) => ({
         file,
         symbols: window.take(found).map((symbol) => showSymbol(symbol, view)),

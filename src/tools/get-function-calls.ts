@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { CodeSymbol } from '../index/model.js';
-import type { CallEdge } from '../index/resolve/answers.js';
+import type { CodeSymbol } from '../sema/model.js';
+import type { CallEdge } from '../sema/answers.js';
 import {
   calleeLines,
   callerLines,
@@ -59,20 +59,20 @@ export default defineTool({
   pageSize: 30,
   run: ({ functionName, className, direction, depth }, context) =>
     withIndex(context, (code): z.output<typeof output> => {
-      const { view, program } = code;
+      const { view, semantics } = code;
       const within = className || undefined;
-      const found = program.find(functionName, { kinds: FUNCTION_KINDS, within });
+      const found = semantics.find(functionName, { kinds: FUNCTION_KINDS, within });
       if (found.length === 0) return nothingNamed(code, functionName, FUNCTION_KINDS, within);
       const walk = (way: Direction, start: CodeSymbol) => {
         const stepsFrom = (symbol: CodeSymbol): readonly CallEdge[] =>
-          direction === way || direction === 'both' ? program[way](symbol) : [];
+          direction === way || direction === 'both' ? semantics[way](symbol) : [];
         const graph = { stepsFrom, nodeAt: (edge: CallEdge) => edge.symbol, keyOf: (edge: CallEdge) => edge.symbol.id };
         return reach(graph, start, { depth, limit: REACH_LIMIT });
       };
       const callsOf = remembered((symbol: CodeSymbol) => ({
         callees: walk('callees', symbol),
         callers: walk('callers', symbol),
-        overriders: direction === 'callers' ? [] : program.overriders(symbol),
+        overriders: direction === 'callers' ? [] : semantics.overriders(symbol),
       }));
       return context.page((window) => {
         const taken = window.take(found);

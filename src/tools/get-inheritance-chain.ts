@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { CodeSymbol } from '../index/model.js';
-import type { Base } from '../index/resolve/answers.js';
+import type { CodeSymbol } from '../sema/model.js';
+import type { Base } from '../sema/answers.js';
 import { type Code, withIndex } from './code/indexed.js';
 import { CLASS_KINDS, nameArgument, nearestField, nothingNamed, nothingText } from './code/nearest.js';
 import { indexNotes, notesField, resultText, shareLine, totalField } from './code/notes.js';
@@ -61,13 +61,13 @@ export default defineTool({
   pageSize: 50,
   run: ({ className }, context) =>
     withIndex(context, (code): z.output<typeof output> => {
-      const { view, program } = code;
-      const found = program.find(className, { kinds: CLASS_KINDS }).filter(({ hasBody }) => hasBody);
+      const { view, semantics } = code;
+      const found = semantics.find(className, { kinds: CLASS_KINDS }).filter(({ hasBody }) => hasBody);
       if (found.length === 0) return nothingNamed(code, className, CLASS_KINDS);
       const familyOf = remembered((start: CodeSymbol) => ({
-        bases: relativesOf(start, (symbol) => program.bases(symbol)),
+        bases: relativesOf(start, (symbol) => semantics.bases(symbol)),
         derived: relativesOf(start, (base) =>
-          program.derived(base).map((symbol) => ({ qualifiedName: symbol.qualifiedName, symbol })),
+          semantics.derived(base).map((symbol) => ({ qualifiedName: symbol.qualifiedName, symbol })),
         ),
       }));
       return context.page((window) => {

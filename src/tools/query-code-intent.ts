@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { UserError } from '../config/errors.js';
 import { checkIssueText } from '../config/issue-text.js';
-import { SYMBOL_KINDS } from '../index/model.js';
+import { SYMBOL_KINDS } from '../sema/model.js';
 import { shortName } from '../intent/corpus/corpus.js';
 import { type FeatureHit, rankFeatures } from '../intent/features/catalogue.js';
 import { joinParts, type Span, symbolOf } from '../intent/ranking/spans.js';
@@ -52,8 +52,11 @@ function showFeature({ name, summary, files, passages }: FeatureHit): Result['fe
   };
 }
 
-function showSpan({ item, line, endLine, reason }: Span, { query, program, view }: Located): Result['symbols'][number] {
-  const symbol = symbolOf(item, query, program);
+function showSpan(
+  { item, line, endLine, reason }: Span,
+  { query, semantics, view }: Located,
+): Result['symbols'][number] {
+  const symbol = symbolOf(item, query, semantics);
   const file = item.file.path;
   const shown = symbol
     ? showSymbol(symbol, view)

@@ -84,8 +84,8 @@ async function readLines(caller: Caller, given: string, startLine = 1, endLine?:
 }
 
 function readSymbol(code: Code, name: string, within: string | undefined): Result {
-  const { view, program } = code;
-  const [symbol, ...rest] = program.find(name, { within });
+  const { view, semantics } = code;
+  const [symbol, ...rest] = semantics.find(name, { within });
   if (!symbol) {
     const { nearest, notes } = nothingNamed(code, name, undefined, within);
     return { text: '', nearest, ...(notes && { notes }) };

@@ -8,7 +8,7 @@ import { locate } from './code/intent.js';
 import { indexNotes, resultText } from './code/notes.js';
 import { showSymbol, symbolLine, symbolSchema } from './code/symbol.js';
 import { defineTool } from './tool.js';
-import type { Place } from '../index/model.js';
+import type { Place } from '../sema/model.js';
 import { gatherEvidence, hintsOf } from './tracing/evidence.js';
 import { earlierRecord, newRecord } from './tracing/record.js';
 import { describeEvidence, mostSuspectFirst } from './tracing/suspicion.js';

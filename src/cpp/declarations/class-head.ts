@@ -1,5 +1,5 @@
 import type { Code, Range } from '../code.js';
-import { holdsStatements } from '../phrases/wording.js';
+import { holdsStatements } from '../fragments/grammar-workarounds.js';
 import { isMacroLike, wordSet } from '../tokens.js';
 import { isPlain, scanName, startsName, type WrittenName } from './names.js';
 

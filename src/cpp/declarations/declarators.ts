@@ -1,8 +1,8 @@
 // [dcl.pre] A simple declaration or a function's definition: specifiers, and then declarators.
 import type { Code } from '../code.js';
 import type { VariableDeclaration } from '../facts.js';
-import { parseArguments, parseExpression } from '../phrases/terms.js';
-import { holdsStatements } from '../phrases/wording.js';
+import { parseArguments, parseExpression } from '../fragments/parse.js';
+import { holdsStatements } from '../fragments/grammar-workarounds.js';
 import { isSuiteMacro } from '../preprocessor/frameworks.js';
 
 import { isMacroLike } from '../tokens.js';

@@ -1,8 +1,8 @@
 import type { Code, Range } from '../code.js';
 import type { Declared, FunctionDeclaration } from '../facts.js';
-import { type Definition, parseBody, parseExpression } from '../phrases/terms.js';
-import type { Expression } from '../terms.js';
-import { spellTarget } from '../terms/names.js';
+import { type Definition, parseBody, parseExpression } from '../fragments/parse.js';
+import type { Expression } from '../ast/nodes.js';
+import { spellTarget } from '../ast/names.js';
 import { abridge, isMacroLike } from '../tokens.js';
 import { scanClassHead } from './class-head.js';
 import { readTypeId, typeOf } from './head-types.js';

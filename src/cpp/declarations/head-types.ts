@@ -1,7 +1,7 @@
 import type { Code, Range } from '../code.js';
-import { parseType } from '../phrases/terms.js';
-import type { Type } from '../terms.js';
-import { fundamentalType } from '../terms/types.js';
+import { parseType } from '../fragments/parse.js';
+import type { Type } from '../ast/nodes.js';
+import { fundamentalType } from '../ast/types.js';
 import { FUNDAMENTAL, hasType, type Head, scanHead } from './head.js';
 import { readName, type WrittenName } from './names.js';
 

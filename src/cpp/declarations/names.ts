@@ -1,6 +1,6 @@
 import type { Code, Range } from '../code.js';
-import { parseExpression, parseTemplateArguments } from '../phrases/terms.js';
-import type { Name, NamePart } from '../terms.js';
+import { parseExpression, parseTemplateArguments } from '../fragments/parse.js';
+import type { Name, NamePart } from '../ast/nodes.js';
 import { isMacroLike } from '../tokens.js';
 
 /** A name as it is written, with its scopes and template arguments. */

@@ -2,7 +2,7 @@ import type { Code, Range } from '../code.js';
 import type { Declaration, Declared, FileFacts } from '../facts.js';
 import type { Configuration } from '../preprocessor/configurations.js';
 import { conditionOf } from '../preprocessor/preprocess.js';
-import type { Expression, TemplateParameter } from '../terms.js';
+import type { Expression, TemplateParameter } from '../ast/nodes.js';
 
 import { readName, type WrittenName } from './names.js';
 

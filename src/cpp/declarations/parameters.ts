@@ -1,7 +1,7 @@
 import type { Code, Range } from '../code.js';
 import type { FunctionDeclaration } from '../facts.js';
-import { parseExpression } from '../phrases/terms.js';
-import type { Parameter, TemplateParameter } from '../terms.js';
+import { parseExpression } from '../fragments/parse.js';
+import type { Parameter, TemplateParameter } from '../ast/nodes.js';
 import { readTypeId, typeOf } from './head-types.js';
 import { type Head, scanHead } from './head.js';
 import { readName, scanName, startsName } from './names.js';

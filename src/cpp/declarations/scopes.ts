@@ -1,6 +1,6 @@
 // The declarations of a file, a namespace or a class, told apart by how each begins.
 import type { Code, Range } from '../code.js';
-import { parseExpression } from '../phrases/terms.js';
+import { parseExpression } from '../fragments/parse.js';
 import { isMacroLike, wordSet } from '../tokens.js';
 import { readDeclarators } from './declarators.js';
 import { readTypeId } from './head-types.js';

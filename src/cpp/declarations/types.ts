@@ -1,7 +1,7 @@
 import type { Code, Range } from '../code.js';
 import type { VariableDeclaration } from '../facts.js';
-import { parseExpression } from '../phrases/terms.js';
-import type { Type } from '../terms.js';
+import { parseExpression } from '../fragments/parse.js';
+import type { Type } from '../ast/nodes.js';
 import { isMacroLike, wordSet } from '../tokens.js';
 import type { ClassHead } from './class-head.js';
 import { readTypeId } from './head-types.js';

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Database, Statement } from 'better-sqlite3';
 import { append } from '../../config/collections.js';
 import { errorCode } from '../../config/errors.js';
-import type { Use } from '../resolve/answers.js';
+import type { Use } from '../../sema/answers.js';
 import { MissingRecord } from './damage.js';
 import { connect, createDatabase, removeFolder } from './database.js';
 

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../config/collections.js';
 import type { IncludedPath } from '../../cpp/preprocessor/directives.js';
-import type { Origin } from '../model.js';
+import type { Origin } from '../../sema/model.js';
 import type { CompileCommands } from './compile-commands.js';
 
 /** A project's own `string.h` in some folder is not what `<string.h>` means. */

@@ -2,7 +2,7 @@ import { extractFacts } from '../../cpp/extract.js';
 import type { MacroLookup } from '../../cpp/preprocessor/macro.js';
 import { learnMacros, macrosKey } from '../../cpp/preprocessor/repository-macros.js';
 import type { Parse } from '../../cpp/syntax.js';
-import { interfaceOf, mentionedNames } from '../../cpp/terms/mentions.js';
+import { interfaceOf, mentionedNames } from '../../cpp/ast/mentions.js';
 import { hashOf } from '../../workspace/versions.js';
 import { sharedParser } from '../grammar.js';
 import type { FactsRecord } from '../snapshot.js';

@@ -1,4 +1,4 @@
-import { programOf } from '../resolve/program.js';
+import { semanticsOf } from '../../sema/semantics.js';
 import { type Entry, NO_SNAPSHOT } from '../snapshot.js';
 import { type Linked, Links } from '../store/links.js';
 import type { Store } from '../store/store.js';
@@ -24,7 +24,7 @@ export function linker(store: Store): (task: LinkTask) => void {
     const links = Links.forWriting(store.folder, state);
     try {
       const unlinked = files.filter((file) => !links.has(file));
-      links.add(unlinked.map((file) => ({ ...file, uses: programOf(viewOf(entries)).usesIn(file.path) })));
+      links.add(unlinked.map((file) => ({ ...file, uses: semanticsOf(viewOf(entries)).usesIn(file.path) })));
       if (files.length === 0) links.finish();
     } finally {
       links.close();

@@ -1,4 +1,4 @@
-import type { Origin } from '../../index/model.js';
+import type { Origin } from '../../sema/model.js';
 import { isMarkup, isTestPath } from '../../workspace/file-kinds.js';
 
 /** Only `product` code is where a fix is expected. */

@@ -2,13 +2,13 @@ import type { Database } from 'better-sqlite3';
 import { getOrAdd } from '../../config/collections.js';
 import type { Corpus, CorpusFile, Passage } from '../corpus/corpus.js';
 import type { History } from '../history/history.js';
-import type { Vectors } from '../meaning/vectors.js';
+import type { Vectors } from '../embeddings/vectors.js';
 import type { Hit } from '../ranking/rank.js';
 import { Tally } from '../tally.js';
 import { componentsOf } from './components.js';
 import { type Description, storedDescriptions } from './descriptions.js';
 import { type Feature, featuresOf, groupComponents, type Grouping } from './features.js';
-import { tiesAmong } from './ties.js';
+import { affinityAmong } from './affinity.js';
 
 /** One tree's features. */
 export interface Catalogue {
@@ -49,7 +49,7 @@ export class Catalogues {
       const changed = corpus.files.filter((file) => !this.#latest?.files.has(file)).length;
       if (!this.#latest || changed > Math.min(REGROUP_AFTER_FILES, corpus.files.length / 100)) {
         const closeness = vectors && ((a: Passage, b: Passage) => vectors.between(a.digest, b.digest));
-        const grouping = groupComponents(tiesAmong(components, corpus, history, closeness));
+        const grouping = groupComponents(affinityAmong(components, corpus, history, closeness));
         this.#latest = { files: new Set(corpus.files), grouping, inputs };
       }
       const features = featuresOf(components, this.#latest.grouping);

@@ -4,7 +4,7 @@ import type { CorpusFile, Passage } from '../corpus/corpus.js';
 import { Tally } from '../tally.js';
 import { wordsOf } from '../words/terms.js';
 import type { Component } from './components.js';
-import type { Ties } from './ties.js';
+import type { AffinityGraph } from './affinity.js';
 
 export interface Feature {
   name: string;
@@ -26,16 +26,16 @@ const MOST_COMPONENTS = 24;
 /** A tie that is less of its two ends' ties is incidental. */
 const WEAKEST_TIE = 0.04;
 
-function tiedTo(ties: Ties, component: Component, others: Component[]): number {
-  return sum(others.map((other) => ties.get(component)?.of(other) ?? 0));
+function tiedTo(affinity: AffinityGraph, component: Component, others: Component[]): number {
+  return sum(others.map((other) => affinity.get(component)?.of(other) ?? 0));
 }
 
-function groupsOf(ties: Ties): Group[] {
-  const degrees = new Tally([...ties].map(([component, others]) => [component, sum([...others.values()])]));
+function groupsOf(affinity: AffinityGraph): Group[] {
+  const degrees = new Tally([...affinity].map(([component, others]) => [component, sum([...others.values()])]));
   const total = sum([...degrees.values()]);
   const groups = new Map<Component, Group>();
   const edges: { a: Component; b: Component; share: number }[] = [];
-  for (const [a, others] of ties) {
+  for (const [a, others] of affinity) {
     groups.set(a, { members: [a], files: new Set(a.passages.map(({ file }) => file)), degree: degrees.of(a) });
     others.forEach((tie, b) => {
       const share = tie / Math.sqrt(degrees.of(a) * degrees.of(b));
@@ -47,7 +47,7 @@ function groupsOf(ties: Ties): Group[] {
     if (!left || !right || left === right || left.members.length + right.members.length > MOST_COMPONENTS) continue;
     const files = new Set([...left.files, ...right.files]);
     if (files.size > Math.max(MOST_FILES, left.files.size, right.files.size)) continue;
-    const between = sum(left.members.map((member) => tiedTo(ties, member, right.members)));
+    const between = sum(left.members.map((member) => tiedTo(affinity, member, right.members)));
     if (between * total < left.degree * right.degree) continue;
     const joined = { members: [...left.members, ...right.members], files, degree: left.degree + right.degree };
     for (const member of joined.members) groups.set(member, joined);
@@ -55,11 +55,11 @@ function groupsOf(ties: Ties): Group[] {
   return [...new Set(groups.values())];
 }
 
-export function groupComponents(ties: Ties): Grouping {
+export function groupComponents(affinity: AffinityGraph): Grouping {
   return new Map(
-    groupsOf(ties).flatMap(({ members }, feature) =>
+    groupsOf(affinity).flatMap(({ members }, feature) =>
       members.map((member) => {
-        const centrality = (1 + tiedTo(ties, member, members)) * Math.log(1 + member.passages.length);
+        const centrality = (1 + tiedTo(affinity, member, members)) * Math.log(1 + member.passages.length);
         return [member.key, { feature, centrality }] as const;
       }),
     ),

@@ -1,7 +1,7 @@
 // From ranked passages to the spans that a reader is given.
 import { sum } from '../../config/collections.js';
-import type { CodeSymbol } from '../../index/model.js';
-import type { Program } from '../../index/resolve/answers.js';
+import type { CodeSymbol } from '../../sema/model.js';
+import type { Semantics } from '../../sema/answers.js';
 import { lineCount, type Passage } from '../corpus/corpus.js';
 import type { Query } from '../query/query.js';
 import { Tally } from '../tally.js';
@@ -36,13 +36,13 @@ export function joinParts(hits: Hit<Passage>[]): Span[] {
 }
 
 /** Of a run of declarations, the one whose name has most of the query's words. Nothing for a file's includes. */
-export function symbolOf({ declares, file }: Passage, query: Query, program: Program): CodeSymbol | undefined {
+export function symbolOf({ declares, file }: Passage, query: Query, semantics: Semantics): CodeSymbol | undefined {
   const worth = (name: string): number => sum(termsOf(name).map((term) => query.terms.of(term)));
   const [[chosen] = []] = new Tally(declares.map((declared) => [declared, worth(declared[0])])).top(1);
   if (!chosen) return undefined;
   const [name, line] = chosen;
-  const exact = program
+  const exact = semantics
     .symbolsIn(file.path)
     .find((symbol) => symbol.line === line && symbol.qualifiedName.endsWith(name));
-  return exact ?? program.enclosing(file.path, line);
+  return exact ?? semantics.enclosing(file.path, line);
 }

@@ -1,7 +1,7 @@
 // The callees and callers in a result of GetFunctionCalls.
 import { z } from 'zod';
-import type { CodeSymbol } from '../../index/model.js';
-import { type CallEdge, CERTAINTIES } from '../../index/resolve/answers.js';
+import type { CodeSymbol } from '../../sema/model.js';
+import { type CallEdge, CERTAINTIES } from '../../sema/answers.js';
 import type { Code } from './indexed.js';
 import type { Reached } from './reach.js';
 import { nameOf, showSymbol, symbolLine, symbolSchema } from './symbol.js';
@@ -40,13 +40,13 @@ export function showTarget(symbol: CodeSymbol): Target {
 }
 
 export function showCall(
-  { view, program }: Code,
+  { view, semantics }: Code,
   direction: Direction,
   { step, depth, from }: Reached<CallEdge, CodeSymbol>,
 ): ShownCall {
   const { symbol, lines, certainty, virtual, through } = step;
   const candidates = direction === 'callees' ? step.candidates : [];
-  const overriders = direction === 'callees' && virtual ? program.overriders(symbol) : [];
+  const overriders = direction === 'callees' && virtual ? semantics.overriders(symbol) : [];
   return {
     ...showSymbol(symbol, view),
     depth,

@@ -1,6 +1,6 @@
 // The results that are lines of files: FindReferences and SearchText.
 import { z } from 'zod';
-import type { Place } from '../../index/model.js';
+import type { Place } from '../../sema/model.js';
 import type { Code } from './indexed.js';
 import { originField, showSymbol, symbolSchema } from './symbol.js';
 
@@ -14,8 +14,8 @@ export const lineSchema = z.object({
 
 export type ShownLine = z.output<typeof lineSchema>;
 
-export function showLine({ view, program }: Code, { file, line }: Place, text: string): ShownLine {
-  const enclosing = view.factsKey(file) === undefined ? undefined : program.enclosing(file, line);
+export function showLine({ view, semantics }: Code, { file, line }: Place, text: string): ShownLine {
+  const enclosing = view.factsKey(file) === undefined ? undefined : semantics.enclosing(file, line);
   const origin = view.origin(file);
   return { file, line, text, ...(enclosing && { enclosing: showSymbol(enclosing, view) }), ...(origin && { origin }) };
 }

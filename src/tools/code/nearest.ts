@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
-import type { CodeSymbol, SymbolKind } from '../../index/model.js';
+import type { CodeSymbol, SymbolKind } from '../../sema/model.js';
 import type { Code } from './indexed.js';
 import { firstOf, indexNotes, resultText, skippedNote } from './notes.js';
 import { shortened } from './symbol.js';
@@ -42,10 +42,10 @@ function lastPart(name: string): string {
   return outside.split('::').at(-1) ?? '';
 }
 
-function nearestNames({ view, program }: Code, name: string, accepts: (symbol: CodeSymbol) => boolean): string[] {
+function nearestNames({ view, semantics }: Code, name: string, accepts: (symbol: CodeSymbol) => boolean): string[] {
   const nearest = new Set<string>();
   for (const spelling of similarTo(lastPart(name), view.names()).slice(0, TRIED)) {
-    const found = new Set(program.find(spelling).flatMap((symbol) => (accepts(symbol) ? symbol.qualifiedName : [])));
+    const found = new Set(semantics.find(spelling).flatMap((symbol) => (accepts(symbol) ? symbol.qualifiedName : [])));
     const closestFirst = [...found].sort((a, b) => distance(name, a) - distance(name, b));
     for (const qualified of closestFirst.slice(0, OFFERED / 2)) nearest.add(shortened(qualified, NAME_CHARACTERS));
     if (nearest.size >= OFFERED) break;
@@ -68,7 +68,7 @@ const isOnlyDeclared = ({ kind, hasBody }: CodeSymbol): boolean => !hasBody && C
 /** The answer to a name that matches no symbol of these kinds: what else has that name, and the nearest names. */
 export function nothingNamed(code: Code, name: string, kinds?: readonly SymbolKind[], within?: string): Nothing {
   const accepts = (symbol: CodeSymbol): boolean => !isOnlyDeclared(symbol) && (kinds?.includes(symbol.kind) ?? true);
-  const others = code.program
+  const others = code.semantics
     .find(name)
     .filter((symbol) => !accepts(symbol))
     .map((symbol) => {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { count } from '../../config/text.js';
-import type { Place, TreeView } from '../../index/model.js';
+import type { TreeView } from '../../index/model.js';
+import type { Place } from '../../sema/model.js';
 import { shortened, spanOf } from './symbol.js';
 
 const NAMED_IN_A_NOTE = 5;

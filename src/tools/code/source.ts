@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import type { CodeSymbol, TreeView } from '../../index/model.js';
+import type { TreeView } from '../../index/model.js';
+import type { CodeSymbol } from '../../sema/model.js';
 import type { Window } from '../paging.js';
 import type { Code } from './indexed.js';
 import { showSymbol, shortened, type ShownSymbol, symbolLine, symbolSchema } from './symbol.js';
@@ -45,10 +46,10 @@ function leading(lines: readonly string[], characters: number): readonly string[
   return end < 0 ? lines : lines.slice(0, end);
 }
 
-function outlineOf({ view, program }: Code, symbol: CodeSymbol, characters: number): string | undefined {
+function outlineOf({ view, semantics }: Code, symbol: CodeSymbol, characters: number): string | undefined {
   const entry = ({ file, line, signature }: CodeSymbol): string =>
     `${line} ${shortened(signature ?? linesOf(view, file)[line - 1]?.trim() ?? '', MEMBER_CHARACTERS)}`;
-  const members = program.members(symbol);
+  const members = semantics.members(symbol);
   if (members.length === 0) return undefined;
   const entries = [...new Set([symbol, ...members].map(entry))];
   const shown = leading(entries, characters);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { type CodeSymbol, SYMBOL_KINDS, type TreeView } from '../../index/model.js';
+import { type TreeView } from '../../index/model.js';
+import { type CodeSymbol, SYMBOL_KINDS } from '../../sema/model.js';
 
 const SIGNATURE_CHARACTERS = 400;
 const CONDITION_CHARACTERS = 160;

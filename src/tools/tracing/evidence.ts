@@ -1,6 +1,6 @@
 import { getOrAdd } from '../../config/collections.js';
 import type { Test } from '../../config/selection.js';
-import type { CodeSymbol, Place } from '../../index/model.js';
+import type { CodeSymbol, Place } from '../../sema/model.js';
 import { roleOf } from '../../intent/corpus/roles.js';
 import { symbolOf } from '../../intent/ranking/spans.js';
 import type { Coverage } from '../../toolchain/coverage/counters.js';
@@ -24,8 +24,8 @@ export interface Evidence {
 }
 
 /** The places that the issue's text points to, best first. */
-export function hintsOf({ passages, query, program }: Located): Place[] {
-  return passages.flatMap(({ item }) => symbolOf(item, query, program) ?? []);
+export function hintsOf({ passages, query, semantics }: Located): Place[] {
+  return passages.flatMap(({ item }) => symbolOf(item, query, semantics) ?? []);
 }
 
 export interface Findings {
@@ -40,20 +40,20 @@ export interface Findings {
 type Spot = { symbol: CodeSymbol; line: number };
 
 /** A place in the product's own code. One in an amalgamated file is taken back to the source that it was copied from. */
-function spotFinder({ view, program }: Code, reproduction: Test): (place: Place) => Spot | undefined {
+function spotFinder({ view, semantics }: Code, reproduction: Test): (place: Place) => Spot | undefined {
   const sources = new Map<string, CodeSymbol | undefined>();
   function sourceOf(copy: CodeSymbol): CodeSymbol | undefined {
     const length = ({ startLine, endLine }: CodeSymbol): number => endLine - startLine;
     const isTwin = (other: CodeSymbol): boolean =>
       !view.origin(other.file) && other.signature === copy.signature && length(other) === length(copy);
     const key = `${copy.file}:${copy.line}`;
-    if (!sources.has(key)) sources.set(key, program.find(copy.qualifiedName).find(isTwin));
+    if (!sources.has(key)) sources.set(key, semantics.find(copy.qualifiedName).find(isTwin));
     return sources.get(key);
   }
   return ({ file, line }) => {
     const role = roleOf(file, view.origin(file));
     if (role === 'test' || isTestFile(reproduction, file) || !view.hash(file)) return undefined;
-    const symbol = program.enclosing(file, line);
+    const symbol = semantics.enclosing(file, line);
     const source = symbol && role === 'generated' ? sourceOf(symbol) : undefined;
     if (symbol && source) return { symbol: source, line: line - symbol.startLine + source.startLine };
     return symbol && { symbol, line };

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import { UserError } from '../../../config/errors.js';
-import type { Place } from '../../../index/model.js';
+import type { Place } from '../../../sema/model.js';
 
 export const SEARCH_SECONDS = 15;
 

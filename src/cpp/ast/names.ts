@@ -1,0 +1,102 @@
+import { childIn, type SyntaxNode } from '../syntax.js';
+import type { Name, NamePart, Type } from './nodes.js';
+import { readExpression } from './expressions.js';
+import { partsOf, type Reading } from './reading.js';
+import { readConversionType, readTemplateArguments } from './types.js';
+
+export const ALTERNATIVE_TOKENS = new Map(
+  Object.entries({
+    and: '&&',
+    or: '||',
+    not: '!',
+    not_eq: '!=',
+    compl: '~',
+    bitand: '&',
+    bitor: '|',
+    xor: '^',
+    and_eq: '&=',
+    or_eq: '|=',
+    xor_eq: '^=',
+  }),
+);
+
+export function primaryToken(operator: string): string {
+  return ALTERNATIVE_TOKENS.get(operator) ?? operator;
+}
+
+/** One spelling for an operator function's name, from what follows the keyword. */
+export function operatorName(written: string): string {
+  const token = primaryToken(written.replace(/\s+/g, ''));
+  return /^\w/.test(token) ? `operator ${token}` : `operator${token}`;
+}
+
+/** As clang spells it, without scopes and template arguments, so that a definition's name is its declaration's. */
+export function spellTarget(type: Type): string {
+  if (typeof type === 'string') return type;
+  if (Array.isArray(type)) return type.at(-1)?.name ?? '';
+  switch (type.kind) {
+    case 'const':
+    case 'volatile': {
+      const inner = spellTarget(type.of);
+      return inner.endsWith('*') ? inner + type.kind : `${type.kind} ${inner}`;
+    }
+    case 'pointer':
+    case 'lvalue':
+    case 'rvalue': {
+      const inner = spellTarget(type.of);
+      return inner + (inner.endsWith('*') ? '' : ' ') + { pointer: '*', lvalue: '&', rvalue: '&&' }[type.kind];
+    }
+    default:
+      return type.kind;
+  }
+}
+
+function readPart(node: SyntaxNode, text: Reading): NamePart {
+  const line = text.lineOf(node);
+  switch (node.type) {
+    case 'template_type':
+    case 'template_function':
+    case 'template_method': {
+      const [name, args] = [childIn(node, 'name'), childIn(node, 'arguments')];
+      return {
+        ...(name ? readPart(name, text) : { name: '', line }),
+        args: args ? readTemplateArguments(args, text) : [],
+      };
+    }
+    case 'dependent_name':
+      return readPart(node.children.at(-1) ?? { ...node, type: 'identifier' }, text);
+    case 'decltype':
+      return { name: 'decltype', line, decltype: readExpression(partsOf(node)[0], text) };
+    case 'operator_name':
+      return { name: operatorName(text.textOf(node).slice('operator'.length)), line };
+    case 'operator_cast':
+      return { name: `operator ${spellTarget(readConversionType(node, text))}`, line };
+    case 'destructor_name':
+      return { name: text.textOf(node).replace(/\s+/g, ''), line };
+    default:
+      return { name: text.textOf(node), line };
+  }
+}
+
+/** The scopes of a name, and the node after the last `::`. */
+export function splitName(node: SyntaxNode, text: Reading): { scopes: Name; last: SyntaxNode } {
+  const scopes: Name = [];
+  let last = node;
+  while (last.type === 'qualified_identifier' || last.type === 'nested_namespace_specifier') {
+    const rest = last.children.at(-1);
+    if (!rest) break;
+    const separator = last.children.findIndex((child) => child.type === '::');
+    const scope = childIn(last, 'scope') ?? last.children[separator - 1];
+    if (scope) scopes.push(readPart(scope, text));
+    else if (scopes.length === 0) scopes.push({ name: '', line: text.lineOf(last) });
+    last = rest;
+  }
+  return { scopes, last };
+}
+
+/** Any identifier, qualified or not, a template-id, an operator's name or a nested namespace specifier. */
+export function readName(node: SyntaxNode, text: Reading): Name {
+  const { scopes, last } = splitName(node, text);
+  scopes.push(readPart(last, text));
+  return scopes;
+}

@@ -1,0 +1,103 @@
+import { childIn, type SyntaxNode } from '../syntax.js';
+import type { Type } from './nodes.js';
+import { applyDeclarator } from './declarators.js';
+import { readExpression } from './expressions.js';
+import { readName } from './names.js';
+import { childOfType, descend, partsOf, type Reading } from './reading.js';
+
+const KEYWORD_TYPES = new Set(
+  'void bool char wchar_t char8_t char16_t char32_t short int long unsigned float double __int128'.split(' '),
+);
+
+/** The one spelling of a fundamental type written in several words. */
+export function fundamentalType(words: string[]): string {
+  const longs = words.filter((word) => word === 'long').map(() => 'long');
+  const base = words.find(
+    (word) => !['long', 'short', 'signed', 'unsigned', 'int', 'const', 'volatile'].includes(word),
+  );
+  const size = words.includes('short') ? ['short'] : longs;
+  const sign = words.includes('unsigned')
+    ? ['unsigned']
+    : base === 'char' && words.includes('signed')
+      ? ['signed']
+      : [];
+  return [...sign, ...size, ...(base ? [base] : size.length > 0 ? [] : ['int'])].join(' ');
+}
+
+export function isKeywordType(word: string): boolean {
+  return KEYWORD_TYPES.has(word);
+}
+
+/** Adds the `const` and `volatile` among the node's children. */
+export function qualify(type: Type, node: SyntaxNode): Type {
+  let qualified = type;
+  for (const child of node.children) {
+    const word = child.type === 'type_qualifier' ? child.children[0]?.type : undefined;
+    if (word === 'const' || word === 'volatile') qualified = { kind: word, of: qualified };
+  }
+  return qualified;
+}
+
+/** A class or enum without a name gets one from its place, which the declaration of it can be found by. */
+function readElaborated(node: SyntaxNode, text: Reading): Type {
+  if (childIn(node, 'body') && !text.block?.localTypes.includes(node)) text.block?.localTypes.push(node);
+  const name = childIn(node, 'name');
+  return name ? readName(name, text) : [{ name: '', line: text.lineOf(node) }];
+}
+
+function readAnyType(node: SyntaxNode, text: Reading): Type {
+  switch (node.type) {
+    case 'type_descriptor':
+      return applyDeclarator(readSpecifiers(node, text), childIn(node, 'declarator'), text).type;
+    case 'primitive_type':
+    case 'type_identifier':
+    case 'identifier': {
+      // The grammar counts `size_t` and its like as primitive, but a program may declare them.
+      const name = text.textOf(node);
+      return isKeywordType(name) ? fundamentalType([name]) : name ? [{ name, line: text.lineOf(node) }] : '';
+    }
+    case 'sized_type_specifier':
+      return qualify(fundamentalType(text.textOf(node).split(/\s+/)), node);
+    case 'qualified_identifier':
+    case 'template_type':
+      return readName(node, text);
+    case 'dependent_type':
+    case 'trailing_return_type':
+      return readType(partsOf(node)[0], text);
+    case 'placeholder_type_specifier':
+      return childOfType(node, 'decltype') ? 'decltype(auto)' : 'auto';
+    case 'decltype':
+      return childOfType(node, 'auto')
+        ? 'decltype(auto)'
+        : { kind: 'decltype', of: readExpression(partsOf(node)[0], text) };
+    case 'class_specifier':
+    case 'struct_specifier':
+    case 'union_specifier':
+    case 'enum_specifier':
+      return readElaborated(node, text);
+    case 'parameter_pack_expansion':
+      return { kind: 'pack', of: readType(childIn(node, 'pattern'), text) };
+    default:
+      return { kind: 'value', of: readExpression(node, text) };
+  }
+}
+
+/** A type specifier, a `type_descriptor` or a template argument. */
+export function readType(node: SyntaxNode | undefined, text: Reading): Type {
+  return (node && descend(readAnyType, node, text)) ?? '';
+}
+
+/** The type that a declaration's specifiers give, before any declarator. */
+export function readSpecifiers(declaration: SyntaxNode, text: Reading): Type {
+  return qualify(readType(childIn(declaration, 'type'), text), declaration);
+}
+
+export function readTemplateArguments(list: SyntaxNode, text: Reading): Type[] {
+  return partsOf(list).map((argument) => readType(argument, text));
+}
+
+/** The type that an `operator_cast` converts to. */
+export function readConversionType(cast: SyntaxNode, text: Reading): Type {
+  const { type } = applyDeclarator(readSpecifiers(cast, text), childIn(cast, 'declarator'), text);
+  return typeof type === 'object' && 'returns' in type ? type.returns : type;
+}

@@ -1,0 +1,74 @@
+// Rewrites tokens so that tree-sitter-cpp reads them rightly. Each rule is for valid C++ that its grammar lacks or misreads.
+import type { Code, Range } from '../code.js';
+import { isMacroLike, wordSet } from '../tokens.js';
+import { KEYWORD_RULES } from './keyword-rules.js';
+import { OPERATOR_RULES } from './operator-rules.js';
+import type { Fragment } from './fragment.js';
+
+/** Adds what begins at `at` to the fragment and gives the index after it, or gives nothing to leave the token as it is. */
+export type Rule = (code: Code, at: number, fragment: Fragment) => number | undefined;
+
+/** The items of a list of more tokens are fragments of their own. */
+const MAX_LIST_TOKENS = 100;
+const BLOCK_STARTS = wordSet('if for while do switch try case');
+const TYPE_KEYWORDS = wordSet('const struct void bool char wchar_t short int long unsigned signed float double');
+
+/** Whether the braces at `open` hold statements or members, as against an initializer's values. */
+export function holdsStatements(code: Code, open: number): boolean {
+  const { from, to } = code.inside(open);
+  const startsWithMacroBlock = code.text(code.after(from + 1)) === '{' && isMacroLike(code.text(from));
+  return BLOCK_STARTS.has(code.text(from)) || startsWithMacroBlock || code.find(from, to, ';') < to;
+}
+
+/** A block or a long list is left empty. The requirements of a requires-expression are not. */
+const wordBraces: Rule = (code, at, fragment) => {
+  const before = code.text(at - 1) === ')' ? code.partner(at - 1) - 1 : at - 1;
+  if (code.text(before) === 'requires') return undefined;
+  if (code.partner(at) - at <= MAX_LIST_TOKENS && !holdsStatements(code, at)) return undefined;
+  fragment.push(at, code.partner(at));
+  return code.after(at);
+};
+
+function isTypeOnly(code: Code, { from, to }: Range): boolean {
+  const endsAsType = code.text(to - 1) === '*' || code.text(to - 1) === '&' || TYPE_KEYWORDS.has(code.text(to - 1));
+  return (endsAsType || TYPE_KEYWORDS.has(code.text(from))) && code.find(from, to, '(', '{', '=', '[') === to;
+}
+
+/** A foreign macro may stand before a type, and its arguments may be empty or types: `Q_ARG(int, 3)`. */
+const wordForeignMacro: Rule = (code, at, fragment) => {
+  const next = code.at(at + 1);
+  if ((next.text !== '(' && next.kind !== 'keyword') || !isMacroLike(code.text(at))) return undefined;
+  if (next.kind === 'keyword') return next.text !== 'const' && TYPE_KEYWORDS.has(next.text) ? at + 1 : undefined;
+  if (code.partner(at + 1) < 0 || code.at(at - 1).kind === 'word' || fragment[0] === 'extern') return undefined;
+  fragment.push(at, at + 1);
+  for (const item of code.items(code.inside(at + 1))) {
+    if (item.from > at + 2) fragment.push(item.from - 1);
+    if (item.from === item.to) fragment.push('0');
+    else if (isTypeOnly(code, item)) wordWithin(code, item, fragment, ['sizeof', '(']);
+    else wordRange(code, item, fragment);
+  }
+  fragment.push(code.partner(at + 1));
+  return code.after(at + 1);
+};
+
+/** Adds the tokens to a fragment. */
+export function wordRange(code: Code, { from, to }: Range, fragment: Fragment): Fragment {
+  for (let at = from; at < to;) {
+    const { kind, text } = code.at(at);
+    let rule: Rule | undefined;
+    if (kind === 'word') rule = wordForeignMacro;
+    else if (kind === 'keyword') rule = KEYWORD_RULES.get(text);
+    else if (kind === 'punctuation') rule = text === '{' ? wordBraces : OPERATOR_RULES.get(text);
+    const next = rule?.(code, at, fragment);
+    if (next === undefined) fragment.push(at);
+    at = next ?? at + 1;
+  }
+  return fragment;
+}
+
+/** Adds the tokens between an opening that ends with `(` and a `)`, and gives the index after them. */
+export function wordWithin(code: Code, range: Range, fragment: Fragment, opening: Fragment): number {
+  fragment.push(...opening);
+  wordRange(code, range, fragment).push(')');
+  return range.to;
+}

@@ -1,0 +1,112 @@
+// [dcl.init] Making an object calls a constructor or a conversion function.
+import { isFunction } from '../entities/context.js';
+import { constructorsOf, memberOf } from '../lookup/members.js';
+import { bind, ownHead, scopeAround } from '../lookup/scopes.js';
+import { slotsFor, type Values } from '../types/deduction.js';
+import {
+  classType,
+  type Instance,
+  sameInstance,
+  type Type,
+  UNKNOWN,
+  withConst,
+  withoutReference,
+} from '../types/model.js';
+import { derivationDistance } from '../types/traits.js';
+import { specialize } from '../types/written.js';
+import { byConversionFunction, convert, NO_MATCH, takesList } from './conversions.js';
+import { type CallPlace, makeCall, noteConversion } from './invocations.js';
+import { type Choice, chooseByCount, chooseOverload, type Invocation, takesCount } from './overloads.js';
+import { deduceArguments, isCallable, isTemplate, parametersIn } from './signatures.js';
+import { type Value, valueOfType } from './values.js';
+
+/** [over.match.class.deduct] From the first constructor that fits. Deduction guides are not read. */
+export function deduceClass(type: Type, args: Value[]): Type {
+  if (type.kind !== 'template') return type;
+  const { decl, owner } = type.member;
+  const head = ownHead(decl) ?? [];
+  const source = args.length === 1 ? args[0]?.type : undefined;
+  if (source?.kind === 'class' && source.instance.template === decl)
+    return withConst(classType(source.instance), !!type.const);
+  const scope = bind(head, slotsFor(head), scopeAround({ decl, owner }));
+  const name = decl.declaration.name;
+  for (const constructor of decl.children.filter(isFunction)) {
+    if (constructor.declaration.name !== name || ownHead(constructor) || !takesCount(memberOf(constructor), args))
+      continue;
+    const values: Values = [];
+    const deduced = deduceArguments(parametersIn(constructor, scope), args, values);
+    if (deduced !== false && values.length > 0)
+      return specialize(
+        type.member,
+        Array.from(values, (value) => value ?? UNKNOWN),
+      );
+  }
+  return specialize(
+    type.member,
+    head.map(() => UNKNOWN),
+  );
+}
+
+function chooseConstructor(
+  instance: Instance,
+  args: Value[],
+  { context }: CallPlace,
+  braced: boolean,
+): Choice | undefined {
+  const constructors = constructorsOf(instance);
+  const from = context.decl;
+  if (braced && args.length > 0) {
+    const listing = constructors.filter((member) => isCallable(member) && takesList(member));
+    const listed = chooseOverload(listing, { args: [{ type: UNKNOWN, items: args }], from });
+    if (listed) return listed;
+  }
+  const source = args.length === 1 ? args[0] : undefined;
+  const isCopy = source?.type.kind === 'class' && derivationDistance(source.type.instance, instance) !== -1;
+  if (!isCopy)
+    return chooseOverload(constructors, { args, from }) ?? chooseByCount(source ? [] : constructors, { args, from });
+  // [class.copy.elision] A temporary of the class is not copied. The compiler's own copy beats any conversion.
+  const choice =
+    source.lvalue || source.expiring ? chooseOverload(constructors, { args, from, standardOnly: true }) : undefined;
+  return choice && !(isTemplate(choice.member) && choice.conversions[0]?.binding !== 2) ? choice : undefined;
+}
+
+/** Direct initialization: `T(args)`, `T x(args)`, `new T{args}` or a cast. */
+export function construct(named: Type, args: Value[], place: CallPlace, braced = false): Value {
+  const type = deduceClass(named, args);
+  const [only, second] = args;
+  const choice =
+    type.kind === 'class' && place.context.mentions ? chooseConstructor(type.instance, args, place, braced) : undefined;
+  if (choice) {
+    // With an unknown argument, the compiler's own copy constructor is a rival that is not listed.
+    const mayCopy = only && !second && choice.conversions[0]?.blind;
+    makeCall(choice, mayCopy ? { ...place, certainty: 'likely' } : place);
+  } else if (only && !second && place.context.mentions && type.kind !== 'class') {
+    const direct = convert(only, type, place.context.decl, false);
+    if (direct.rank >= NO_MATCH) noteConversion(byConversionFunction(only, type, place.context.decl, true), place);
+  }
+  return valueOfType(type);
+}
+
+/** Copy initialization: `T x = value`, or a `return`. */
+export function initialize(type: Type, value: Value, place: CallPlace): void {
+  if (!place.context.mentions) return;
+  const target = withoutReference(type);
+  if (value.items) construct(target, value.items, place, true);
+  else if (type.kind === 'class' && value.type.kind === 'class' && sameInstance(type.instance, value.type.instance))
+    construct(type, [value], place);
+  else noteConversion(convert(value, type, place.context.decl), { ...place, certainty: value.certainty });
+}
+
+const FACTORIES = /^make_(unique|shared|optional)$/;
+const EMPLACERS = /^emplace(_back|_front)?$/;
+
+/** `std::make_unique<T>(args)` and `emplace_back(args)` are how many objects are made. */
+export function noteForwardedConstruction({ member }: Choice, { args, explicit }: Invocation, place: CallPlace): void {
+  const { mentions } = place.context;
+  const { name } = member.decl.declaration;
+  const made = FACTORIES.test(name) ? explicit?.[0] : EMPLACERS.test(name) ? member.owner?.args[0] : undefined;
+  const choice = mentions && made?.kind === 'class' ? chooseConstructor(made.instance, args, place, false) : undefined;
+  if (!choice) return;
+  const certainty = choice.rivals.length > 0 ? 'likely' : 'certain';
+  mentions?.push({ target: choice.member.decl, line: place.line, role: 'call', certainty, forwarded: true });
+}

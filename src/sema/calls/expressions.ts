@@ -1,0 +1,199 @@
+// The value of an expression. Each is evaluated once, and notes the names and calls in it on the way.
+import type * as written from '../../cpp/ast/nodes.js';
+import { distinct } from '../entities/memoize.js';
+import { entityOf } from '../entities/redeclarations.js';
+import { isFunction } from '../entities/context.js';
+import { type Entity, isTypeDeclaration } from '../lookup/entities.js';
+import { lookupInType, resolveName } from '../lookup/names.js';
+import { type Context, ownHead } from '../lookup/scopes.js';
+import { chosenDefinitionOf } from '../types/instances.js';
+import { memberOf } from '../lookup/members.js';
+import {
+  builtin,
+  EXTERNAL,
+  INVALID,
+  isInvalid,
+  isOpaque,
+  type Member,
+  type Type,
+  UNKNOWN,
+  withConst,
+} from '../types/model.js';
+import { expansionScopes, resolveType, resolveTypes, typeNamed } from '../types/written.js';
+import { construct } from './construction.js';
+import { closureOf, localValue } from './frames.js';
+import { evaluateCall, isProbing } from './invocations.js';
+import { callOperator, evaluateOperation, pointee, testCondition } from './operators.js';
+import { externalValue } from './external.js';
+import { chooseOverload } from './overloads.js';
+import { isCallable, parameterTypes, returnType } from './signatures.js';
+import { fieldValue, NO_VALUE, selfOf, type Value, valueOfType, variableValue } from './values.js';
+
+/** More than any real chain of `operator->` has. */
+const MAX_ARROWS = 4;
+
+/** What stands to the left of `.` or `->`. */
+export function objectOf({ object, arrow, name }: written.MemberAccess, context: Context): Value {
+  let value = evaluate(object, context);
+  if (value.wraps) return { type: value.wraps, lvalue: true, certainty: 'guess' };
+  if (!arrow) return value;
+  // [over.ref] `->` is applied again until it gives a pointer.
+  for (let count = 0; count < MAX_ARROWS; count++) {
+    const next = callOperator('->', [value], { context, line: name[0]?.line ?? 0 });
+    if (!next) break;
+    value = next;
+  }
+  return pointee(value);
+}
+
+/** [over.over] A function that is named and not called. Which overload is meant depends on where it goes. */
+function functionValue(members: Member[], line: number, { mentions }: Context): Value {
+  const overloads = distinct(members.map(({ decl }) => entityOf(decl)));
+  for (const target of overloads)
+    mentions?.push({ target, line, role: 'use', certainty: overloads.length > 1 ? 'guess' : 'certain' });
+  const [only] = members;
+  if (!only || overloads.length > 1 || !isCallable(only) || ownHead(only.decl)) return NO_VALUE;
+  return { type: { kind: 'function', returns: returnType(only), parameters: parameterTypes(only) }, lvalue: true };
+}
+
+function entityValue(entity: Entity, name: written.Name, object: Value | undefined, context: Context): Value {
+  if (entity.kind === 'parameter') return variableValue(entity.type);
+  const first = entity.kind === 'declared' ? entity.members[0] : undefined;
+  if (entity.kind === 'type' || (first && isTypeDeclaration(first.decl))) {
+    // A template's value parameter, or a type that the parser took for an expression.
+    return { type: typeNamed(entity, name, context).kind === 'value' ? builtin('int') : UNKNOWN };
+  }
+  const { name: word = '', args, line = 0 } = name.at(-1) ?? {};
+  if (args && context.mentions) resolveTypes(args, context);
+  if (entity.kind === 'missing') {
+    if (!entity.open) return { type: INVALID };
+    return isOpaque(entity.open) && entity.open !== EXTERNAL ? NO_VALUE : externalValue(word, name.at(-2)?.name);
+  }
+  if (entity.kind !== 'declared' || !first) return NO_VALUE;
+  if (isFunction(first.decl)) return functionValue(entity.members, line, context);
+  return fieldValue(first, object ?? (first.owner && name.length === 1 ? selfOf(context) : undefined));
+}
+
+/** [expr.unary.op] `&Class::member` is a pointer to a member. */
+export function addressOf(name: written.Name, context: Context): Value | undefined {
+  if (name.length < 2) return undefined;
+  const entity = resolveName(name, context, 'any');
+  const { type } = entityValue(entity, name, undefined, context);
+  const first = entity.kind === 'declared' ? entity.members[0] : undefined;
+  if (isOpaque(type)) return { type };
+  return {
+    type: { kind: first?.owner && !('static' in first.decl.declaration) ? 'member-pointer' : 'pointer', of: type },
+  };
+}
+
+/** Calls a method that the language calls unasked, such as `begin`. That is not noted as a call. */
+function resultOf(object: Value, name: string, context: Context): Value | undefined {
+  const found = lookupInType(object.type, name, 'any', context.decl);
+  const choice = found.kind === 'declared' && chooseOverload(found.members, { args: [], object, from: context.decl });
+  return choice ? valueOfType(returnType(choice.member, choice.specialized.scope), object.certainty) : undefined;
+}
+
+/** [stmt.ranged] */
+function elementOf(range: Value, context: Context): Value {
+  if (range.items) return range.items[0] ?? NO_VALUE;
+  if (range.type.kind === 'array') return pointee(range);
+  const quiet = { ...context, mentions: undefined };
+  const iterator = resultOf(range, 'begin', quiet);
+  if (!iterator) return range.type.kind === 'foreign' ? { type: EXTERNAL } : NO_VALUE;
+  return callOperator('*', [iterator], { context: quiet, line: 0 }) ?? pointee(iterator);
+}
+
+/** [dcl.struct.bind] */
+function bindingOf(whole: Value, index: number): Value {
+  const { type } = whole;
+  if (type.kind !== 'class') return pointee(whole);
+  const { instance } = type;
+  if (instance.template.declaration.name === 'tuple')
+    return variableValue(withConst(instance.args[index] ?? UNKNOWN, !!type.const));
+  const fields = chosenDefinitionOf(instance).decl.children.filter(
+    ({ declaration }) => declaration.kind === 'variable' && !declaration.static,
+  );
+  const field = fields[index];
+  return field ? fieldValue(memberOf(field, instance), whole) : NO_VALUE;
+}
+
+function expand(pattern: written.Expression, context: Context): Value[] {
+  const scopes = isProbing(context) && expansionScopes(pattern, context.scope);
+  return scopes
+    ? scopes.map((scope) => evaluate(pattern, { ...context, scope }))
+    : [{ ...evaluate(pattern, context), expansion: true }];
+}
+
+export function evaluateAll(expressions: written.Expression[], context: Context): Value[] {
+  const values: Value[] = [];
+  for (const expression of expressions) {
+    const isExpansion = typeof expression === 'object' && !Array.isArray(expression) && expression.kind === 'pack';
+    if (isExpansion) values.push(...expand(expression.of, context));
+    else values.push(evaluate(expression, context));
+  }
+  return values;
+}
+
+/** Initializes an object of a known type from what is written after it. */
+export function constructFrom(type: Type, initializer: written.Expression, context: Context, line: number): Value {
+  const list = typeof initializer === 'object' && 'items' in initializer ? initializer : undefined;
+  for (const field of list?.fields ?? []) resolveName([field], context, 'any', type);
+  return construct(type, evaluateAll(list?.items ?? [initializer], context), { context, line }, list?.braced);
+}
+
+export function evaluate(expression: written.Expression, context: Context): Value {
+  if (typeof expression === 'number') return localValue(expression, context.frame);
+  if (Array.isArray(expression))
+    return entityValue(resolveName(expression, context, 'any'), expression, undefined, context);
+  switch (expression.kind) {
+    case 'call':
+      return evaluateCall(expression, context);
+    case 'member': {
+      const object = objectOf(expression, context);
+      return entityValue(resolveName(expression.name, context, 'any', object.type), expression.name, object, context);
+    }
+    case 'operator':
+      return evaluateOperation(expression, context);
+    case 'condition': {
+      const value = evaluate(expression.of, context);
+      testCondition(value, { context, line: expression.line });
+      return value;
+    }
+    case 'list':
+      return { type: UNKNOWN, items: evaluateAll(expression.items, context) };
+    case 'lambda':
+      return { type: closureOf(expression, context) };
+    case 'requires':
+      return { type: builtin('bool') };
+    case 'this':
+      return { type: { kind: 'pointer', of: selfOf(context)?.type ?? UNKNOWN } };
+    case 'literal':
+      return {
+        type: builtin(expression.type),
+        ...(expression.value === 0 && expression.type !== 'bool' && { zero: true }),
+      };
+    case 'string':
+      return { type: { kind: 'array', of: withConst(builtin(expression.type)) }, lvalue: true };
+    case 'cast':
+    case 'new': {
+      const made = constructFrom(resolveType(expression.type, context), expression.operand, context, expression.line);
+      return expression.kind === 'new' ? { type: { kind: 'pointer', of: made.type } } : made;
+    }
+    case 'element':
+      return elementOf(evaluate(expression.of, context), context);
+    case 'pack':
+      return evaluate(expression.of, context);
+    case 'binding':
+      return bindingOf(evaluate(expression.of, context), expression.index);
+    case 'other': {
+      const types = [
+        ...expression.operands.map((operand) => evaluate(operand, context).type),
+        ...resolveTypes(expression.types ?? [], context),
+      ];
+      return {
+        type:
+          isProbing(context) && types.some(isInvalid) ? INVALID : expression.type ? builtin(expression.type) : UNKNOWN,
+      };
+    }
+  }
+}

@@ -1,0 +1,206 @@
+// A function's or a lambda's body: its variables, each typed when it is first needed, and what it declares.
+import type * as written from '../../cpp/ast/nodes.js';
+import { memoize, type Memoizing } from '../entities/memoize.js';
+import type { FunctionDecl, Namespace } from '../entities/context.js';
+import { type Entity, MISSING, type Want } from '../lookup/entities.js';
+import { resolveName, resolveScope } from '../lookup/names.js';
+import type { Context, Scope } from '../lookup/scopes.js';
+import { constantOf } from '../types/constants.js';
+import { withinLimits } from '../types/limits.js';
+import {
+  allOf,
+  builtin,
+  decay,
+  EXTERNAL,
+  isInvalid,
+  isOpaque,
+  isReference,
+  type Truth,
+  type Type,
+  UNKNOWN,
+} from '../types/model.js';
+import { resolveType } from '../types/written.js';
+import { construct, deduceClass, initialize } from './construction.js';
+import { constructFrom, evaluate, evaluateAll } from './expressions.js';
+import { deduceAuto, holdsAuto, NO_VALUE, soleItem, type Value, variableValue } from './values.js';
+
+export interface Frame extends Memoizing {
+  body: written.Body;
+  /** The slot of the first of `locals`. Lower ones are the outer frame's. */
+  firstSlot: number;
+  locals: written.Local[];
+  values: (Value | undefined)[];
+  /** Where the body stands. */
+  outer: Context;
+  /** It is that of a requires-expression. */
+  probing?: boolean;
+}
+
+export const contextOf = memoize((frame: Frame): Context => {
+  return { ...frame.outer, frame, scope: { kind: 'block', frame, parent: frame.outer.scope } };
+});
+
+function frameOf(
+  { body, firstSlot }: Pick<Frame, 'body' | 'firstSlot'>,
+  outer: Context,
+  probing = outer.frame?.probing,
+): Frame {
+  return { body, firstSlot, locals: body.locals ?? [], values: [], outer, probing, memo: [] };
+}
+
+export function functionFrame(decl: FunctionDecl, parent: Scope, mentions?: Context['mentions']): Frame {
+  const { body = {}, parameters, line } = decl.declaration;
+  const scope: Scope = { kind: 'local', decl, parent };
+  const locals = [
+    ...parameters.map(({ type }): written.Local => ({ type, line, parameter: true })),
+    ...(body.locals ?? []),
+  ];
+  return { body, firstSlot: 0, locals, values: [], outer: { scope, decl, mentions }, memo: [] };
+}
+
+/** Gives the variable's value, and notes what its initialization calls. */
+export function declareVariable(
+  { type: declared, initializer, line, parameter }: written.Local,
+  context: Context,
+): Value {
+  const place = { context, line };
+  if (holdsAuto(declared)) {
+    const value = initializer === undefined ? { type: DEPENDENT } : soleItem(evaluate(initializer, context));
+    const type = value.type === EXTERNAL ? EXTERNAL : deduceAuto(declared, value);
+    if (type.kind === 'class') initialize(type, value, place);
+    return type === EXTERNAL ? { ...value, lvalue: true } : variableValue(type, value.certainty);
+  }
+  const type = resolveType(declared, context);
+  if (parameter) return variableValue(type.kind === 'array' || type.kind === 'function' ? decay(type) : type);
+  if (!context.mentions && type.kind !== 'template') return variableValue(type);
+  if (initializer === undefined) {
+    if (!isReference(type)) construct(type.kind === 'array' ? type.of : type, [], place);
+    return variableValue(type);
+  }
+  if (typeof initializer === 'object' && 'items' in initializer && !isReference(type)) {
+    return variableValue(constructFrom(type, initializer, context, line).type);
+  }
+  const value = evaluate(initializer, context);
+  const deduced = deduceClass(type, [value]);
+  initialize(deduced, value, place);
+  return variableValue(deduced);
+}
+
+/** [dcl.fct] An `auto` parameter is a template's. */
+const DEPENDENT: Type = { kind: 'parameter', name: 'auto', depth: -1, index: 0 };
+
+export function localValue(slot: number, frame: Frame | undefined): Value {
+  if (!frame) return NO_VALUE;
+  if (slot < frame.firstSlot) return localValue(slot, frame.outer.frame);
+  const index = slot - frame.firstSlot;
+  const [local, known] = [frame.locals[index], frame.values[index]];
+  if (known || !local) return known ?? NO_VALUE;
+  frame.values[index] = NO_VALUE;
+  // A parameter's type does not see the body's names. A walk types locals in order, and anything else may go deep.
+  const context = local.parameter && !frame.outer.frame && !frame.probing ? frame.outer : contextOf(frame);
+  const declare = (): Value => declareVariable(local, context);
+  return (frame.values[index] = context.mentions ? declare() : withinLimits(declare, NO_VALUE));
+}
+
+/** Evaluates all of a body, for what that notes. Gives the values that it returns. */
+export function walk(frame: Frame, returns: Type | undefined): Value[] {
+  const context = contextOf(frame);
+  const { aliases = [], usings = [], usingNamespaces = [], expressions = [], returned = [] } = frame.body;
+  for (const { type } of aliases) resolveType(type, context);
+  for (const name of usings) resolveName(name, frame.outer, 'any');
+  for (const name of usingNamespaces) resolveScope(name, frame.outer);
+  frame.locals.forEach((_, index) => localValue(frame.firstSlot + index, frame));
+  for (const expression of expressions) evaluate(expression, context);
+  return returned.map(({ value: expression, line }) => {
+    const value = evaluate(expression, context);
+    // [class.copy.elision] A local variable is returned without a copy.
+    const isElided =
+      typeof expression === 'number' &&
+      returns?.kind === 'class' &&
+      value.type.kind === 'class' &&
+      value.type.instance.key === returns.instance.key;
+    if (returns && !isElided) initialize(returns, value, { context, line });
+    return value;
+  });
+}
+
+/** The first of the returned values whose type is known. */
+function firstReturned(frame: Frame): Value {
+  const { returned } = frame.body;
+  for (const { value: expression } of returned ?? []) {
+    const value = evaluate(expression, contextOf(frame));
+    if (!isOpaque(value.type) || returned?.length === 1) return value;
+  }
+  return returned ? NO_VALUE : { type: builtin('void') };
+}
+
+export function returnedValue(decl: FunctionDecl, scope: Scope): Value {
+  return 'body' in decl.declaration ? firstReturned(functionFrame(decl, scope)) : NO_VALUE;
+}
+
+let closures = 0;
+
+export function closureOf(lambda: written.Lambda, outer: Context): Type {
+  const frame = frameOf(lambda, outer);
+  const { returns: declared = 'auto' } = lambda;
+  const stated = holdsAuto(declared) ? undefined : resolveType(declared, contextOf(frame));
+  const walked = outer.mentions && walk(frame, stated);
+  let returns = stated;
+  const deduce = (): Type =>
+    deduceAuto(
+      declared,
+      walked?.find(({ type }) => !isOpaque(type)) ?? (walked?.length ? NO_VALUE : firstReturned(frame)),
+    );
+  return { kind: 'closure', key: `closure ${closures++}`, returns: () => (returns ??= withinLimits(deduce, UNKNOWN)) };
+}
+
+/** [expr.prim.req] Its nested requirements are kept as what it returns. */
+export function meetsRequirements(requirements: written.Requirements, outer: Context): Truth {
+  const context = contextOf(frameOf(requirements, { ...outer, mentions: undefined }, true));
+  const { aliases = [], expressions = [], returned = [] } = requirements.body;
+  const types = [
+    ...aliases.map(({ type }) => resolveType(type, context)),
+    ...evaluateAll(expressions, context).map(({ type }) => type),
+  ];
+  const nested = returned.map(({ value }) => constantOf(value, context));
+  return allOf([
+    ...types.map((type) => !isInvalid(type) && (!isOpaque(type) || undefined)),
+    ...nested.map((value) => (value === undefined ? undefined : !!value)),
+  ]);
+}
+
+/** What a body's own aliases and using-declarations make of a name. They are taken to hold in the whole body. */
+export function blockEntity(frame: Frame, name: string, want: Want): Entity {
+  const { aliases, usings } = frame.body;
+  const alias = aliases?.find((each) => each.name === name);
+  if (alias) return aliasedEntity(frame, alias);
+  const outer = { ...frame.outer, mentions: undefined };
+  const used = usings?.filter((each) => each.at(-1)?.name === name).map((each) => resolveName(each, outer, want)) ?? [];
+  const members = used.flatMap((entity) => (entity.kind === 'declared' ? entity.members : []));
+  return members.length > 0 ? { kind: 'declared', members } : (used[0] ?? MISSING);
+}
+
+const aliasesOf = memoize<Frame, Map<object, Entity>>(() => new Map());
+
+function aliasedEntity(frame: Frame, alias: { type: written.Type }): Entity {
+  const known = aliasesOf(frame);
+  let entity = known.get(alias);
+  if (entity) return entity;
+  // `using Foo = Foo;` means the outer one.
+  known.set(alias, MISSING);
+  const context = { ...contextOf(frame), mentions: undefined };
+  const { type } = alias;
+  const resolve = (): Entity =>
+    Array.isArray(type) && type[0]?.name !== ''
+      ? resolveScope(type, context)
+      : { kind: 'type', type: resolveType(type, context) };
+  known.set(alias, (entity = withinLimits(resolve, MISSING)));
+  return entity;
+}
+
+export const blockNamespaces = memoize(({ body, outer }: Frame): Namespace[] =>
+  (body.usingNamespaces ?? []).flatMap((name) => {
+    const entity = resolveScope(name, { ...outer, mentions: undefined });
+    return entity.kind === 'namespace' ? [entity.namespace] : [];
+  }),
+);

@@ -1,0 +1,159 @@
+import { append, getOrAdd } from '../../config/collections.js';
+import type { ClassDeclaration, Declaration, FileFacts, FunctionDeclaration } from '../../cpp/facts.js';
+import { isNamespaceMember, KEYS } from '../../cpp/ast/mentions.js';
+import type { FactSource, Origin } from '../model.js';
+import { memoizeBy, type Memoizing } from './memoize.js';
+import { STANDARD_LIBRARY, standardLibrary } from './standard-library.js';
+
+/** The files read so far, with all that has been worked out about them. It is dropped whole when it grows too heavy. */
+export interface SemaContext extends Memoizing {
+  source: FactSource;
+  sourceFiles: Map<string, SourceFile>;
+  global: Namespace;
+  /** Roughly, how many declarations and class instances it holds. */
+  weight: number;
+}
+
+export interface Namespace extends Memoizing {
+  sema: SemaContext;
+  name: string;
+  /** As in `KEYS`. */
+  path: string;
+  parent: Namespace | undefined;
+  children: Map<string, Namespace>;
+}
+
+/** One file. */
+export interface SourceFile extends Memoizing {
+  sema: SemaContext;
+  file: string;
+  origin: Origin | undefined;
+  facts: FileFacts;
+  decls: Decl[];
+  named: Map<string, Decl[]>;
+}
+
+/** One declaration, at its place. */
+export interface Decl<Declared extends Declaration = Declaration> extends Memoizing {
+  declaration: Declared;
+  sourceFile: SourceFile;
+  parent: Decl | undefined;
+  children: Decl[];
+  /** The innermost namespace that it is written in, or that it opens. */
+  namespace: Namespace;
+  /** These repeat the declaration, whose many shapes make it slow to ask. */
+  category: 'class' | 'function' | 'other';
+  friend: boolean;
+  isNamespaceMember: boolean;
+  /** [basic.link] No other translation unit can mean it. */
+  internal: boolean;
+}
+
+export type ClassDecl = Decl<ClassDeclaration>;
+export type FunctionDecl = Decl<FunctionDeclaration>;
+
+export function isClass(decl: Decl): decl is ClassDecl {
+  return decl.category === 'class';
+}
+
+export function isFunction(decl: Decl): decl is FunctionDecl {
+  return decl.category === 'function';
+}
+
+export function isFriend(decl: Decl): boolean {
+  return decl.friend;
+}
+
+export function isStandard(decl: Decl): boolean {
+  return decl.sourceFile.file === STANDARD_LIBRARY;
+}
+
+export function newContext(source: FactSource): SemaContext {
+  const sema: SemaContext = {
+    source,
+    sourceFiles: new Map(),
+    weight: 0,
+    memo: [],
+    get global() {
+      return global;
+    },
+  };
+  const global: Namespace = { sema, name: '', path: '', parent: undefined, children: new Map(), memo: [] };
+  return sema;
+}
+
+export function childNamespace(parent: Namespace, name: string): Namespace {
+  return getOrAdd(parent.children, name, () => {
+    return { sema: parent.sema, name, path: KEYS.member(parent.path, name), parent, children: new Map(), memo: [] };
+  });
+}
+
+/** The files that hold one of the `KEYS`, the model of the standard library last. */
+export function filesWith({ source }: SemaContext, key: string): readonly string[] {
+  const files = source.filesMentioning(key);
+  return standardLibrary().keys.has(key) ? [...files, STANDARD_LIBRARY] : files;
+}
+
+/** [namespace.def] One `inline` is enough: the namespace may be reopened without it. */
+export const isInlineNamespace = memoizeBy((outer: Namespace, name: string): boolean => {
+  return filesWith(outer.sema, KEYS.inlineNamespace(KEYS.member(outer.path, name))).length > 0;
+});
+
+/** [dcl.stc] A definition need not repeat the `static` of its declaration. */
+function isStatic(declaration: Declaration, { named }: SourceFile): boolean {
+  const earlier = named.get(declaration.name)?.at(-1)?.declaration;
+  const isRepeated = earlier?.kind === 'function' && earlier.parent === declaration.parent && !('body' in earlier);
+  return 'static' in declaration || (isRepeated && !!earlier.static);
+}
+
+function addDecl(sourceFile: SourceFile, declaration: Declaration): void {
+  const { kind, name } = declaration;
+  const parent = declaration.parent === undefined ? undefined : sourceFile.decls[declaration.parent];
+  const outer = parent?.namespace ?? sourceFile.sema.global;
+  const opens = kind === 'namespace' && name !== '' && !isInlineNamespace(outer, name);
+  const atNamespaceScope = isNamespaceMember(declaration, sourceFile.facts.declarations);
+  const decl: Decl = {
+    declaration,
+    sourceFile,
+    parent,
+    children: [],
+    namespace: opens ? childNamespace(outer, name) : outer,
+    category: 'bases' in declaration ? 'class' : 'parameters' in declaration ? 'function' : 'other',
+    friend: 'friend' in declaration,
+    isNamespaceMember: atNamespaceScope && kind !== 'namespace',
+    internal:
+      !!parent?.internal ||
+      (kind === 'namespace' ? name === '' : atNamespaceScope && isStatic(declaration, sourceFile)),
+    memo: [],
+  };
+  sourceFile.decls.push(decl);
+  parent?.children.push(decl);
+  append(sourceFile.named, name, decl);
+}
+
+export function sourceFileOf(sema: SemaContext, file: string): SourceFile | undefined {
+  const known = sema.sourceFiles.get(file);
+  if (known) return known;
+  const facts = file === STANDARD_LIBRARY ? standardLibrary().facts : sema.source.facts(file);
+  if (!facts) return undefined;
+  const sourceFile: SourceFile = {
+    sema,
+    file,
+    origin: sema.source.origin(file),
+    facts,
+    decls: [],
+    named: new Map(),
+    memo: [],
+  };
+  for (const declaration of facts.declarations) addDecl(sourceFile, declaration);
+  sema.sourceFiles.set(file, sourceFile);
+  sema.weight += sourceFile.decls.length;
+  return sourceFile;
+}
+
+/** Every declaration of an unqualified name in these files. */
+export function declsNamed(sema: SemaContext, files: readonly string[], name: string): Decl[] {
+  const decls: Decl[] = [];
+  for (const file of files) for (const decl of sourceFileOf(sema, file)?.named.get(name) ?? []) decls.push(decl);
+  return decls;
+}

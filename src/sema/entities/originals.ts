@@ -1,0 +1,46 @@
+// What is found in a generated file, such as a single header, is shown in the source that it was made from.
+import { KEYS, withoutLines } from '../../cpp/ast/mentions.js';
+import { namespaceFiles } from '../lookup/namespaces.js';
+import { memoize } from './memoize.js';
+import { classOf, qualifiedNameOf } from './owners.js';
+import { hasBody } from './redeclarations.js';
+import { filesWith, type Decl, declsNamed } from './context.js';
+
+export function originalOf(decl: Decl): Decl {
+  return decl.sourceFile.origin === 'generated' ? twinOf(decl) : decl;
+}
+
+/** The sources that may hold its twin. A bare name such as `type` would lead to thousands. */
+const sourcesOf = memoize((decl: Decl): readonly string[] => {
+  const { declaration, parent, namespace, sourceFile } = decl;
+  const { kind, name, qualifier } = declaration;
+  const written = (files: readonly string[]): string[] => files.filter((file) => !sourceFile.sema.source.origin(file));
+  if (kind === 'namespace') return written(filesWith(sourceFile.sema, KEYS.namespace(namespace.path))).slice(0, 1);
+  if (kind === 'macro') return written(filesWith(sourceFile.sema, KEYS.macro(name)));
+  if (parent && parent.declaration.kind !== 'namespace') return sourcesOf(parent);
+  if (qualifier) return written(filesWith(sourceFile.sema, KEYS.outOfLine(qualifier.at(-1)?.name ?? '', name)));
+  return written(
+    decl.isNamespaceMember ? namespaceFiles(namespace, name) : sourceFile.sema.source.filesDeclaring(name),
+  );
+});
+
+const identityOf = memoize((decl: Decl): string => {
+  const { declaration } = decl;
+  return withoutLines([
+    qualifiedNameOf(decl),
+    declaration.kind,
+    'signature' in declaration && declaration.signature,
+    declaration.specialization,
+    hasBody(decl),
+    classOf(decl)?.declaration.specialization,
+  ]);
+});
+
+const twinOf = memoize((decl: Decl): Decl => {
+  const twinsIn = (files: readonly string[]): Decl[] =>
+    declsNamed(decl.sourceFile.sema, files, decl.declaration.name).filter(
+      (other) => identityOf(other) === identityOf(decl),
+    );
+  const twins = twinsIn(sourcesOf(decl));
+  return (twins.length > 1 ? twins[twinsIn([decl.sourceFile.file]).indexOf(decl)] : undefined) ?? twins[0] ?? decl;
+});

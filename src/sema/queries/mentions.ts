@@ -1,0 +1,94 @@
+// Everything that one declaration names or calls.
+import type * as written from '../../cpp/ast/nodes.js';
+import { deduceClass } from '../calls/construction.js';
+import { constructFrom, evaluate } from '../calls/expressions.js';
+import { contextOf, declareVariable, type Frame, functionFrame, walk } from '../calls/frames.js';
+import { fieldValue, holdsAuto } from '../calls/values.js';
+import { classOf } from '../entities/owners.js';
+import { type FunctionDecl, isClass, isFunction, type Decl } from '../entities/context.js';
+import { isTypeDeclaration } from '../lookup/entities.js';
+import { resolveName, resolveScope } from '../lookup/names.js';
+import { type Context, genericScope, headsScope, type Mention, type Scope } from '../lookup/scopes.js';
+import { UNKNOWN } from '../types/model.js';
+import { resolveType, resolveTypes, typeNamed } from '../types/written.js';
+
+/** [class.base.init] */
+function walkInitializers(frame: Frame): void {
+  const context = contextOf(frame);
+  const { decl, scope } = frame.outer;
+  // The names are the class's, whatever the parameters are called.
+  const outside = { ...context, scope: scope.parent ?? scope, decl };
+  for (const { name, args } of frame.body.initializers ?? []) {
+    const entity = resolveName(name, outside, 'any');
+    const first = entity.kind === 'declared' ? entity.members[0] : undefined;
+    const isField = first && !isTypeDeclaration(first.decl);
+    const type = isField ? (fieldValue(first, undefined).declared ?? UNKNOWN) : typeNamed(entity, name, outside);
+    constructFrom(type, args, context, name.at(-1)?.line ?? args.line);
+  }
+}
+
+/** A test's body is a method of a class derived from its fixture. */
+function bodyScope({ declaration: { fixture } }: FunctionDecl, context: Context): Scope {
+  const type = fixture && resolveType(fixture, context);
+  const inner = type?.kind === 'template' ? deduceClass(type, []) : type;
+  return inner?.kind === 'class' ? { kind: 'class', instance: inner.instance, parent: context.scope } : context.scope;
+}
+
+function walkFunction(decl: FunctionDecl, context: Context): void {
+  const { parameters, returns } = decl.declaration;
+  const defaults: Mention[] = [];
+  for (const parameter of parameters)
+    if (parameter.default !== undefined) evaluate(parameter.default, { ...context, mentions: defaults });
+  for (const mention of defaults) context.mentions?.push({ ...mention, forwarded: true });
+  const frame = functionFrame(decl, bodyScope(decl, context), context.mentions);
+  const returned = returns === undefined || holdsAuto(returns) ? undefined : resolveType(returns, frame.outer);
+  walk(frame, returned);
+  walkInitializers(frame);
+}
+
+function walkBases(bases: written.Type[], context: Context): void {
+  for (const base of bases) {
+    const mentions: Mention[] = [];
+    resolveTypes([base], { ...context, mentions });
+    const named = typeof base === 'object' && 'kind' in base && base.kind === 'pack' ? base.of : base;
+    const name = Array.isArray(named) ? named.at(-1)?.name : undefined;
+    const own = mentions.find(({ target }) => target.declaration.name === name);
+    context.mentions?.push(
+      ...mentions.map((mention): Mention => (mention === own ? { ...mention, role: 'base' } : mention)),
+    );
+  }
+}
+
+function walkUsing(target: written.Name, context: Context): void {
+  const entity = resolveName(target, context, context.decl.declaration.kind === 'using' ? 'any' : 'type');
+  for (const { decl } of entity.kind === 'declared' ? entity.members : []) {
+    if (isFunction(decl))
+      context.mentions?.push({ target: decl, line: context.decl.declaration.line, role: 'use', certainty: 'certain' });
+  }
+}
+
+export function mentionsIn(decl: Decl): Mention[] {
+  const { declaration } = decl;
+  if (declaration.kind === 'namespace' || declaration.kind === 'macro') return [];
+  const mentions: Mention[] = [];
+  const context: Context = { scope: genericScope(decl), decl, mentions };
+  const { qualifier, templates, specialization, constraint, name, line } = declaration;
+  if (qualifier) resolveScope(qualifier, { ...context, scope: headsScope(decl) });
+  for (const parameter of templates?.flat() ?? [])
+    resolveTypes([parameter.type ?? '', parameter.default ?? ''], context);
+  if (specialization) resolveTypes(specialization, context);
+  if (constraint !== undefined) evaluate(constraint, context);
+  if (isClass(decl)) {
+    if (decl.declaration.friend ?? specialization) resolveName([...(qualifier ?? []), { name, line }], context, 'type');
+    walkBases(decl.declaration.bases, context);
+  } else if (isFunction(decl)) walkFunction(decl, context);
+  else if (declaration.kind === 'alias') resolveType(declaration.type, context);
+  else if ('target' in declaration) walkUsing(declaration.target, context);
+  else if (declaration.kind === 'variable' || declaration.kind === 'enumerator') {
+    const { type = '', initializer, extern } = declaration;
+    // A field is constructed by its class's constructors, and an `extern` variable elsewhere.
+    const isMadeElsewhere = initializer === undefined && (extern ?? (!qualifier && !!classOf(decl)));
+    declareVariable({ type, initializer, line, ...(isMadeElsewhere && { parameter: true }) }, context);
+  }
+  return mentions;
+}

@@ -1,0 +1,68 @@
+// Mentions as plain data, by id, which outlives the context that they were resolved in.
+import { KEYS } from '../../cpp/ast/mentions.js';
+import type { Use } from '../answers.js';
+import { weakest } from '../calls/values.js';
+import { distinct, preferring } from '../entities/memoize.js';
+import { definitionsOf, entityOf } from '../entities/redeclarations.js';
+import { nearest, sees } from '../entities/visibility.js';
+import { idOf, kindOf } from '../entities/symbols.js';
+import { isFunction, isStandard, type Decl, declsNamed, type SourceFile } from '../entities/context.js';
+import type { Mention } from '../lookup/scopes.js';
+import { isVirtual, shownFrom } from './hierarchy.js';
+import { mentionsIn } from './mentions.js';
+
+/** The definition that a use in `from` is linked with, and the others that another build might link. */
+function linked(target: Decl, from: Decl): Decl[] {
+  const all = isFunction(target) ? definitionsOf(target) : [];
+  if (all.length < 2) return [shownFrom(entityOf(target), from)];
+  const definitions = preferring(all, ({ sourceFile }) => !sourceFile.origin || sourceFile === target.sourceFile);
+  const best = nearest(definitions, from) ?? target;
+  const rivals =
+    best.sourceFile === from.sourceFile ? [] : definitions.filter(({ sourceFile }) => sourceFile !== best.sourceFile);
+  return [best, ...rivals].map((decl) => shownFrom(decl, from));
+}
+
+function useOf(mention: Mention, from: Decl, fromId: string): Use | undefined {
+  if (isStandard(mention.target)) return undefined;
+  const decls = linked(mention.target, from);
+  const [target] = decls;
+  if (!target || isStandard(target) || !kindOf(target)) return undefined;
+  const { line, role, candidates: rivals = [] } = mention;
+  const certainty = decls.length > 1 ? weakest(mention.certainty, 'likely') : mention.certainty;
+  const use: Use = { file: from.sourceFile.file, line, role, certainty, target: idOf(target), from: fromId };
+  if (mention.virtual && isVirtual(mention.target)) use.virtual = true;
+  if (mention.forwarded) use.forwarded = true;
+  for (const rival of rivals) if (!isStandard(rival)) decls.push(shownFrom(entityOf(rival), from));
+  if (decls.length > 1) use.candidates = distinct(decls).slice(1).map(idOf);
+  return use;
+}
+
+export function usesAt(decl: Decl): Use[] {
+  const mentions = mentionsIn(decl);
+  const id = mentions.length > 0 ? idOf(entityOf(decl)) : '';
+  const uses = mentions.map((mention) => useOf(mention, decl, id)).filter((use) => use !== undefined);
+  return uses.sort((a, b) => a.line - b.line);
+}
+
+/** The uses of one macro's name in a file. */
+export function macroUsesIn(sourceFile: SourceFile, name: string, lines: number[]): Use[] {
+  const { sema, file } = sourceFile;
+  const macros = declsNamed(sema, sema.source.filesMentioning(KEYS.macro(name)), name).filter(
+    ({ declaration }) => declaration.kind === 'macro',
+  );
+  const seen = preferring(macros, (decl) => sees(sourceFile, decl.sourceFile.file));
+  const [first] = preferring(
+    preferring(seen, (decl) => !decl.declaration.inactive),
+    (decl) => !decl.sourceFile.origin,
+  );
+  if (!first) return [];
+  const certainty = sees(sourceFile, first.sourceFile.file) ? 'certain' : 'likely';
+  return lines.map((line) => ({ file, line, role: 'use', certainty, target: idOf(first) }));
+}
+
+export function usesInFile(sourceFile: SourceFile): Use[] {
+  return [
+    ...sourceFile.decls.flatMap(usesAt),
+    ...sourceFile.facts.macroUses.flatMap(([name, lines]) => macroUsesIn(sourceFile, name, lines)),
+  ];
+}

@@ -1,0 +1,96 @@
+// Resolution tests are C++ with its right answers in trailing comments:
+//   =a   the declaration on this line is `a`       :a   this class derives directly from `a`
+//   >a   this line calls `a`, for certain          ^a   this method directly overrides `a`
+//   >a?  likely;  >a??  a guess;  >a!  dispatched   @a   this line refers to `a`
+// Calls, bases and overrides are exhaustive: what is not marked must not be found. So are the references to a marked `a`.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { extractFacts } from '../../dist/cpp/extract.js';
+import { originOf } from '../../dist/cpp/origin.js';
+import { loadParser } from '../../dist/cpp/syntax.js';
+import { mentionedNames } from '../../dist/cpp/ast/mentions.js';
+import { semanticsOf } from '../../dist/sema/semantics.js';
+import { includeResolver } from '../../dist/index/tree/includes.js';
+
+const DOUBTS = { certain: '', likely: '?', guess: '??' };
+const CLASSES = ['class', 'struct', 'union'];
+
+const parse = await loadParser(readFileSync(new URL('../../grammars/tree-sitter-cpp.wasm', import.meta.url)));
+
+/** The facts of `{ path: text }`, in memory: a stored index for each small case would cost a second. */
+function sourceOf(texts) {
+  const files = Object.keys(texts).sort();
+  const facts = new Map(files.map((file) => [file, extractFacts(parse, texts[file]).facts]));
+  const origins = new Map(files.map((file) => [file, originOf(file, texts[file])]));
+  const resolve = includeResolver({ files: origins, root: '/' });
+  const includes = (file) => facts.get(file).includes.flatMap((included) => resolve(file, included) || []);
+  const declared = (file) => facts.get(file).declarations.map(({ name }) => name);
+  return {
+    files: () => files,
+    facts: (file) => facts.get(file),
+    names: () => files.flatMap(declared),
+    filesDeclaring: (name) => files.filter((file) => declared(file).includes(name)),
+    filesMentioning: (name) => files.filter((file) => mentionedNames(facts.get(file)).includes(name)),
+    includes,
+    includedBy: (included) => files.filter((file) => includes(file).includes(included)),
+    origin: (file) => origins.get(file),
+    isLinked: () => false,
+    linkedUses: () => [],
+  };
+}
+
+/** One file's text, or `{ path: text }`. */
+export function withProgram(sources, use) {
+  const files = typeof sources === 'string' ? { 'main.cpp': sources } : sources;
+  const source = sourceOf(files);
+  return use(semanticsOf(source), source, files);
+}
+
+function marksIn(files) {
+  return Object.entries(files).flatMap(([file, text]) =>
+    text.split('\n').flatMap((line, index) => {
+      const words = /\/\/ ([=>:^@].*)/.exec(line)?.[1].split(/ +/) ?? [];
+      return words.map((word) => ({ place: `${file}:${index + 1}`, sign: word[0], label: word.slice(1) }));
+    }),
+  );
+}
+
+export function check(sources) {
+  return withProgram(sources, (semantics, view, files) => {
+    const marks = marksIn(files);
+    const labels = new Map(marks.filter(({ sign }) => sign === '=').map(({ place, label }) => [place, label]));
+    const placeOf = ({ file, line }) => `${file}:${line}`;
+    const labelOf = (symbol) => labels.get(placeOf(symbol)) ?? `(${symbol.qualifiedName} ${placeOf(symbol)})`;
+    const referred = new Set(marks.filter(({ sign }) => sign === '@').map(({ label }) => label));
+    const found = new Set();
+    for (const symbol of view.files().flatMap((file) => semantics.symbolsIn(file))) {
+      const [entity] = semantics.find(symbol.id);
+      if (placeOf(entity) !== placeOf(symbol)) continue;
+      for (const { symbol: callee, lines, certainty, virtual } of semantics.callees(symbol)) {
+        for (const line of lines)
+          found.add(`${symbol.file}:${line} >${labelOf(callee)}${DOUBTS[certainty]}${virtual ? '!' : ''}`);
+        const callers = semantics.callers(callee).map((edge) => edge.symbol.id);
+        assert.ok(callers.includes(symbol.id), `${labelOf(symbol)} is missing from the callers of ${labelOf(callee)}`);
+      }
+      for (const base of CLASSES.includes(symbol.kind) ? semantics.bases(symbol) : []) {
+        found.add(`${placeOf(symbol)} :${base.symbol ? labelOf(base.symbol) : base.qualifiedName}`);
+        if (base.symbol)
+          assert.ok(
+            semantics.derived(base.symbol).some(({ id }) => id === symbol.id),
+            `${labelOf(symbol)} is not derived`,
+          );
+      }
+      for (const base of semantics.overrides(symbol)) found.add(`${placeOf(symbol)} ^${labelOf(base)}`);
+      const references = referred.has(labelOf(symbol)) ? semantics.references(symbol) : [];
+      for (const reference of references) found.add(`${placeOf(reference)} @${labelOf(symbol)}`);
+    }
+    const expected = marks
+      .filter(({ sign }) => sign !== '=')
+      .map(({ place, sign, label }) => `${place} ${sign}${label}`);
+    const faults = {
+      missing: expected.filter((fact) => !found.has(fact)),
+      extra: [...found].filter((fact) => !expected.includes(fact)),
+    };
+    assert.deepEqual(faults, { missing: [], extra: [] });
+  });
+}
