@@ -2,6 +2,9 @@ import type { Limits } from './caps/limits.js';
 
 export { quote } from 'shlex';
 
+/** What the shell prints before it runs the command. Without it, any output and exit code are the back end's own. */
+export const START_MARK = '\x01started\x01';
+
 /**
  * Standard input is a lifeline: the server holds its other end and writes nothing, so it ends only when the server
  * lets go or dies. The watcher is forked twice, because a program that waits for all its children must not inherit it.
@@ -17,6 +20,7 @@ const STARTER = `exec 3<&0 </dev/null
   IFS=' /' read -r _ _ _ _ existing _ </proc/loadavg && ulimit -u $((existing + 2 * $3 + 1024))
   echo 1000 >/proc/self/oom_score_adj
 } 2>/dev/null
+printf '\\001started\\001'
 exec bash -c "$1" 3<&-`;
 
 /** The program and arguments that run a shell line. */

@@ -4,12 +4,14 @@ import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
+import { UserError } from '../config/errors.js';
 import type { Progress, Supervision } from '../config/progress.js';
 import type { Backend, Confinement } from './backends/backend.js';
 import { DiskMeter } from './caps/disk.js';
 import { type Cap, describeCap } from './caps/limits.js';
 import { killQuietly, ProcessTree } from './caps/process-tree.js';
 import { openOutputPipe } from './output-pipe.js';
+import { START_MARK } from './shell.js';
 
 export interface Outcome {
   /** Null when a cap ended the command. A program that a signal ended gives 128 plus its number, as in a shell. */
@@ -30,6 +32,7 @@ const POLL_MILLISECONDS = 100;
 const PROGRESS_MILLISECONDS = 1000;
 /** How long output may go on after the command's end, where no namespace has ended the processes that it left. */
 const DRAIN_MILLISECONDS = 5000;
+const COMPLAINT_CHARACTERS = 600;
 
 function signalOf(exitCode: number): string | undefined {
   return Object.entries(constants.signals).find(([, number]) => number === exitCode - 128)?.[0];
@@ -59,6 +62,14 @@ function lowerPriority(pid: number): void {
 /** Runs `check` again and again until `signal` aborts. */
 async function repeat(milliseconds: number, signal: AbortSignal, check: () => unknown): Promise<void> {
   while (await sleep(milliseconds, true, { signal }).catch(() => false)) await check();
+}
+
+function backendFailure({ name }: Backend, what: string, output: string): UserError {
+  const said = stripVTControlCharacters(output).trim().slice(-COMPLAINT_CHARACTERS) || 'it gave no reason';
+  return new UserError(
+    `The sandbox (${name}) ${what}: ${said.replace(/\.$/, '')}.`,
+    'This says nothing about the command. Run `cppmend doctor`, with the same --image if you gave one.',
+  );
 }
 
 /** Runs a confined command to its end, or to the first cap that it hits. No process of its tree outlives this. */
@@ -97,9 +108,15 @@ export async function supervise(backend: Backend, confinement: Confinement, call
   // Its pages cost memory only once they are written.
   const printed = Buffer.allocUnsafeSlow(limits.output);
   let length = 0;
+  const shell = { started: false };
   reader.on('data', (chunk: Buffer) => {
     if (length + chunk.length > limits.output) hit('output');
     length += chunk.copy(printed, length);
+    const mark = shell.started ? -1 : printed.subarray(0, length).indexOf(START_MARK);
+    if (mark < 0) return;
+    printed.copyWithin(mark, mark + START_MARK.length, length);
+    length -= START_MARK.length;
+    shell.started = true;
   });
   const drained = finished(reader).catch(() => undefined);
 
@@ -137,6 +154,11 @@ export async function supervise(backend: Backend, confinement: Confinement, call
   const signal = signalOf(exitCode);
   cap ??= signal === 'SIGXFSZ' || (await disk.isOver()) ? 'disk' : backend.engine?.capHit(confinement);
   const output = printed.toString('utf8', 0, length);
+  // Only an engine can take long to start. Elsewhere, a cap that comes first was merely too small.
+  if (!shell.started && (cap ? backend.engine : exitCode !== 0))
+    throw backendFailure(backend, 'could not start the command', output);
+  if (!cap && backend.engine?.lostCommand(confinement, exitCode))
+    throw backendFailure(backend, 'failed while the command ran', output);
   if (cap)
     return { exitCode: null, cap, stopped: describeCap(cap, limits), busy: tree.programs, output, seconds: seconds() };
   return { exitCode, ...(signal && { signal }), output, seconds: seconds() };

@@ -5,15 +5,9 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { execa } from 'execa';
 import { explainRefusal } from '../../dist/sandbox/backends/bubblewrap-remedies.js';
+import { BUBBLEWRAP_ENGINE, pathWith } from '../support/engine.js';
 import { makeFolder } from '../support/folders.js';
 import { BIN, cppmend, environment } from '../support/product.js';
-
-function pathWith(programs) {
-  const scripts = Object.entries(programs).map(([name, script]) => [name, `#!/bin/sh\n${script}\n`]);
-  const folder = makeFolder(Object.fromEntries(scripts));
-  for (const [name] of scripts) chmodSync(join(folder, name), 0o755);
-  return `${folder}:${process.env.PATH}`;
-}
 
 async function call(command, { flags = [], sandbox = {}, ...variables } = {}) {
   const root = makeFolder({ 'a.txt': 'text\n' });
@@ -123,4 +117,31 @@ test('works for a plain user whose PATH is empty', async () => {
   });
   assert.match(stdout, /^text\nsandbox\n\/usr\/.*c\+\+\n\d+$/);
   assert.deepEqual(readdirSync(join(home, 'scratch')), []);
+});
+
+test("a back end's own failure is an error, and never a command's result", async () => {
+  const complaint = 'echo "OCI runtime create failed: no such file" >&2; exit 125';
+  const docker = (run) => pathWith({ docker: `case $1 in info) echo '[]' ;; run) ${run} ;; esac` });
+  const flags = ['--image', 'toolchain:1'];
+  const [neverStarted, lost, doctor, refused] = await Promise.all([
+    call('false', { flags, PATH: docker(complaint) }),
+    call('false', { flags, PATH: docker(`printf '\\001started\\001'; echo 'unexpected EOF'; exit 125`) }),
+    cppmend(['doctor', ...flags], { env: environment({ PATH: docker(complaint) }) }),
+    call('false', { PATH: pathWith({ bwrap: `case $* in *--chdir*) echo "bwrap: Can't mount" >&2; exit 1 ;; esac` }) }),
+  ]);
+  assert.match(neverStarted.refusal, /\(docker\) could not start the command: OCI runtime create failed/);
+  assert.match(lost.refusal, /\(docker\) failed while the command ran: unexpected EOF/);
+  assert.match(doctor.stdout, /^FAIL +sandbox .*\n.*OCI runtime create failed/m);
+  assert.match(refused.refusal, /\(bubblewrap\) could not start the command: bwrap: Can't mount/);
+});
+
+test("a command's own 125 is its result in a container, where allowed toolchains come first on PATH", async () => {
+  const sdk = makeFolder({ 'bin/cmake': '#!/bin/sh\necho cmake version 3.13.4\nexit $(($# ? 0 : 125))\n' });
+  chmodSync(join(sdk, 'bin/cmake'), 0o755);
+  const options = { sandbox: { readOnlyPaths: [sdk] }, PATH: pathWith({ docker: BUBBLEWRAP_ENGINE }) };
+  const flags = ['--image', 'toolchain:1'];
+  const { exitCode, output } = await call('cmake', { flags, ...options });
+  assert.deepEqual([exitCode, output], [125, 'cmake version 3.13.4\n']);
+  const env = environment({ settings: { sandbox: options.sandbox }, PATH: options.PATH });
+  assert.match((await cppmend(['doctor', ...flags], { env })).stdout, /^warn +image: cmake .*older than 3\.14/m);
 });

@@ -8,12 +8,12 @@ import type { Supervision } from '../../config/progress.js';
 import { loadSettings, type SandboxFlags, type Settings } from '../../config/settings.js';
 import { EndpointEmbedder } from '../../intent/embeddings/endpoint.js';
 import { LocalEmbedder } from '../../intent/embeddings/local.js';
-import { probeSandbox } from '../../sandbox/backends/choose.js';
 import { checkRoot } from '../../tools/project.js';
 import type { Finding } from './finding.js';
 import { examinePrograms } from './programs.js';
 import { examineRepository } from './repository.js';
 import { examineNativeModules, examineNode } from './runtime.js';
+import { examineSandbox } from './sandbox.js';
 
 /** Runs a check that tells of a fault by throwing. The message of such an error holds its own remedy. */
 async function attempt(
@@ -32,13 +32,6 @@ function writableHome(): string {
   mkdirSync(homeFolder(), { recursive: true });
   rmdirSync(mkdtempSync(join(homeFolder(), 'probe-')));
   return homeFolder();
-}
-
-async function examineSandbox({ sandbox }: Settings): Promise<Finding> {
-  const probe = await probeSandbox(sandbox);
-  if ('name' in probe) return { check: 'sandbox', status: sandbox.unconfined ? 'warning' : 'ok', detail: probe.name };
-  const detail = `${probe.cause} The query and edit tools still work.`;
-  return { check: 'sandbox', status: 'failure', detail, remedy: probe.remedy };
 }
 
 /** Embeds one phrase, which downloads a local model that is not there yet. */
@@ -77,7 +70,7 @@ export async function examine(
     const settings = loadSettings(flags);
     further = [
       ...examinePrograms(settings.sandbox, root ?? homeFolder()),
-      examineSandbox(settings),
+      examineSandbox(settings.sandbox),
       attempt('embeddings', 'warning', () => workingEmbeddings(settings, supervision)),
       examineKeys(settings),
       ...(root ? [examineRepository(root, settings, supervision)] : []),

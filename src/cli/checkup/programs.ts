@@ -3,6 +3,7 @@ import { settingsFile } from '../../config/places.js';
 import type { SandboxSettings } from '../../config/sandbox-settings.js';
 import { allowedPaths, searchPath } from '../../sandbox/access.js';
 import { findProgram } from '../../sandbox/programs.js';
+import type { Sandbox } from '../../sandbox/sandbox.js';
 import { userTools } from '../../sandbox/user-tools.js';
 import type { Finding } from './finding.js';
 
@@ -29,12 +30,47 @@ const NEEDS: Need[] = [
     debian: 'autoconf automake',
   },
   { check: 'ccache', programs: ['ccache'], loss: 'every workspace compiles from the start', debian: 'ccache' },
+  {
+    check: 'clang-format',
+    programs: ['clang-format'],
+    loss: "patches don't follow a project's .clang-format",
+    debian: 'clang-format',
+  },
   { check: 'git', programs: ['git'], loss: 'no ranking by history, and no batch', debian: 'git' },
 ];
 
 function installCommand({ check, debian }: Need): string {
   if (process.platform !== 'darwin') return `sudo apt-get install ${debian}`;
   return check === 'compiler' ? 'xcode-select --install' : `brew install ${debian.replace('-build', '')}`;
+}
+
+/** The first with the file API, which tells a build's targets. */
+const LEAST_CMAKE = '3.14';
+
+function findingOn({ check }: Need, versionText: string): Finding {
+  const detail = versionText.split('\n', 1).join('');
+  const [, version] = /^cmake version (\d+\.\d+)/.exec(detail) ?? [];
+  if (!version || version.localeCompare(LEAST_CMAKE, 'en', { numeric: true }) >= 0)
+    return { check, status: 'ok', detail };
+  return {
+    check,
+    status: 'warning',
+    detail: `${detail} is older than ${LEAST_CMAKE}: CMake projects don't build`,
+    remedy: `Unpack a newer CMake, and add its folder to sandbox.readOnlyPaths in ${settingsFile()}.`,
+  };
+}
+
+/** Looks in a container. git is left out, because it runs on the host. */
+export function examineImagePrograms(sandbox: Sandbox, timeoutSeconds: number): Promise<Finding[]> {
+  const examineOne = async (need: Need): Promise<Finding> => {
+    const command = need.programs.map((program) => `${program} --version 2>/dev/null`).join(' || ');
+    const { exitCode, output } = await sandbox.run({ command, timeoutSeconds });
+    const check = `image: ${need.check}`;
+    if (exitCode === 0) return { ...findingOn(need, output), check };
+    const remedy = `Install it in the image, as with \`apt-get install ${need.debian}\`.`;
+    return { check, status: need.essential ? 'failure' : 'warning', detail: `not found: ${need.loss}`, remedy };
+  };
+  return Promise.all(NEEDS.filter(({ check }) => check !== 'git').map(examineOne));
 }
 
 /** Looks where a sandboxed command looks, which is not everywhere that the user's shell does. */
@@ -45,7 +81,7 @@ export function examinePrograms(settings: SandboxSettings, root: string): Promis
     const { check, programs, loss, essential } = need;
     for (const program of programs) {
       const { failed, stdout } = await execa(program, ['--version'], { env, reject: false });
-      if (!failed) return { check, status: 'ok', detail: stdout.split('\n', 1).join('') };
+      if (!failed) return findingOn(need, stdout);
     }
     const status = essential && !settings.image ? 'failure' : 'warning';
     const hidden = programs.map(findProgram).find(Boolean);

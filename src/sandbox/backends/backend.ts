@@ -42,6 +42,8 @@ export interface Backend {
   engine?: {
     stop(confinement: Confinement): Promise<void>;
     capHit(confinement: Confinement): Cap | undefined;
+    /** Whether the exit code is the engine's own, because it lost the container before the command ended. */
+    lostCommand(confinement: Confinement, exitCode: number): boolean;
   };
 }
 

@@ -1,8 +1,9 @@
+import { UserError } from '../../config/errors.js';
 import type { SandboxSettings } from '../../config/sandbox-settings.js';
 import { findProgram, standardProgram } from '../programs.js';
 import type { Backend, Refusal } from './backend.js';
 import { probeBubblewrap } from './bubblewrap.js';
-import { probeContainer } from './container.js';
+import { probeContainer, pullImage } from './container.js';
 import { probeSeatbelt } from './seatbelt.js';
 
 const unconfined: Backend = {
@@ -27,4 +28,23 @@ export async function probeSandbox({ unconfined: asked, backend, image }: Sandbo
   if (backend === 'auto' && image) return probeEngines(image);
   if (backend === 'seatbelt' || (backend === 'auto' && process.platform === 'darwin')) return probeSeatbelt();
   return probeBubblewrap();
+}
+
+/** Makes sure that the engine which the settings lead to has their image, if they lead to one. */
+export async function ensureImage(
+  { unconfined: asked, backend, image }: SandboxSettings,
+  signal?: AbortSignal,
+): Promise<void> {
+  const engines = (['docker', 'podman'] as const).filter((engine) => backend === 'auto' || backend === engine);
+  if (asked || !image || engines.length === 0) return;
+  const complaints = [];
+  for (const engine of engines) {
+    const complaint = await pullImage(engine, image, signal);
+    if (complaint === undefined) return;
+    complaints.push(complaint);
+  }
+  throw new UserError(
+    `The image ${image} could not be pulled: ${complaints.join('; ')}.`,
+    'Check that Docker or Podman runs and reaches the registry, or build the image under that name.',
+  );
 }

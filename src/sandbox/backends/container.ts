@@ -10,8 +10,13 @@ type Engine = 'docker' | 'podman';
 
 const ENGINE_TIMEOUT = 30_000;
 
-/** The engine enforces these two caps silently. The container's own cgroup (version 2) counts each time that it did. */
-const CAP_REPORTER = `"$@"; status=$?
+/**
+ * Runs the command in the container, and leaves marks in /tmp that tell how it ended. The engine enforces the caps on
+ * memory and processes silently, but the container's own cgroup (version 2) counts each time that it did.
+ */
+const WRAPPER = `PATH=$1$PATH; shift
+"$@"; status=$?
+true >/tmp/.cppmend-ended
 grep -qs '^oom_kill [1-9]' /sys/fs/cgroup/memory.events && : >/tmp/.cppmend-cap-memory
 grep -qs '^max [1-9]' /sys/fs/cgroup/pids.events && : >/tmp/.cppmend-cap-processes
 exit $status`;
@@ -74,6 +79,18 @@ function emptyFolders(engine: Engine, { hidden, readOnly }: Confinement): string
   );
 }
 
+/** The start of PATH: the programs of the toolchains that the user allows, such as a newer CMake than the image has. */
+function allowedPrograms({ env: { PATH = '' }, readOnly }: Confinement): string {
+  const folders = PATH.split(':').filter((folder) => readOnly.some((path) => isWithin(path, folder)));
+  return folders.map((folder) => `${folder}:`).join('');
+}
+
+const hasMark = ({ scratch }: Confinement, name: string): boolean =>
+  lstatSync(join(scratch, 'tmp', `.cppmend-${name}`), { throwIfNoEntry: false }) !== undefined;
+
+/** A command that kills its whole process group takes the wrapper with it, which then leaves no mark. */
+const isSignal = (exitCode: number): boolean => exitCode > 128 && exitCode < 255;
+
 function container(engine: Engine, file: string, image: string, rootless: boolean): Backend {
   return {
     name: engine,
@@ -86,7 +103,7 @@ function container(engine: Engine, file: string, image: string, rootless: boolea
         userArgument(rootless),
         ...emptyFolders(engine, confinement),
         ...proxyArguments(engine, confinement),
-        ...['--entrypoint=sh', '--', image, '-c', CAP_REPORTER, 'sh', ...confinement.argv],
+        ...['--entrypoint=sh', '--', image, '-c', WRAPPER, 'sh', allowedPrograms(confinement), ...confinement.argv],
       ],
     }),
     engine: {
@@ -97,10 +114,8 @@ function container(engine: Engine, file: string, image: string, rootless: boolea
           timeout: ENGINE_TIMEOUT,
         });
       },
-      capHit: ({ scratch }) =>
-        (['memory', 'processes'] as const).find((cap) =>
-          lstatSync(join(scratch, 'tmp', `.cppmend-cap-${cap}`), { throwIfNoEntry: false }),
-        ),
+      capHit: (confinement) => (['memory', 'processes'] as const).find((cap) => hasMark(confinement, `cap-${cap}`)),
+      lostCommand: (confinement, exitCode) => exitCode !== 0 && !isSignal(exitCode) && !hasMark(confinement, 'ended'),
     },
   };
 }
@@ -131,4 +146,19 @@ export async function probeContainer(engine: Engine, image: string | undefined):
     return { cause: `${engine} has no image ${image}.`, remedy: `Run \`${engine} pull ${quote(image)}\`.` };
   }
   return container(engine, file, image, info.stdout.includes(ROOTLESS_QUERY[engine].answer));
+}
+
+/** Downloads an image unless the engine has it. Gives the engine's complaint where that fails. */
+export async function pullImage(
+  engine: Engine,
+  image: string,
+  cancelSignal?: AbortSignal,
+): Promise<string | undefined> {
+  const file = findProgram(engine);
+  const options = { env: clientEnvironment(), reject: false, stdin: 'ignore', cancelSignal } as const;
+  if (!file) return `${engine} is not installed`;
+  if (!(await execa(file, ['image', 'inspect', '--', image], options)).failed) return undefined;
+  const { failed, stderr } = await execa(file, ['pull', '--quiet', '--', image], options);
+  cancelSignal?.throwIfAborted();
+  return failed ? stderr.trim().slice(-300) || `${engine} gave no reason` : undefined;
 }
