@@ -1,6 +1,7 @@
 import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { UserError } from '../config/errors.js';
+import { createFetch } from '../config/network.js';
 
 const TIMEOUT_MS = 60_000;
 const COMMENTS = 1000;
@@ -55,7 +56,7 @@ export async function fetchGitHubIssue(address: string): Promise<string> {
     auth: process.env.GITHUB_TOKEN || process.env.GH_TOKEN || undefined,
     baseUrl: process.env.GITHUB_API_URL?.replace(/\/$/, '') || undefined,
     userAgent: 'cppmend',
-    request: { signal: AbortSignal.timeout(TIMEOUT_MS) },
+    request: { fetch: createFetch(), signal: AbortSignal.timeout(TIMEOUT_MS) },
   });
   try {
     const { data } = await github.request('GET /repos/{owner}/{repo}/issues/{issue_number}', issue);

@@ -7,6 +7,12 @@ const oneModel = z.strictObject({
   keyVariable: z.string().optional().describe('The environment variable that holds its key'),
   contextTokens: z.int().min(4000).optional().describe('The size of its context window'),
   maxOutputTokens: z.int().min(1).optional().describe('The longest reply to ask for'),
+  timeoutSeconds: z
+    .number()
+    .positive()
+    .max(86_400)
+    .optional()
+    .describe('How long the endpoint may send nothing, before or within a reply; default 1800'),
   price: z
     .strictObject({
       input: dollarsPerMillion,

@@ -23,22 +23,24 @@ const offer = {
 };
 
 /** Holds a conversation whose every reply is `events`. Each turn goes through JSON, as in a resumed run. */
-async function conversation(t, id, events) {
+async function conversation(t, id, events, { refuse = () => undefined, settings, reasoning } = {}) {
   const requests = [];
   const origin = await listen(t, async (request, response) => {
     requests.push({ url: request.url, headers: request.headers, body: await json(request) });
+    const [status, complaint] = refuse(requests.at(-1).body) ?? [];
+    if (status) return response.writeHead(status).end(JSON.stringify(complaint));
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
   });
-  const model = openModel(id, { [id]: { keyVariable: 'TEST_KEY' } }, origin);
+  const model = openModel(id, { [id]: { keyVariable: 'TEST_KEY', ...settings } }, origin);
   const trajectory = { system: 'The role', task: 'The task', turns: [], masked: { before: 0, at: 0 } };
   async function turn() {
-    const reply = await ask(model, questionOf(trajectory, model, offer), { retries: 0 });
+    const reply = await ask(model, { ...questionOf(trajectory, model, offer), reasoning }, { retries: 0 });
     const calls = reply.calls.map((call) => ({ ...call, result: { text: RESULT, isError: false } }));
     trajectory.turns.push(JSON.parse(JSON.stringify({ ...reply, model: id, calls })));
     return { reply, ...requests.at(-1) };
   }
-  return { turn, trajectory, model };
+  return { turn, trajectory, model, requests };
 }
 
 const block = (index, start, ...deltas) => [
@@ -196,4 +198,111 @@ test('a compatible server gets its reasoning back, and its model has no known pr
   const [, , assistant, tool] = (await turn()).body.messages;
   assert.equal(assistant.reasoning_content, 'Hmm.');
   assert.deepEqual(tool, { role: 'tool', tool_call_id: 'call_1', content: RESULT });
+});
+
+const chatEvents = (...deltas) => [
+  ...deltas.map((delta) => ({ choices: [{ delta }] })),
+  { choices: [{ delta: { tool_calls: [CHAT_CALL] }, finish_reason: 'tool_calls' }] },
+];
+
+const CHAT_CALL = {
+  index: 0,
+  id: 'call_1',
+  function: { name: 'RunReproduction', arguments: '{}' },
+  extra_content: { google: { thought_signature: 'signed by Gemini' } },
+};
+
+async function secondMessage({ turn }) {
+  await turn();
+  return (await turn()).body.messages[2];
+}
+
+test("OpenRouter's reasoning_details go back whole and in order, as does Gemini's signature", async (t) => {
+  const text = { type: 'reasoning.text', format: 'anthropic-claude-v1', index: 0 };
+  const sealed = { type: 'reasoning.encrypted', data: 'sealed', id: 'call_1', index: 1 };
+  const events = chatEvents(
+    { reasoning: 'Hm', reasoning_details: [{ ...text, text: 'Hm', signature: null }] },
+    { reasoning: 'm.', reasoning_details: [{ ...text, text: 'm.' }] },
+    { reasoning: null, reasoning_details: [{ ...text, signature: 'signed' }, sealed] },
+  );
+  const message = await secondMessage(await conversation(t, 'openai-compatible:any', events));
+  assert.deepEqual(message.reasoning_details, [{ ...text, text: 'Hmm.', signature: 'signed' }, sealed]);
+  assert.deepEqual(message.tool_calls[0].extra_content, CHAT_CALL.extra_content);
+});
+
+test("reasoning goes back under the name that it came under, and Mistral's thinking chunks don't", async (t) => {
+  const sentBack = async (delta) => {
+    const message = await secondMessage(await conversation(t, 'openai-compatible:any', chatEvents(delta)));
+    return [message.reasoning, message.reasoning_content];
+  };
+  assert.deepEqual(await sentBack({ reasoning: 'Hmm.' }), ['Hmm.', undefined]);
+  const thinking = [{ type: 'thinking', thinking: [{ type: 'text', text: 'Hmm.' }] }];
+  assert.deepEqual(await sentBack({ content: thinking }), [undefined, undefined]);
+});
+
+test('a field that a server refuses is sent only once', async (t) => {
+  const forbidden = { type: 'extra_forbidden', loc: ['body', 'messages', 2, 'assistant', 'reasoning_content'] };
+  for (const refusal of [
+    [400, { message: "messages.2.assistant.reasoning_content: property 'reasoning_content' is unsupported" }],
+    [400, { error: { message: "'messages.2' : property 'reasoning_content' is unsupported" } }],
+    [422, { detail: [{ ...forbidden, msg: 'Extra inputs are not permitted' }] }],
+  ]) {
+    const hasField = ({ messages }) => messages.some((message) => 'reasoning_content' in message);
+    const events = chatEvents({ reasoning_content: 'Hmm.' });
+    const refuse = (body) => (hasField(body) ? refusal : undefined);
+    const { turn, requests } = await conversation(t, 'openai-compatible:any', events, { refuse });
+    for (let turns = 0; turns < 3; turns++) await turn();
+    assert.deepEqual(
+      requests.map(({ body }) => hasField(body)),
+      [false, true, false, false],
+    );
+  }
+});
+
+test("a server's complaint is shown whatever its form", async (t) => {
+  const refuse = () => [422, { detail: [{ msg: 'reasoning_effort is not permitted' }] }];
+  const { turn } = await conversation(t, 'openai-compatible:any', [], { refuse });
+  await assert.rejects(turn(), { kind: 'rejected', message: /answered 422.*reasoning_effort is not permitted/ });
+});
+
+test("Anthropic's refusal is a failure that gives its reason, and its spend limit stops the run", async (t) => {
+  const stop_details = { type: 'refusal', category: 'cyber', explanation: 'It looks like an exploit.' };
+  const [start] = anthropicEvents('{}');
+  const stop = { type: 'message_delta', delta: { stop_reason: 'refusal', stop_details }, usage: { output_tokens: 1 } };
+  const refusing = await conversation(t, 'anthropic:claude', [start, stop, { type: 'message_stop' }]);
+  await assert.rejects(refusing.turn(), { kind: 'declined', message: /\(refusal\): cyber: It looks like an exploit/ });
+
+  for (const whose of ['', 'workspace ']) {
+    const message = `You have reached your specified ${whose}API usage limits. You will regain access on 2027-01-01.`;
+    const refuse = () => [400, { type: 'error', error: { type: 'invalid_request_error', message } }];
+    const { turn } = await conversation(t, 'anthropic:claude', [], { refuse });
+    await assert.rejects(turn(), { kind: 'refused', message: /regain access on 2027.*spend limit/ });
+  }
+});
+
+test("reasoning is asked for in each model's own form, unless the settings say otherwise", async (t) => {
+  async function sent(id, options) {
+    const { turn, requests } = await conversation(t, id, [], { reasoning: true, ...options });
+    await assert.rejects(turn());
+    return requests[0].body.thinking ?? requests[0].body.reasoning;
+  }
+  assert.deepEqual(await sent('anthropic:claude-opus-5-5'), { type: 'adaptive' });
+  assert.deepEqual(await sent('anthropic:claude-sonnet-4-20250514'), { type: 'enabled', budget_tokens: 16_000 });
+  assert.equal(await sent('anthropic:claude-3-haiku-20240307'), undefined);
+  assert.equal(await sent('anthropic:claude-sonnet-4-6', { reasoning: false }), undefined);
+  assert.equal((await sent('openai:gpt-6.1-sol')).effort, 'high');
+  assert.equal((await sent('openai:gpt-6.1-sol', { settings: { options: { reasoningEffort: 'low' } } })).effort, 'low');
+  assert.equal(await sent('openai:gpt-4.1'), undefined);
+});
+
+test('a server that cuts a request to its context is noticed', async (t) => {
+  async function warningAt(prompt_tokens) {
+    const events = [...chatEvents(), { choices: [], usage: { prompt_tokens, completion_tokens: 1 } }];
+    const { turn, trajectory } = await conversation(t, 'openai-compatible:any', events);
+    trajectory.task = 'word '.repeat(4000);
+    return (await turn()).reply.warning;
+  }
+  assert.match(await warningAt(4096), /read only 4096 of about \d+ tokens.*OLLAMA_CONTEXT_LENGTH/);
+  assert.match(await warningAt(1500), /read only 1500/);
+  assert.equal(await warningAt(4300), undefined);
 });

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AssistantContent, jsonSchema, type ModelMessage, streamText, type StepResult, type ToolSet } from 'ai';
-import { failureOf, type ModelFailure } from './failure.js';
+import { COMPATIBLE, echoingReasoning, withReasoningFields } from './chat-reasoning.js';
+import { failureOf, type ModelFailure, refusalOf } from './failure.js';
 import type { Model } from './providers.js';
 
 // The SDK would print these on stdout, which belongs to the result.
@@ -18,6 +19,8 @@ export interface Question {
   tools?: ToolOffer[];
   /** The indexes of the messages that end a prefix which later questions will repeat. */
   cacheAfter?: number[];
+  /** Switches the model's reasoning on. Its options in the settings file still come first. */
+  reasoning?: boolean;
 }
 
 export interface ToolCall {
@@ -43,6 +46,8 @@ export interface Reply {
   /** True when the reply hit the limit on output. */
   cutOff: boolean;
   tokens: Tokens;
+  /** Set where the endpoint seems to have read only a part of the request. It says so, and what mends that. */
+  warning?: string;
 }
 
 export interface Patience {
@@ -50,6 +55,8 @@ export interface Patience {
   /** How often to try again after a passing failure. */
   retries?: number;
   onRetry?: (failure: ModelFailure, waitMs: number) => void;
+  /** Hears how many characters of the reply have arrived. */
+  onReceive?: (characters: number) => void;
 }
 
 const RETRIES = 6;
@@ -76,14 +83,31 @@ function replyOf({ text, toolCalls, response, finishReason, usage }: StepResult<
   };
 }
 
+/** No server has a smaller context. */
+const SMALLEST_CONTEXT_TOKENS = 2048;
+
+/**
+ * Ollama cuts a request to its context, 4,096 tokens by default, and only its count of tokens shows that. The count is
+ * then either that very size, or far below ours, because it drops whole messages first.
+ */
+function truncationWarning({ id }: Model, question: Question, read: number): string | undefined {
+  const sent = estimateTokens(question);
+  const fillsContext =
+    read >= SMALLEST_CONTEXT_TOKENS - 1 && [read, read + 1].some((size) => Number.isInteger(Math.log2(size)));
+  if (sent <= SMALLEST_CONTEXT_TOKENS || read === 0 || read >= sent * (fillsContext ? 0.9 : 0.5)) return undefined;
+  return `${id} read only ${read} of about ${sent} tokens, so its server seems to cut requests to a small context. For Ollama, start it with OLLAMA_CONTEXT_LENGTH=64000 or more, and set contextTokens to the same number in the settings file.`;
+}
+
 /** Streams, because a long reply would outlast the timeouts of a plain request. */
-async function askOnce({ api, provider, settings }: Model, question: Question, signal?: AbortSignal): Promise<Reply> {
-  const { system, messages, tools = [], cacheAfter = [] } = question;
+async function askOnce(model: Model, question: Question, { signal, onReceive }: Patience): Promise<Reply> {
+  const { api, provider, settings } = model;
+  const { system, messages, tools = [], cacheAfter = [], reasoning } = question;
   const { optionsKey, options, cacheMark, strictByDefault } = provider;
+  const isCompatible = optionsKey === COMPATIBLE;
   const stream = streamText<ToolSet>({
     model: api,
     system,
-    messages: messages.map((message, at) =>
+    messages: (isCompatible ? messages.map(echoingReasoning) : messages).map((message, at) =>
       cacheMark && cacheAfter.includes(at) ? { ...message, providerOptions: { [optionsKey]: cacheMark } } : message,
     ),
     tools: Object.fromEntries(
@@ -93,18 +117,32 @@ async function askOnce({ api, provider, settings }: Model, question: Question, s
       ]),
     ),
     maxOutputTokens: settings.maxOutputTokens,
-    providerOptions: { [optionsKey]: { ...options, ...settings.options } },
+    providerOptions: {
+      [optionsKey]: { ...options, ...(reasoning && provider.reasoningOptions?.(model.name)), ...settings.options },
+    },
+    includeRawChunks: isCompatible,
     maxRetries: 0,
     abortSignal: signal,
     onError: () => undefined,
   });
   const errors: unknown[] = [];
-  for await (const part of stream.fullStream) if (part.type === 'error') errors.push(part.error);
+  const chunks: unknown[] = [];
+  let received = 0;
+  for await (const part of stream.fullStream) {
+    if (part.type === 'error') errors.push(part.error);
+    else if (part.type === 'raw') chunks.push(part.rawValue);
+    else if (part.type === 'tool-input-delta') onReceive?.((received += part.delta.length));
+    else if (part.type === 'text-delta' || part.type === 'reasoning-delta') onReceive?.((received += part.text.length));
+  }
   if (errors.length > 0) throw errors[0];
   const [step] = await stream.steps;
   if (!step || (step.finishReason === 'other' && step.rawFinishReason === undefined))
     throw new Error('The stream ended before the reply did');
-  return replyOf(step, question);
+  if (step.finishReason === 'content-filter') throw refusalOf(model, step);
+  const reply = replyOf(step, question);
+  if (!isCompatible) return reply;
+  const warning = truncationWarning(model, question, reply.tokens.input);
+  return { ...reply, content: withReasoningFields(reply.content, chunks), ...(warning && { warning }) };
 }
 
 /** One reply, after as many tries as passing failures need. Throws a `ModelFailure`, or the signal's reason. */
@@ -112,7 +150,7 @@ export async function ask(model: Model, question: Question, patience: Patience =
   const { signal, retries = RETRIES, onRetry } = patience;
   for (let attempt = 0; ; attempt++) {
     try {
-      return await askOnce(model, question, signal);
+      return await askOnce(model, question, patience);
     } catch (error) {
       signal?.throwIfAborted();
       const failure = failureOf(model, error);

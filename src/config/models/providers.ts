@@ -5,22 +5,42 @@ import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import type { JSONValue, LanguageModel } from 'ai';
 import { UsageError, UserError } from '../errors.js';
 import type { ModelSettings } from '../model-settings.js';
-import { fetchAsStream } from './chat-completions.js';
+import { createFetch } from '../network.js';
+import { chatCompletionsFetch } from './chat-completions.js';
+import { COMPATIBLE } from './chat-reasoning.js';
 import { KEY_VARIABLES, parseModelId, type ProviderName } from './names.js';
 
 type Options = Record<string, JSONValue>;
 
 interface Provider {
-  connect(name: string, access: { apiKey: string | undefined; baseURL: string | undefined }): LanguageModel;
+  connect(
+    name: string,
+    access: { apiKey: string | undefined; baseURL: string | undefined; fetch: typeof fetch },
+  ): LanguageModel;
   /** The SDK's name for this provider's options, and what we always set there. */
   optionsKey: string;
   options?: Options;
+  /** The options that switch a model's reasoning on. Gemini's is on already, and compatible servers share no option. */
+  reasoningOptions?(name: string): Options;
   /** What marks a message as the end of a prefix worth caching. The other providers cache prefixes unasked. */
   cacheMark?: Options;
   /** A reasoning block is signed together with all that came before it, so editing the history voids it. */
   bindsReasoning?: true;
   /** Tools are strict unless they say otherwise, and a strict schema can have no optional argument. */
   strictByDefault?: true;
+}
+
+const THINKING_BUDGET_TOKENS = 16_000;
+
+/** A slow machine can read a long prompt for many minutes before it sends a byte. */
+const IDLE_SECONDS = 1800;
+
+/** Claude thinks adaptively since 4.6, and within a budget since 3.7. A name with no version is left alone. */
+function claudeThinking(name: string): Options {
+  const [, major = 0, minor = 0] = /claude-(?:[a-z]+-)?(\d+)(?:[-.](\d)(?!\d))?/.exec(name) ?? [];
+  const version = Number(`${major}.${minor}`);
+  if (version >= 4.6) return { thinking: { type: 'adaptive' } };
+  return version >= 3.7 ? { thinking: { type: 'enabled', budgetTokens: THINKING_BUDGET_TOKENS } } : {};
 }
 
 const PROVIDERS: Record<ProviderName, Provider> = {
@@ -30,6 +50,7 @@ const PROVIDERS: Record<ProviderName, Provider> = {
     // A C++ build between two turns can outlast the default five minutes.
     cacheMark: { cacheControl: { type: 'ephemeral', ttl: '1h' } },
     bindsReasoning: true,
+    reasoningOptions: claudeThinking,
   },
   openai: {
     connect: (name, access) => createOpenAI(access).responses(name),
@@ -37,12 +58,20 @@ const PROVIDERS: Record<ProviderName, Provider> = {
     // Reasoning then comes back encrypted and lives in our record, so a resumed run needs nothing kept by the provider.
     options: { store: false },
     strictByDefault: true,
+    // The SDK leaves this out for models that don't reason. The chat models refuse a high effort.
+    reasoningOptions: (name): Options => (name.includes('chat') ? {} : { reasoningEffort: 'high' }),
   },
   google: { connect: (name, access) => createGoogleGenerativeAI(access)(name), optionsKey: 'google' },
   'openai-compatible': {
-    connect: (name, { apiKey, baseURL = '' }) =>
-      createOpenAICompatible({ name: 'compatible', apiKey, baseURL, includeUsage: true, fetch: fetchAsStream })(name),
-    optionsKey: 'compatible',
+    connect: (name, { apiKey, baseURL = '', fetch }) =>
+      createOpenAICompatible({
+        name: COMPATIBLE,
+        apiKey,
+        baseURL,
+        includeUsage: true,
+        fetch: chatCompletionsFetch(fetch),
+      })(name),
+    optionsKey: COMPATIBLE,
   },
 };
 
@@ -50,6 +79,7 @@ const PROVIDERS: Record<ProviderName, Provider> = {
 export interface Model {
   /** `PROVIDER:NAME`. */
   id: string;
+  name: string;
   provider: Omit<Provider, 'connect'>;
   settings: ModelSettings[string];
   api: LanguageModel;
@@ -87,9 +117,14 @@ export function openModel(id: string, allSettings: ModelSettings, baseUrl?: stri
     throw new UserError(`There is no API key for ${id}.`, `Set ${variables.join(' or ')} in the environment.`);
   return {
     id,
+    name,
     provider: PROVIDERS[provider],
     settings,
-    api: PROVIDERS[provider].connect(name, { apiKey, baseURL }),
+    api: PROVIDERS[provider].connect(name, {
+      apiKey,
+      baseURL,
+      fetch: createFetch(settings.timeoutSeconds ?? IDLE_SECONDS),
+    }),
     keyed: apiKey !== undefined,
     redact: (text) => (apiKey && apiKey.length >= SHORTEST_SECRET ? text.replaceAll(apiKey, '[key]') : text),
   };

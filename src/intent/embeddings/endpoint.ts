@@ -3,9 +3,13 @@ import { z } from 'zod';
 import type { EmbeddingEndpoint } from '../../config/embedding-settings.js';
 import { UserError } from '../../config/errors.js';
 import { parseJson } from '../../config/json.js';
+import { createFetch } from '../../config/network.js';
 import type { Embedder, InputType } from './embedder.js';
 
-const reply = z.object({ data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1) })) });
+/** Gemini leaves `index` out, at least where it is 0. Sorting is stable, so the reply's own order then stands. */
+const reply = z.object({
+  data: z.array(z.object({ index: z.int().default(0), embedding: z.array(z.number()).min(1) })),
+});
 
 /** How services refuse a batch or a text that passes their limits. */
 const TOO_LARGE = [400, 413, 422];
@@ -22,6 +26,12 @@ const RETRY = {
 
 const QUICK_RETRY = { ...RETRY, limit: 1, maxRetryAfter: 2000, retryOnTimeout: false };
 
+/** llama.cpp answers 500 to a text that is too long, which no further try would mend. */
+async function withTrueStatus(response: Response): Promise<Response> {
+  const complaint = response.status === 500 ? await response.clone().text() : '';
+  return /too (large|long)|larger than|exceeds/i.test(complaint) ? new Response(complaint, { status: 413 }) : response;
+}
+
 /** An OpenAI-compatible `/embeddings` service. */
 export class EndpointEmbedder implements Embedder {
   readonly identity: string;
@@ -29,6 +39,7 @@ export class EndpointEmbedder implements Embedder {
   readonly batchSize: number;
   readonly #endpoint: EmbeddingEndpoint;
   readonly #closing = new AbortController();
+  readonly #fetch = createFetch();
 
   constructor(endpoint: EmbeddingEndpoint) {
     this.#endpoint = endpoint;
@@ -78,6 +89,7 @@ export class EndpointEmbedder implements Embedder {
       headers: this.#authorization(),
       json: { model, input, input_type: inputTypes?.[type], encoding_format: 'float' },
       signal: this.#closing.signal,
+      fetch: (sent, init) => this.#fetch(sent, init).then(withTrueStatus),
       // Someone is waiting for a query's answer, which can do without its vector.
       ...(type === 'query' ? { timeout: 10_000, retry: QUICK_RETRY } : { timeout: 120_000, retry: RETRY }),
     });

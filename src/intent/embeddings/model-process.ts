@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { availableParallelism, constants, getPriority, loadavg, setPriority } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import onnx from 'onnxruntime-node';
+import { createFetch } from '../../config/network.js';
 import { homeFolder } from '../../config/places.js';
 import {
   AutoConfig,
@@ -43,6 +44,8 @@ async function weightsOf(model: string, options = {}): Promise<Uint8Array> {
 async function download(name: string, folder: string): Promise<void> {
   mkdirSync(dirname(folder), { recursive: true });
   const partial = mkdtempSync(`${folder}.partial-`);
+  // The library has no setting for a proxy.
+  globalThis.fetch = createFetch();
   env.cacheDir = partial;
   env.allowLocalModels = false;
   env.remoteHost = process.env.HF_ENDPOINT || env.remoteHost;
