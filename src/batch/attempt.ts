@@ -11,7 +11,7 @@ import { withLock } from '../config/locks.js';
 import { removeInside } from '../workspace/removal.js';
 import { checkOut } from './checkout.js';
 import { batchIssue } from './issues.js';
-import { failure, NO_SPEND, type Outcome, type Spend } from './outcome.js';
+import { failure, NO_SPEND, type IssueOutcome, type TotalSpend } from './outcome.js';
 
 /** One issue and how to repair it. It is all that travels through a queue. */
 export const task = z.object({ issue: batchIssue, options: repairOptions });
@@ -19,9 +19,9 @@ export const task = z.object({ issue: batchIssue, options: repairOptions });
 export type Task = z.output<typeof task>;
 
 /** Repairs a task's issue, here or elsewhere, and leaves the run's files in `out`. It rejects only when interrupted. */
-export type Attempt = (task: Task, out: string, signal: AbortSignal) => Promise<Outcome>;
+export type Attempt = (task: Task, out: string, signal: AbortSignal) => Promise<IssueOutcome>;
 
-const totalOf = ({ turns, tokens, cost }: RunSpend): Omit<Spend, 'minutes'> => ({
+const totalOf = ({ turns, tokens, cost }: RunSpend): Omit<TotalSpend, 'minutes'> => ({
   turns,
   tokens: tokens.input + tokens.output,
   cost,
@@ -37,7 +37,7 @@ export function attemptHere(clones: string | undefined): Attempt {
     const sandbox = { ...options.sandbox, image: issue.image ?? options.sandbox.image };
     let spent = NO_SPEND;
 
-    async function repair(): Promise<Outcome> {
+    async function repair(): Promise<IssueOutcome> {
       removeInside(home, checkout);
       await checkOut(issue, root, clones, signal);
       const result = await repairIssue(

@@ -11,11 +11,11 @@ const spend = z.object({
   minutes: z.number(),
 });
 
-export type Spend = z.output<typeof spend>;
+export type TotalSpend = z.output<typeof spend>;
 
-export const NO_SPEND: Spend = { turns: 0, tokens: 0, cost: 0, minutes: 0 };
+export const NO_SPEND: TotalSpend = { turns: 0, tokens: 0, cost: 0, minutes: 0 };
 
-export function addSpend(a: Spend, b: Spend): Spend {
+export function addSpend(a: TotalSpend, b: TotalSpend): TotalSpend {
   const cost = a.cost === null || b.cost === null ? null : a.cost + b.cost;
   return { turns: a.turns + b.turns, tokens: a.tokens + b.tokens, cost, minutes: a.minutes + b.minutes };
 }
@@ -29,8 +29,8 @@ export const outcome = spend.extend({
   cutShort: z.boolean().optional(),
 });
 
-export type Outcome = z.output<typeof outcome>;
+export type IssueOutcome = z.output<typeof outcome>;
 
-export const failure = (error: string, spent: Spend = NO_SPEND): Outcome => ({ ...spent, error, patch: '' });
+export const failure = (error: string, spent: TotalSpend = NO_SPEND): IssueOutcome => ({ ...spent, error, patch: '' });
 
-export const isFinal = (known: Outcome | undefined): boolean => known?.verdict !== undefined && !known.cutShort;
+export const isFinal = (known: IssueOutcome | undefined): boolean => known?.verdict !== undefined && !known.cutShort;

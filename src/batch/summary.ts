@@ -1,9 +1,9 @@
 import { count } from '../config/text.js';
 import { costText, tokensText } from '../repair/record/trajectory.js';
 import type { BadLine, ListedIssue } from './issues.js';
-import { addSpend, NO_SPEND, type Outcome, type Spend, VERDICTS } from './outcome.js';
+import { addSpend, NO_SPEND, type IssueOutcome, type TotalSpend, VERDICTS } from './outcome.js';
 
-export interface Summary extends Spend {
+export interface Summary extends TotalSpend {
   issues: number;
   verdicts: Record<string, number>;
   failed: (BadLine & { id: string })[];
@@ -12,7 +12,7 @@ export interface Summary extends Spend {
   unfinished: string[];
 }
 
-export function summarize(issues: ListedIssue[], outcomes: Map<string, Outcome>, badLines: BadLine[]): Summary {
+export function summarize(issues: ListedIssue[], outcomes: Map<string, IssueOutcome>, badLines: BadLine[]): Summary {
   const ended = [...outcomes.values()];
   return {
     issues: issues.length,
@@ -29,11 +29,11 @@ export function summarize(issues: ListedIssue[], outcomes: Map<string, Outcome>,
   };
 }
 
-export function describeSpend({ turns, tokens, cost }: Spend): string {
+export function describeSpend({ turns, tokens, cost }: TotalSpend): string {
   return `${count(turns, 'turn')}, ${tokensText(tokens)} tokens, ${costText(cost)}`;
 }
 
-export function describeOutcome(id: string, outcome: Outcome): string {
+export function describeOutcome(id: string, outcome: IssueOutcome): string {
   if (outcome.error !== undefined) return `${id}: failed. ${outcome.error}`;
   return `${id}: ${outcome.verdict ?? ''}${outcome.cutShort ? ', cut short' : ''} (${describeSpend(outcome)})`;
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import type { Outcome } from '../batch/outcome.js';
+import type { IssueOutcome } from '../batch/outcome.js';
 import type { Batch } from '../batch/run.js';
 import { loadSettings } from '../config/settings.js';
 import { CLONES_FLAG, positiveInteger, positiveNumber } from './options.js';
@@ -23,26 +23,26 @@ const QUEUED_JOBS = 64;
 
 async function run(files: string[], flags: Flags): Promise<void> {
   const { readIssues } = await import('../batch/issues.js');
-  const { Ledger } = await import('../batch/ledger.js');
+  const { BatchRecord } = await import('../batch/record.js');
   const { runBatch } = await import('../batch/run.js');
   const { describeOutcome, describeSummary } = await import('../batch/summary.js');
   const options = repairOptionsOf(flags);
   const input = readIssues(files);
 
   async function finish(attemptFor: (batchId: string) => Batch['attempt'], jobs: number): Promise<void> {
-    const ledger = new Ledger(flags.out, options);
+    const record = new BatchRecord(flags.out, options);
     const batch: Batch = {
       ...input,
-      ledger,
+      record,
       options,
       images: flags.images ?? false,
       jobs: flags.jobs ?? jobs,
       total: { cost: flags.totalCost, tokens: flags.totalTokens },
-      attempt: attemptFor(ledger.id),
-      onOutcome: (id: string, outcome: Outcome) => notice(describeOutcome(id, outcome)),
+      attempt: attemptFor(record.id),
+      onOutcome: (id: string, outcome: IssueOutcome) => notice(describeOutcome(id, outcome)),
     };
-    const summary = await supervised((supervision) => runBatch(batch, supervision)).finally(ledger.close);
-    const predictions = join(ledger.folder, 'predictions.jsonl');
+    const summary = await supervised((supervision) => runBatch(batch, supervision)).finally(record.close);
+    const predictions = join(record.folder, 'predictions.jsonl');
     print(flags.json, { ...summary, predictions }, `${describeSummary(summary)}\nPredictions: ${predictions}`);
     if (summary.badLines.length + summary.failed.length + summary.unfinished.length > 0) process.exitCode = 1;
   }

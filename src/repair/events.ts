@@ -2,7 +2,7 @@ import type { Spend } from './record/trajectory.js';
 
 export type Stage = 'reproduce' | 'localize' | 'generate' | 'select';
 
-export type Happening =
+export type RunEvent =
   /** The run has its folder. */
   | { type: 'start'; out: string; resumed: boolean }
   | { type: 'stage'; stage: Stage }
@@ -14,4 +14,4 @@ export type Happening =
   | { type: 'warning'; message: string };
 
 /** Each event carries what the run has spent so far, and one follows every model call. */
-export type RepairEvent = Happening & { spend: Spend };
+export type RepairEvent = RunEvent & { spend: Spend };

@@ -12,7 +12,7 @@ export const repairOptions = z.object({
   candidates: z.int().min(1).optional(),
   /** Shuffles the ballots. */
   seed: z.int(),
-  /** For the whole run, over all its sittings. `cost` is in US dollars. */
+  /** For the whole run, over all its resumptions. `cost` is in US dollars. */
   budget: z.object({
     turns: z.number().optional(),
     tokens: z.number().optional(),

@@ -7,8 +7,8 @@ import { ask } from '../../dist/config/models/ask.js';
 import { costOf } from '../../dist/config/models/catalogue.js';
 import { openModel } from '../../dist/config/models/providers.js';
 import { testSchema } from '../../dist/config/selection.js';
-import { maskMore, questionOf } from '../../dist/repair/agent/history.js';
-import { ownTool } from '../../dist/repair/agent/toolbox.js';
+import { maskMore, requestOf } from '../../dist/repair/agent/history.js';
+import { localTool } from '../../dist/repair/agent/tools.js';
 import { listen } from '../support/http.js';
 
 const KEY = 'a-key-for-the-tests';
@@ -17,7 +17,7 @@ process.env.TEST_KEY = KEY;
 const ARGUMENTS = { command: 'make' };
 const RESULT = 'A long result. '.repeat(40);
 const offer = {
-  tools: [ownTool('SubmitReproduction', testSchema), ownTool('RunReproduction', z.object({}))],
+  tools: [localTool('SubmitReproduction', testSchema), localTool('RunReproduction', z.object({}))],
   submit: 'SubmitReproduction',
   turns: 20,
 };
@@ -35,7 +35,7 @@ async function conversation(t, id, events, { refuse = () => undefined, settings,
   const model = openModel(id, { [id]: { keyVariable: 'TEST_KEY', ...settings } }, origin);
   const trajectory = { system: 'The role', task: 'The task', turns: [], masked: { before: 0, at: 0 } };
   async function turn() {
-    const reply = await ask(model, { ...questionOf(trajectory, model, offer), reasoning }, { retries: 0 });
+    const reply = await ask(model, { ...requestOf(trajectory, model, offer), reasoning }, { retries: 0 });
     const calls = reply.calls.map((call) => ({ ...call, result: { text: RESULT, isError: false } }));
     trajectory.turns.push(JSON.parse(JSON.stringify({ ...reply, model: id, calls })));
     return { reply, ...requests.at(-1) };

@@ -1,7 +1,7 @@
 // How candidates are made and chosen.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { variantsOf } from '../../dist/repair/stages/presets.js';
+import { candidatePlans } from '../../dist/repair/stages/presets.js';
 import { ballotOrder, standings } from '../../dist/repair/stages/vote.js';
 import { call, voteFor } from '../../examples/scripted-model.js';
 import { environment } from '../support/product.js';
@@ -131,7 +131,7 @@ test('each part can be switched off', async (t) => {
 test("no two of a preset's candidates share model, format and context", () => {
   for (const [preset, size] of Object.entries({ default: 4, infcode: 10, cortexa: 32 })) {
     for (const models of [['a'], ['a', 'b'], ['a', 'b', 'c']]) {
-      const variants = variantsOf({ preset, models, parts: { selector: true } });
+      const variants = candidatePlans({ preset, models, parts: { selector: true } });
       assert.equal(new Set(variants.map((variant) => JSON.stringify(variant))).size, size, `${preset} ${models}`);
     }
   }

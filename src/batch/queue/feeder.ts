@@ -4,7 +4,7 @@ import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { describeError } from '../../config/errors.js';
 import type { Attempt, Task } from '../attempt.js';
-import { failure, type Outcome } from '../outcome.js';
+import { failure, type IssueOutcome } from '../outcome.js';
 import { delivery, type Order, pack, unpack } from './delivery.js';
 import { QUEUE } from './redis.js';
 
@@ -22,7 +22,7 @@ export function attemptThroughQueue(redis: Redis, batchId: string, onNotice: (te
     () => undefined,
   );
 
-  async function collect(task: Task, out: string, signal: AbortSignal): Promise<Outcome> {
+  async function collect(task: Task, out: string, signal: AbortSignal): Promise<IssueOutcome> {
     const jobId = `${batchId}-${task.issue.id}`;
     while (true) {
       const state = await queue.getJobState(jobId);

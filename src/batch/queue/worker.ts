@@ -11,7 +11,7 @@ import { homeFolder } from '../../config/places.js';
 import { loadSettings } from '../../config/settings.js';
 import type { RepairOptions } from '../../repair/options.js';
 import type { Attempt } from '../attempt.js';
-import { failure, type Outcome } from '../outcome.js';
+import { failure, type IssueOutcome } from '../outcome.js';
 import { type Delivery, order, pack, unpack } from './delivery.js';
 import { QUEUE } from './redis.js';
 
@@ -26,7 +26,7 @@ export interface WorkerSettings extends Pick<RepairOptions, 'baseUrl' | 'sandbox
   leaseSeconds: number;
   attempt: Attempt;
   onStart: (id: string) => void;
-  onOutcome: (id: string, outcome: Outcome) => void;
+  onOutcome: (id: string, outcome: IssueOutcome) => void;
 }
 
 /** Whoever can write to the queue must not choose how this machine confines code, or where its keys are sent. */
@@ -46,7 +46,7 @@ const runFolder = (job: Job): string => join(homeFolder(), 'queued-runs', digest
 
 /** Takes issues from the queue until `signal` fires, and then hands back those that it holds. */
 export async function work(redis: Redis, settings: WorkerSettings, signal: AbortSignal): Promise<void> {
-  async function repair(job: Job): Promise<Outcome> {
+  async function repair(job: Job): Promise<IssueOutcome> {
     const { issue, options, files } = order.parse(job.data);
     if (!existsSync(runFolder(job))) unpack(files, runFolder(job));
     settings.onStart(issue.id);

@@ -7,17 +7,17 @@ import type { Model } from './providers.js';
 // The SDK would print these on stdout, which belongs to the result.
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
-export interface ToolOffer {
+export interface ToolDefinition {
   name: string;
   description: string;
   inputSchema: Record<string, unknown>;
 }
 
-export interface Question {
+export interface ModelRequest {
   system: string;
   messages: ModelMessage[];
-  tools?: ToolOffer[];
-  /** The indexes of the messages that end a prefix which later questions will repeat. */
+  tools?: ToolDefinition[];
+  /** The indexes of the messages that end a prefix which later requests will repeat. */
   cacheAfter?: number[];
   /** Switches the model's reasoning on. Its options in the settings file still come first. */
   reasoning?: boolean;
@@ -38,7 +38,7 @@ export interface Tokens {
   cacheWrite: number;
 }
 
-export interface Reply {
+export interface ModelReply {
   text: string;
   calls: ToolCall[];
   /** The message to send back on the next turn, with the reasoning blocks and signatures that its provider checks. */
@@ -50,7 +50,7 @@ export interface Reply {
   warning?: string;
 }
 
-export interface Patience {
+export interface RetryOptions {
   signal?: AbortSignal;
   /** How often to try again after a passing failure. */
   retries?: number;
@@ -67,7 +67,10 @@ const LONGEST_WAIT_MS = 15 * 60_000;
 /** For endpoints that report no usage, and for text not yet sent. Code runs to fewer characters a token than prose. */
 export const estimateTokens = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 3.5);
 
-function replyOf({ text, toolCalls, response, finishReason, usage }: StepResult<ToolSet>, question: Question): Reply {
+function replyOf(
+  { text, toolCalls, response, finishReason, usage }: StepResult<ToolSet>,
+  request: ModelRequest,
+): ModelReply {
   const content = response.messages.find((message) => message.role === 'assistant')?.content ?? [];
   return {
     text,
@@ -75,7 +78,7 @@ function replyOf({ text, toolCalls, response, finishReason, usage }: StepResult<
     content,
     cutOff: finishReason === 'length',
     tokens: {
-      input: usage.inputTokens ?? estimateTokens(question),
+      input: usage.inputTokens ?? estimateTokens(request),
       output: usage.outputTokens ?? estimateTokens(content),
       cacheRead: usage.inputTokenDetails.cacheReadTokens ?? 0,
       cacheWrite: usage.inputTokenDetails.cacheWriteTokens ?? 0,
@@ -90,8 +93,8 @@ const SMALLEST_CONTEXT_TOKENS = 2048;
  * Ollama cuts a request to its context, 4,096 tokens by default, and only its count of tokens shows that. The count is
  * then either that very size, or far below ours, because it drops whole messages first.
  */
-function truncationWarning({ id }: Model, question: Question, read: number): string | undefined {
-  const sent = estimateTokens(question);
+function truncationWarning({ id }: Model, request: ModelRequest, read: number): string | undefined {
+  const sent = estimateTokens(request);
   const fillsContext =
     read >= SMALLEST_CONTEXT_TOKENS - 1 && [read, read + 1].some((size) => Number.isInteger(Math.log2(size)));
   if (sent <= SMALLEST_CONTEXT_TOKENS || read === 0 || read >= sent * (fillsContext ? 0.9 : 0.5)) return undefined;
@@ -99,9 +102,9 @@ function truncationWarning({ id }: Model, question: Question, read: number): str
 }
 
 /** Streams, because a long reply would outlast the timeouts of a plain request. */
-async function askOnce(model: Model, question: Question, { signal, onReceive }: Patience): Promise<Reply> {
+async function askOnce(model: Model, request: ModelRequest, { signal, onReceive }: RetryOptions): Promise<ModelReply> {
   const { api, provider, settings } = model;
-  const { system, messages, tools = [], cacheAfter = [], reasoning } = question;
+  const { system, messages, tools = [], cacheAfter = [], reasoning } = request;
   const { optionsKey, options, cacheMark, strictByDefault } = provider;
   const isCompatible = optionsKey === COMPATIBLE;
   const stream = streamText<ToolSet>({
@@ -139,18 +142,18 @@ async function askOnce(model: Model, question: Question, { signal, onReceive }: 
   if (!step || (step.finishReason === 'other' && step.rawFinishReason === undefined))
     throw new Error('The stream ended before the reply did');
   if (step.finishReason === 'content-filter') throw refusalOf(model, step);
-  const reply = replyOf(step, question);
+  const reply = replyOf(step, request);
   if (!isCompatible) return reply;
-  const warning = truncationWarning(model, question, reply.tokens.input);
+  const warning = truncationWarning(model, request, reply.tokens.input);
   return { ...reply, content: withReasoningFields(reply.content, chunks), ...(warning && { warning }) };
 }
 
 /** One reply, after as many tries as passing failures need. Throws a `ModelFailure`, or the signal's reason. */
-export async function ask(model: Model, question: Question, patience: Patience = {}): Promise<Reply> {
-  const { signal, retries = RETRIES, onRetry } = patience;
+export async function ask(model: Model, request: ModelRequest, options: RetryOptions = {}): Promise<ModelReply> {
+  const { signal, retries = RETRIES, onRetry } = options;
   for (let attempt = 0; ; attempt++) {
     try {
-      return await askOnce(model, question, patience);
+      return await askOnce(model, request, options);
     } catch (error) {
       signal?.throwIfAborted();
       const failure = failureOf(model, error);

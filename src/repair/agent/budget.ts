@@ -1,8 +1,8 @@
 import { spendOf } from '../record/trajectory.js';
-import type { Sitting } from '../sitting.js';
+import type { RunContext } from '../run-context.js';
 
 /** Names the budget of which at least `share` is spent, if there is one. */
-export function spentBudget({ request, record, asking }: Sitting, share = 1): string | undefined {
+export function spentBudget({ request, record, asking }: RunContext, share = 1): string | undefined {
   const { turns, tokens } = spendOf(record.turns);
   const priced = record.turns.reduce((total, { cost }) => total + (cost ?? 0), 0);
   const budgets = [
@@ -17,16 +17,16 @@ export function spentBudget({ request, record, asking }: Sitting, share = 1): st
 export const budgetIsSpent = (budget: string): string => `The budget of ${budget} is spent.`;
 
 /** Infinity where the run has no budget of time. */
-export const secondsLeft = ({ request, record }: Pick<Sitting, 'request' | 'record'>): number =>
+export const secondsLeft = ({ request, record }: Pick<RunContext, 'request' | 'record'>): number =>
   Math.max(0, (request.budget.minutes ?? Infinity) * 60 - record.seconds);
 
 /** Gives undefined, and stops the run, if the time for `work` runs out. */
-export async function unlessTimeIsUp<T>(sitting: Sitting, work: Promise<T>): Promise<T | undefined> {
+export async function withinTimeBudget<T>(run: RunContext, work: Promise<T>): Promise<T | undefined> {
   try {
     return await work;
   } catch (error) {
-    if (sitting.supervision.signal?.aborted || !sitting.timed.signal?.aborted) throw error;
-    sitting.stopped = budgetIsSpent('time');
+    if (run.supervision.signal?.aborted || !run.timed.signal?.aborted) throw error;
+    run.stopped = budgetIsSpent('time');
     return undefined;
   }
 }

@@ -3,9 +3,9 @@ import { digest } from '../../config/digest.js';
 import { notice } from '../../config/roles.js';
 import type { Call, Trajectory, Turn } from '../record/trajectory.js';
 import { workspaceDiff } from '../server/workspace.js';
-import type { Sitting } from '../sitting.js';
+import type { RunContext } from '../run-context.js';
 import { isArguments } from './history.js';
-import type { Caller, Offer, Outcome, RoleTool } from './toolbox.js';
+import type { RoleCaller, RoleToolset, ToolResult, RoleTool } from './tools.js';
 
 const REPEATS_BEFORE_WARNING = 3;
 const WARNED_TURNS_LEFT = [5, 1];
@@ -19,7 +19,7 @@ export function repeats({ turns }: Trajectory): number {
 }
 
 /** These go into the last result, since some chat templates allow no user message after one. */
-function warnings(trajectory: Trajectory, { submit, turns }: Offer): string[] {
+function warnings(trajectory: Trajectory, { submit, turns }: RoleToolset): string[] {
   const left = turns - trajectory.turns.length;
   return [
     ...(repeats(trajectory) >= REPEATS_BEFORE_WARNING ? [notice('repeating', { submit })] : []),
@@ -27,15 +27,15 @@ function warnings(trajectory: Trajectory, { submit, turns }: Offer): string[] {
   ];
 }
 
-async function outcomeOf(
-  sitting: Sitting,
+async function resultOfCall(
+  run: RunContext,
   call: Call,
   turn: Turn,
   tools: RoleTool[],
-  caller: Caller,
-): Promise<Outcome> {
+  caller: RoleCaller,
+): Promise<ToolResult> {
   const { trajectory, workspace } = caller;
-  const refusal = (name: string): Outcome => ({
+  const refusal = (name: string): ToolResult => ({
     text: notice(name, { name: call.name, tools: tools.map((tool) => tool.name).join(', ') }),
     isError: true,
   });
@@ -44,21 +44,21 @@ async function outcomeOf(
   if (!tool) return refusal('unknown-tool');
   if (!isArguments(call.input)) return refusal(turn.cutOff ? 'cut-off' : 'not-json');
   const outcome = await tool.run(call.input, caller);
-  if (tool.edits && workspace) trajectory.diff = await workspaceDiff(sitting, workspace);
+  if (tool.edits && workspace) trajectory.diff = await workspaceDiff(run, workspace);
   return outcome;
 }
 
-export async function answerCalls(sitting: Sitting, offer: Offer, caller: Caller): Promise<void> {
+export async function answerCalls(run: RunContext, toolset: RoleToolset, caller: RoleCaller): Promise<void> {
   const { trajectory } = caller;
   const turn = trajectory.turns.at(-1);
   if (!turn) return;
   for (const call of turn.calls.filter(({ result }) => !result)) {
-    sitting.emit({ type: 'activity', message: `${trajectory.name}, turn ${trajectory.turns.length}: ${call.name}` });
-    const { text, isError = false, submitted } = await outcomeOf(sitting, call, turn, offer.tools, caller);
+    run.emit({ type: 'activity', message: `${trajectory.name}, turn ${trajectory.turns.length}: ${call.name}` });
+    const { text, isError = false, submitted } = await resultOfCall(run, call, turn, toolset.tools, caller);
     call.result = { text, isError, edits: digest(trajectory.diff) };
     if (submitted !== undefined) Object.assign(trajectory, { submitted, ending: 'submitted' });
     if (call === turn.calls.at(-1) && !trajectory.ending)
-      call.result.text = [text, ...warnings(trajectory, offer)].join('\n\n');
-    sitting.record.save(trajectory);
+      call.result.text = [text, ...warnings(trajectory, toolset)].join('\n\n');
+    run.record.save(trajectory);
   }
 }

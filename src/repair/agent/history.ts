@@ -1,11 +1,11 @@
 // What a model is sent of its conversation. It only grows at its end, and so stays cached, except when a batch is masked.
 import type { AssistantContent, ModelMessage, ToolResultPart } from 'ai';
-import { estimateTokens, type Question } from '../../config/models/ask.js';
+import { estimateTokens, type ModelRequest } from '../../config/models/ask.js';
 import { contextTokensOf } from '../../config/models/catalogue.js';
 import type { Model } from '../../config/models/providers.js';
 import { notice } from '../../config/roles.js';
 import type { Call, Trajectory, Turn } from '../record/trajectory.js';
-import type { Offer } from './toolbox.js';
+import type { RoleToolset } from './tools.js';
 
 /** Past this, old output costs more on every turn than one lost cache does. */
 const COMFORTABLE_TOKENS = 80_000;
@@ -34,8 +34,12 @@ function resultPart(call: Call, masked: boolean): ToolResultPart {
   return { type: 'tool-result', toolCallId: call.id, toolName: call.name, output: { type, value } };
 }
 
-export function questionOf({ system, task, turns, masked }: Trajectory, model: Model, offer: Offer): Question {
-  const { tools, submit } = offer;
+export function requestOf(
+  { system, task, turns, masked }: Trajectory,
+  model: Model,
+  toolset: RoleToolset,
+): ModelRequest {
+  const { tools, submit } = toolset;
   const messages: ModelMessage[] = [{ role: 'user', content: task }];
   for (const [at, turn] of turns.entries()) {
     const voided = turn.model !== model.id || (model.provider.bindsReasoning && at < masked.at);
@@ -46,10 +50,10 @@ export function questionOf({ system, task, turns, masked }: Trajectory, model: M
         : { role: 'user', content: notice(turn.cutOff ? 'cut-off' : 'no-call', { submit }) },
     );
   }
-  // The task outlasts every masking. The cache is read at the last question's end, and written at this one's.
+  // The task outlasts every masking. The cache is read at the last request's end, and written at this one's.
   const cacheAfter = [0, messages.length - 3, messages.length - 1];
   // Writing to a cache costs extra, which a single turn never earns back.
-  return { system, messages, tools, ...(offer.turns > 1 && { cacheAfter }) };
+  return { system, messages, tools, ...(toolset.turns > 1 && { cacheAfter }) };
 }
 
 function hiddenBy({ turns, masked }: Trajectory, before: number): Call[] {

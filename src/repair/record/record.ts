@@ -14,7 +14,7 @@ const FORMAT = 1;
 const runSchema = z.object({
   root: z.string(),
   issue: z.string(),
-  /** Those of the latest sitting. */
+  /** Those that it was last started or resumed with. */
   options: repairOptions,
   seconds: z.number(),
   /** What the steps that ask no model have found. */
@@ -26,7 +26,7 @@ export class RunRecord {
   readonly #run: z.output<typeof runSchema>;
   readonly #trajectories = new Map<string, Trajectory>();
   readonly #began: number;
-  /** The options of the sitting before this one. */
+  /** The options that the run had before it was resumed. */
   readonly earlierOptions;
 
   constructor(
@@ -53,7 +53,7 @@ export class RunRecord {
     this.earlierOptions = kept?.options;
   }
 
-  /** The time of all sittings together. */
+  /** The whole time of the run, from before any resume too. */
   get seconds(): number {
     return Math.round(performance.now() - this.#began) / 1000;
   }
@@ -78,7 +78,7 @@ export class RunRecord {
     this.writeJson(`trajectories/${trajectory.name}.json`, trajectory);
   }
 
-  /** What `find` gave in an earlier sitting, or gives now. */
+  /** What `find` gave before the run was resumed, or gives now. */
   async once<T>(key: string, schema: z.ZodType<T>, find: () => Promise<T>): Promise<T> {
     if (key in this.#run.findings) return schema.parse(this.#run.findings[key]);
     const found = await find();

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { selectionSchema, testSchema } from '../../config/selection.js';
-import type { Sitting } from '../sitting.js';
-import type { Briefing, Candidate } from '../stages/generate.js';
+import type { RunContext } from '../run-context.js';
+import type { IssueAnalysis, Candidate } from '../stages/generate.js';
 import { entitySchema } from '../stages/localize.js';
 import { contextText } from '../stages/presets.js';
 import { reproductionSchema } from '../stages/reproduce.js';
@@ -43,11 +43,11 @@ export const resultSchema = spendSchema.extend({
   seconds: z.number(),
 });
 
-export type Result = z.output<typeof resultSchema>;
+export type RunResult = z.output<typeof resultSchema>;
 
-export function resultOf(sitting: Sitting, briefing: Briefing, candidates: Candidate[], choice: Choice): Result {
-  const { record, request, stopped } = sitting;
-  const { reproduction, localization } = briefing;
+export function resultOf(run: RunContext, analysis: IssueAnalysis, candidates: Candidate[], choice: Choice): RunResult {
+  const { record, request, stopped } = run;
+  const { reproduction, localization } = analysis;
   return resultSchema.parse({
     ...choice,
     ...spendOf(record.turns),
@@ -69,7 +69,7 @@ export function resultOf(sitting: Sitting, briefing: Briefing, candidates: Candi
 }
 
 /** The reproduction's files, to copy over the top of a checkout, and its command. */
-export function writeReproduction(record: RunRecord, { reproduction, build }: Result): void {
+export function writeReproduction(record: RunRecord, { reproduction, build }: RunResult): void {
   if (!reproduction) return;
   // A model chose these paths. Joined to `/` first, none can climb out of the folder.
   for (const { path, content } of reproduction.files)

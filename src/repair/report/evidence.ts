@@ -2,9 +2,9 @@
 import { sum } from '../../config/collections.js';
 import type { ChangedLines } from '../../config/selection.js';
 import { count } from '../../config/text.js';
-import type { Result } from '../record/result.js';
+import type { RunResult } from '../record/result.js';
 
-export interface Evidence {
+export interface EvidenceLine {
   /** False for what is not shown, or needs a person's eye. */
   holds: boolean;
   text: string;
@@ -20,7 +20,7 @@ function executionSummary(changed: ChangedLines[]): string | undefined {
     : undefined;
 }
 
-export function evidenceOf(result: Result): Evidence[] {
+export function evidenceOf(result: RunResult): EvidenceLine[] {
   const { verdict, tests, reasons, stopped, unconfined, applied } = result;
   const chosen = result.candidates[result.selected ?? -1];
   const counts = `${count(tests.ran, 'test')} of the project ran, and ${tests.notRun} could not.`;
@@ -39,7 +39,7 @@ export function evidenceOf(result: Result): Evidence[] {
     stopped && `The run stopped early. ${stopped}`,
     unconfined && 'Commands ran unconfined, with no sandbox.',
   ];
-  const listed = (texts: unknown[], holds: boolean): Evidence[] =>
+  const listed = (texts: unknown[], holds: boolean): EvidenceLine[] =>
     texts.flatMap((text) => (typeof text === 'string' ? { holds, text } : []));
   return [...listed(shown, true), ...listed(doubts, false)];
 }

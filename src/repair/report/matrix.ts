@@ -1,8 +1,8 @@
 // Candidates by tests. Of the project's tests, only those that some candidate breaks get a column of their own.
 import type { Failure } from '../../config/selection.js';
-import type { Result } from '../record/result.js';
+import type { RunResult } from '../record/result.js';
 
-type Candidate = Result['candidates'][number];
+type Candidate = RunResult['candidates'][number];
 
 interface Cell {
   tone: string;
@@ -37,7 +37,7 @@ function namedCell(candidate: Candidate, key: string): Cell {
   return candidate.stages.includes('all-tests') ? PASSED : NOT_RUN;
 }
 
-export function matrixOf({ candidates, extraTests }: Result): { columns: string[]; rows: Cell[][] } {
+export function matrixOf({ candidates, extraTests }: RunResult): { columns: string[]; rows: Cell[][] } {
   const named = [...new Set(candidates.flatMap(({ failures = [] }) => failures.map(keyOf)))].slice(0, NAMED_TESTS);
   return {
     columns: ['Build', 'Reproduction', ...extraTests.map((_, at) => `Extra ${at}`), "Project's tests", ...named],

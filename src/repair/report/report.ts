@@ -4,7 +4,7 @@ import Mustache from 'mustache';
 import { type ChangedLines, executionText } from '../../config/selection.js';
 import { count } from '../../config/text.js';
 import type { RepairRequest } from '../options.js';
-import type { Result } from '../record/result.js';
+import type { RunResult } from '../record/result.js';
 import { type Call, costText, ENDINGS, spendOf, tokensText, type Trajectory, type Turn } from '../record/trajectory.js';
 import { durationText, evidenceOf, headline } from './evidence.js';
 import { matrixOf } from './matrix.js';
@@ -82,7 +82,7 @@ function costRow(name: string, turns: Turn[]): object {
   };
 }
 
-function candidateViews(result: Result): object {
+function candidateViews(result: RunResult): object {
   const { columns, rows } = matrixOf(result);
   const candidates = result.candidates.map((candidate, index) => ({
     ...candidate,
@@ -104,7 +104,7 @@ function candidateViews(result: Result): object {
 }
 
 /** `report.html`. */
-export function reportPage({ issue, root }: RepairRequest, result: Result, trajectories: Trajectory[]): string {
+export function reportPage({ issue, root }: RepairRequest, result: RunResult, trajectories: Trajectory[]): string {
   const { verdict, turns, tokens, cost, seconds, localization, build } = result;
   const figures = {
     Candidates: result.candidates.length,

@@ -2,12 +2,12 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { z } from 'zod';
 import { UserError } from '../../config/errors.js';
-import type { ToolOffer } from '../../config/models/ask.js';
+import type { ToolDefinition } from '../../config/models/ask.js';
 import { packageFile, packageVersion } from '../../config/places.js';
 import type { Supervision } from '../../config/progress.js';
 import { sandboxArguments, type SandboxFlags } from '../../config/settings.js';
 
-export interface Answer {
+export interface ServerAnswer {
   text: string;
   isError: boolean;
   structured?: unknown;
@@ -34,7 +34,7 @@ const runningJob = z.object({ running: z.literal(true), job: z.string() });
 export class Connection {
   readonly #client = new Client({ name: 'cppmend-fix', version: packageVersion() });
   #stderr = '';
-  tools: (ToolOffer & { readOnly: boolean })[] = [];
+  tools: (ToolDefinition & { readOnly: boolean })[] = [];
 
   async open(root: string, flags: SandboxFlags): Promise<void> {
     const transport = new StdioClientTransport({
@@ -60,7 +60,7 @@ export class Connection {
   }
 
   /** One call, waiting for its job. */
-  async call(name: string, input: object, { signal, onProgress }: Supervision): Promise<Answer> {
+  async call(name: string, input: object, { signal, onProgress }: Supervision): Promise<ServerAnswer> {
     const onprogress = ({ message }: { message?: string }): void => onProgress?.({ message: message ?? name });
     try {
       for (let given: object = input; ;) {

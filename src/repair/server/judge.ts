@@ -7,18 +7,18 @@ import {
   testSchema,
 } from '../../config/selection.js';
 import { budgetIsSpent, secondsLeft } from '../agent/budget.js';
-import type { Sitting } from '../sitting.js';
+import type { RunContext } from '../run-context.js';
 import { UNPAGED } from './connection.js';
 
 /** A reproduction, and how the project has to be built for the bug to be in it. */
-export interface Claim extends Test {
+export interface ConfiguredTest extends Test {
   standard?: string | undefined;
   options?: string[] | undefined;
 }
 
-export interface Trial {
+export interface JudgeRequest {
   candidates?: string[];
-  reproduction: Claim | undefined;
+  reproduction: ConfiguredTest | undefined;
   /** Builds as the reproduction asks, and does not run it. */
   doubted?: boolean;
   extraTests?: Test[];
@@ -30,24 +30,24 @@ export interface Trial {
 export const testOf = (test: Test): Test => testSchema.parse(test);
 
 /** SelectPatch remembers every run by its content, so asking again with more candidates or tests costs only the new work. */
-export async function judge(sitting: Sitting, trial: Trial, supervision: Supervision): Promise<Selection> {
+export async function judge(run: RunContext, trial: JudgeRequest, supervision: Supervision): Promise<Selection> {
   const { reproduction, doubted, ...rest } = trial;
-  const left = secondsLeft(sitting);
+  const left = secondsLeft(run);
   const input = {
     ...rest,
     ...(reproduction && !doubted && { reproduction: testOf(reproduction) }),
     standard: reproduction?.standard,
     options: reproduction?.options,
-    issue: sitting.request.issue,
+    issue: run.request.issue,
     maxSeconds: left < LONGEST_SELECTION_SECONDS ? left : undefined,
     ...UNPAGED,
   };
-  const selection = await sitting.server.result('SelectPatch', input, selectionSchema, supervision);
-  if (selection.timedOut) sitting.stopped ??= budgetIsSpent('time');
+  const selection = await run.server.result('SelectPatch', input, selectionSchema, supervision);
+  if (selection.timedOut) run.stopped ??= budgetIsSpent('time');
   return selection;
 }
 
 /** Names the present state of the checkout. An empty candidate makes SelectPatch run nothing. */
-export async function checkoutNow({ server, supervision }: Sitting): Promise<string | undefined> {
+export async function checkoutNow({ server, supervision }: RunContext): Promise<string | undefined> {
   return (await server.result('SelectPatch', { candidates: [''] }, selectionSchema, supervision)).checkout;
 }

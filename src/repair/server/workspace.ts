@@ -1,20 +1,20 @@
 import { z } from 'zod';
 import { digest } from '../../config/digest.js';
-import type { Sitting } from '../sitting.js';
+import type { RunContext } from '../run-context.js';
 import { UNPAGED } from './connection.js';
 
 const withDiff = z.object({ diff: z.string() });
 const anything = z.object({});
 
 /** Apart from the user's own workspaces, and from those of other runs on the same root. */
-export const workspaceName = ({ record }: Sitting, trajectory: string): string =>
+export const workspaceName = ({ record }: RunContext, trajectory: string): string =>
   `fix-${digest(record.folder)}-${trajectory}`;
 
-export async function workspaceDiff({ server, supervision }: Sitting, workspace: string): Promise<string> {
+export async function workspaceDiff({ server, supervision }: RunContext, workspace: string): Promise<string> {
   return (await server.result('Workspace', { action: 'diff', workspace, ...UNPAGED }, withDiff, supervision)).diff;
 }
 
-export async function removeWorkspace({ server, supervision }: Sitting, workspace: string): Promise<void> {
+export async function removeWorkspace({ server, supervision }: RunContext, workspace: string): Promise<void> {
   await server.call('Workspace', { action: 'remove', workspace }, supervision);
 }
 
@@ -22,20 +22,20 @@ export async function removeWorkspace({ server, supervision }: Sitting, workspac
  * Makes a workspace hold `diff`, whatever has become of it since that was recorded: it may be gone, or hold an edit
  * whose result a kill kept from the record.
  */
-export async function restoreWorkspace(sitting: Sitting, workspace: string, diff: string): Promise<void> {
-  const { server, supervision } = sitting;
+export async function restoreWorkspace(run: RunContext, workspace: string, diff: string): Promise<void> {
+  const { server, supervision } = run;
   // A query can't make a workspace, and a command does.
   await server.result('RunInSandbox', { command: 'true', workspace }, anything, supervision);
-  if ((await workspaceDiff(sitting, workspace)) === diff) return;
+  if ((await workspaceDiff(run, workspace)) === diff) return;
   await server.result('Workspace', { action: 'reset', workspace }, anything, supervision);
   if (diff) await server.result('ApplyPatch', { patch: diff, workspace }, anything, supervision);
 }
 
 /** The diff that an edit in any of ApplyPatch's formats makes, or undefined where it does not apply. */
-export async function diffOfEdit(sitting: Sitting, workspace: string, edit: string): Promise<string | undefined> {
-  await removeWorkspace(sitting, workspace);
-  const { isError } = await sitting.server.call('ApplyPatch', { patch: edit, workspace }, sitting.supervision);
-  const diff = isError ? undefined : await workspaceDiff(sitting, workspace);
-  await removeWorkspace(sitting, workspace);
+export async function diffOfEdit(run: RunContext, workspace: string, edit: string): Promise<string | undefined> {
+  await removeWorkspace(run, workspace);
+  const { isError } = await run.server.call('ApplyPatch', { patch: edit, workspace }, run.supervision);
+  const diff = isError ? undefined : await workspaceDiff(run, workspace);
+  await removeWorkspace(run, workspace);
   return diff;
 }

@@ -1,6 +1,6 @@
-import type { Sitting } from '../sitting.js';
+import type { RunContext } from '../run-context.js';
 
-export interface Span {
+export interface LineRange {
   file: string;
   line: number;
   endLine: number;
@@ -9,17 +9,18 @@ export interface Span {
 /** A class can run to thousands of lines, and a model can ask for the rest. */
 const MOST_LINES = 240;
 
-const touch = (a: Span, b: Span): boolean => a.file === b.file && a.line <= b.endLine + 1 && b.line <= a.endLine + 1;
+const touch = (a: LineRange, b: LineRange): boolean =>
+  a.file === b.file && a.line <= b.endLine + 1 && b.line <= a.endLine + 1;
 
-const union = (a: Span, b: Span): Span => ({
+const union = (a: LineRange, b: LineRange): LineRange => ({
   file: a.file,
   line: Math.min(a.line, b.line),
   endLine: Math.max(a.endLine, b.endLine),
 });
 
 /** Widens the spans and joins those that then touch. The order stays, so the best still comes first. */
-export function widened(spans: Span[], margin: number): Span[] {
-  let joined: Span[] = [];
+export function widened(spans: LineRange[], margin: number): LineRange[] {
+  let joined: LineRange[] = [];
   for (const { file, line, endLine } of spans) {
     const span = { file, line: Math.max(1, line - margin), endLine: Math.min(endLine, line + MOST_LINES) + margin };
     const touched = joined.filter((other) => touch(span, other));
@@ -33,7 +34,11 @@ export function widened(spans: Span[], margin: number): Span[] {
 }
 
 /** ROOT's text for as many of the spans as fit, and always for the first. */
-export async function readExcerpts({ server, supervision }: Sitting, spans: Span[], room: number): Promise<string[]> {
+export async function readExcerpts(
+  { server, supervision }: RunContext,
+  spans: LineRange[],
+  room: number,
+): Promise<string[]> {
   const excerpts: string[] = [];
   for (const { file, line, endLine } of spans) {
     const { text, isError } = await server.call('ReadCode', { file, startLine: line, endLine }, supervision);

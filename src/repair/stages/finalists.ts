@@ -5,9 +5,9 @@ import type { Model } from '../../config/models/providers.js';
 import { abridge } from '../../config/roles.js';
 import type { CandidateReport, Selection } from '../../config/selection.js';
 import { roomFor } from '../agent/conversation.js';
-import { inTurn, type Sitting } from '../sitting.js';
-import { readExcerpts, type Span, widened } from './excerpts.js';
-import type { Briefing, Candidate } from './generate.js';
+import { inTurn, type RunContext } from '../run-context.js';
+import { readExcerpts, type LineRange, widened } from './excerpts.js';
+import type { IssueAnalysis, Candidate } from './generate.js';
 
 export interface Finalist extends Candidate {
   /** Its place among all candidates. */
@@ -28,9 +28,10 @@ export function finalistsOf(candidates: Candidate[], selection: Selection): Fina
 }
 
 /** Goes into a conversation's name, so that a resumed run with other finalists does not take its answer. */
-export const lineUpName = (shown: Finalist[]): string => digest(shown.map(({ patch }) => patch).join()).slice(0, 6);
+export const finalistsDigest = (shown: Finalist[]): string =>
+  digest(shown.map(({ patch }) => patch).join()).slice(0, 6);
 
-function changedSpans({ patch }: Candidate): Span[] {
+function changedSpans({ patch }: Candidate): LineRange[] {
   return parsePatch(patch).flatMap(({ oldFileName = '', hunks }) =>
     hunks.map(({ oldStart, oldLines }) => ({
       file: oldFileName.replace(/^a\//, ''),
@@ -41,8 +42,13 @@ function changedSpans({ patch }: Candidate): Span[] {
 }
 
 /** The values of the Selector's task: the defect region as it is in ROOT, and each finalist with its evidence. */
-export async function lineUp(sitting: Sitting, briefing: Briefing, shown: Finalist[], model: Model): Promise<object> {
-  const { toolchain, reproduction, localization } = briefing;
+export async function selectorValues(
+  run: RunContext,
+  analysis: IssueAnalysis,
+  shown: Finalist[],
+  model: Model,
+): Promise<object> {
+  const { toolchain, reproduction, localization } = analysis;
   // By index, so that the ballots of a vote share all that comes before the candidates.
   const changed = shown.toSorted((a, b) => a.index - b.index).flatMap(changedSpans);
   const region = widened([...localization.shortlist.slice(0, 3), ...changed], MARGIN);
@@ -50,7 +56,7 @@ export async function lineUp(sitting: Sitting, briefing: Briefing, shown: Finali
     toolchain,
     reproduction,
     entities: localization.shortlist,
-    excerpts: await readExcerpts(sitting, region, roomFor(model) / 2),
+    excerpts: await readExcerpts(run, region, roomFor(model) / 2),
     finalists: shown.map(({ patch, summary, report }, number) => ({
       ...report,
       number,

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { abridge, loadRole, notice } from '../../config/roles.js';
-import { converse } from '../agent/conversation.js';
-import { accepted, ownTool, serverTools } from '../agent/toolbox.js';
+import { runRole } from '../agent/conversation.js';
+import { accepted, localTool, serverTools } from '../agent/tools.js';
 import { unlessToolFails } from '../server/connection.js';
 import { testOf } from '../server/judge.js';
-import { inTurn, type Sitting } from '../sitting.js';
+import { inTurn, type RunContext } from '../run-context.js';
 import type { Reproduction } from './reproduce.js';
 
 export const entitySchema = z.object({
@@ -39,11 +39,11 @@ const SHORTLISTED = 5;
 const SHARE = 0.5;
 const TRACE_CHARACTERS = 8000;
 
-async function rank(sitting: Sitting, reproduction: Reproduction | undefined): Promise<Ranking> {
-  const { server, request, timed } = sitting;
+async function rank(run: RunContext, reproduction: Reproduction | undefined): Promise<Ranking> {
+  const { server, request, timed } = run;
   const optionalResult = <T>(tool: string, input: object, fields: z.ZodType<T>) =>
     unlessToolFails(server.result(tool, { ...input, limit: RANKED }, fields, timed), (message) =>
-      sitting.emit({ type: 'warning', message: `${tool} failed: ${message}` }),
+      run.emit({ type: 'warning', message: `${tool} failed: ${message}` }),
     );
   const intentFields = z.object({
     files: z.array(z.object({ file: z.string() })),
@@ -78,18 +78,18 @@ const location = z.object({
   reason: z.string(),
 });
 
-async function askLocalizer(sitting: Sitting, values: object): Promise<Entity[] | undefined> {
+async function askLocalizer(run: RunContext, values: object): Promise<Entity[] | undefined> {
   const role = loadRole('localizer');
-  const submit = ownTool(
+  const submit = localTool(
     'SubmitLocations',
     z.object({ locations: z.array(location).min(1) }),
     async ({ locations }) => {
       const named = locations.slice(0, RANKED);
       for (const { file, line } of named) {
-        const { isError, text } = await sitting.server.call(
+        const { isError, text } = await run.server.call(
           'ReadCode',
           { file, startLine: line, endLine: line },
-          sitting.timed,
+          run.timed,
         );
         if (isError) return { text: notice('no-such-place', { file, line, text }), isError };
       }
@@ -104,12 +104,12 @@ async function askLocalizer(sitting: Sitting, values: object): Promise<Entity[] 
       );
     },
   );
-  const { submitted } = await converse(sitting, {
+  const { submitted } = await runRole(run, {
     name: 'localizer',
     role,
-    model: inTurn(sitting.models, 0),
+    model: inTurn(run.models, 0),
     values,
-    tools: serverTools(sitting, role.tools),
+    tools: serverTools(run, role.tools),
     submit,
     share: SHARE,
     optional: true,
@@ -118,19 +118,19 @@ async function askLocalizer(sitting: Sitting, values: object): Promise<Entity[] 
 }
 
 /** Once, for all candidates: intent and the trace rank the code, then an agent walks the structure from the top. */
-export async function localize(sitting: Sitting, reproduction: Reproduction | undefined): Promise<Localization> {
-  sitting.emit({ type: 'stage', stage: 'localize' });
+export async function localize(run: RunContext, reproduction: Reproduction | undefined): Promise<Localization> {
+  run.emit({ type: 'stage', stage: 'localize' });
   const {
     files,
     entities: ranking,
     trace,
-  } = await sitting.record.once('ranking', rankingSchema, () => rank(sitting, reproduction));
-  const named = sitting.request.parts.structure
-    ? await askLocalizer(sitting, { reproduction, trace, files, ranking })
+  } = await run.record.once('ranking', rankingSchema, () => rank(run, reproduction));
+  const named = run.request.parts.structure
+    ? await askLocalizer(run, { reproduction, trace, files, ranking })
     : undefined;
   const shortlist = named ?? ranking.slice(0, SHORTLISTED);
   const places = shortlist.slice(0, 3).map(({ qualifiedName, file, line }) => `${qualifiedName} (${file}:${line})`);
   if (places.length > 0)
-    sitting.emit({ type: 'finding', message: `${named ? 'Located' : 'Ranked first'}: ${places.join(', ')}` });
+    run.emit({ type: 'finding', message: `${named ? 'Located' : 'Ranked first'}: ${places.join(', ')}` });
   return { shortlist, byAgent: named !== undefined, ranking, trace };
 }

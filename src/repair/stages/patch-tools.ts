@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { digest } from '../../config/digest.js';
 import { notice } from '../../config/roles.js';
 import { rangeText, type Test } from '../../config/selection.js';
-import { accepted, ownTool, type RoleTool } from '../agent/toolbox.js';
+import { accepted, localTool, type RoleTool } from '../agent/tools.js';
 import type { Trajectory } from '../record/trajectory.js';
 import { unlessToolFails } from '../server/connection.js';
-import { type Claim, judge, testOf } from '../server/judge.js';
-import type { Sitting } from '../sitting.js';
+import { type ConfiguredTest, judge, testOf } from '../server/judge.js';
+import type { RunContext } from '../run-context.js';
 
 export const patchSubmission = z.object({ summary: z.string() });
 
@@ -15,23 +15,27 @@ const SUBMIT = 'SubmitPatch';
 const SHOWN_FAILURES = 10;
 
 /** Runs the reproduction on the agent's edits, and keeps its files out of the diff. */
-export function runReproduction({ server, timed }: Sitting, reproduction: Test): RoleTool {
-  const run = z.object({ exitCode: z.int().nullable(), output: z.string() });
-  return ownTool('RunReproduction', z.object({}), async (_, { workspace }) => {
+export function runReproduction({ server, timed }: RunContext, reproduction: Test): RoleTool {
+  const fields = z.object({ exitCode: z.int().nullable(), output: z.string() });
+  return localTool('RunReproduction', z.object({}), async (_, { workspace }) => {
     const answer = await server.call(
       'TraceReproduction',
       { reproduction: testOf(reproduction), rank: false, workspace },
       timed,
     );
     if (answer.isError) return answer;
-    const { exitCode, output } = run.parse(answer.structured);
+    const { exitCode, output } = fields.parse(answer.structured);
     return { text: notice(exitCode === 0 ? 'reproduction-passes' : 'reproduction-fails', { output }) };
   });
 }
 
-async function objection(sitting: Sitting, diff: string, reproduction: Claim | undefined): Promise<string | undefined> {
+async function rejectionOf(
+  run: RunContext,
+  diff: string,
+  reproduction: ConfiguredTest | undefined,
+): Promise<string | undefined> {
   if (!diff) return notice('no-op');
-  const selection = await unlessToolFails(judge(sitting, { candidates: [diff], reproduction }, sitting.timed));
+  const selection = await unlessToolFails(judge(run, { candidates: [diff], reproduction }, run.timed));
   const report = selection?.candidates[0];
   if (!report || selection.timedOut) return undefined;
   if (report.status === 'valid' || report.status === 'changes-expectation') {
@@ -46,18 +50,18 @@ async function objection(sitting: Sitting, diff: string, reproduction: Claim | u
   });
 }
 
-const wasObjectedTo = ({ turns, diff }: Trajectory): boolean =>
+const wasRejected = ({ turns, diff }: Trajectory): boolean =>
   turns
     .flatMap(({ calls }) => calls)
     .some(({ name, result }) => name === SUBMIT && result?.isError === false && result.edits === digest(diff));
 
 /** Shows the agent what its patch breaks. Submitting it again unchanged insists, since a generated test can be wrong. */
-export function checkedSubmit(sitting: Sitting, reproduction: Claim | undefined): RoleTool {
-  return ownTool(SUBMIT, patchSubmission, async (submission, { trajectory }) => {
-    const text = wasObjectedTo(trajectory) ? undefined : await objection(sitting, trajectory.diff, reproduction);
+export function checkedSubmit(run: RunContext, reproduction: ConfiguredTest | undefined): RoleTool {
+  return localTool(SUBMIT, patchSubmission, async (submission, { trajectory }) => {
+    const text = wasRejected(trajectory) ? undefined : await rejectionOf(run, trajectory.diff, reproduction);
     return text === undefined ? accepted(submission) : { text };
   });
 }
 
 /** A one-shot edit gets no feedback. */
-export const plainSubmit = (): RoleTool => ownTool(SUBMIT, patchSubmission, accepted);
+export const plainSubmit = (): RoleTool => localTool(SUBMIT, patchSubmission, accepted);

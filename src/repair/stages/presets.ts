@@ -1,20 +1,20 @@
 // What sets one candidate apart from the next: its model, its edit format and its context.
 import type { RepairOptions } from '../options.js';
-import { inTurn } from '../sitting.js';
+import { inTurn } from '../run-context.js';
 
 export type EditFormat = 'search-replace' | 'unified-diff' | 'edit-file';
 
 /** The code that a candidate starts from: the first `entities` of a list, with `margin` lines around each. */
-export interface Context {
+export interface CodeContext {
   from: 'shortlist' | 'ranking' | 'both';
   entities: number;
   margin: number;
 }
 
-export interface Variant {
+export interface CandidatePlan {
   model: string;
   format: EditFormat;
-  context: Context;
+  context: CodeContext;
 }
 
 interface Preset {
@@ -33,7 +33,7 @@ export const PRESETS: Record<RepairOptions['preset'], Preset> = {
 };
 
 /** One agent in five starts from no code, in case the localization is wrong. */
-const AGENT_CONTEXTS: Context[] = [
+const AGENT_CONTEXTS: CodeContext[] = [
   { from: 'shortlist', entities: 5, margin: 5 },
   { from: 'both', entities: 8, margin: 15 },
   { from: 'shortlist', entities: 0, margin: 0 },
@@ -42,14 +42,14 @@ const AGENT_CONTEXTS: Context[] = [
 ];
 
 /** Sixteen, so that a single model in two formats is not asked the same thing twice. */
-const ONE_SHOT_CONTEXTS: Context[] = [10, 40, 3, 100].flatMap((margin): Context[] => [
+const ONE_SHOT_CONTEXTS: CodeContext[] = [10, 40, 3, 100].flatMap((margin): CodeContext[] => [
   { from: 'shortlist', entities: 6, margin },
   { from: 'both', entities: 12, margin },
   { from: 'shortlist', entities: 2, margin },
   { from: 'ranking', entities: 8, margin },
 ]);
 
-export function variantsOf({ preset, candidates, models, parts }: RepairOptions): Variant[] {
+export function candidatePlans({ preset, candidates, models, parts }: RepairOptions): CandidatePlan[] {
   const { role, candidates: usual } = PRESETS[preset];
   return Array.from({ length: parts.selector ? (candidates ?? usual) : 1 }, (_, index) => {
     const round = Math.floor(index / models.length);
@@ -66,5 +66,5 @@ export function variantsOf({ preset, candidates, models, parts }: RepairOptions)
 
 const SOURCES = { shortlist: 'the shortlist', ranking: 'the ranking', both: 'shortlist and ranking' };
 
-export const contextText = ({ from, entities, margin }: Context): string =>
+export const contextText = ({ from, entities, margin }: CodeContext): string =>
   entities === 0 ? 'no code' : `top ${entities} of ${SOURCES[from]}, ±${margin} lines`;

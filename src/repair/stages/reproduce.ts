@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { loadRole, notice } from '../../config/roles.js';
 import { testSchema } from '../../config/selection.js';
-import { converse } from '../agent/conversation.js';
-import { accepted, ownTool, serverTools } from '../agent/toolbox.js';
+import { runRole } from '../agent/conversation.js';
+import { accepted, localTool, serverTools } from '../agent/tools.js';
 import { ENDINGS } from '../record/trajectory.js';
 import { unlessToolFails } from '../server/connection.js';
 import { judge } from '../server/judge.js';
-import { inTurn, type Sitting } from '../sitting.js';
+import { inTurn, type RunContext } from '../run-context.js';
 
 const submission = testSchema.extend({
   /** The Reproducer's own account. */
@@ -32,13 +32,13 @@ const toolchainSchema = z.object({
   programs: z.array(z.string()).optional(),
 });
 
-export type Toolchain = z.output<typeof toolchainSchema>;
+export type BuildSummary = z.output<typeof toolchainSchema>;
 
 /** A small budget must leave room for a patch. */
 const SHARE = 0.4;
 
 /** How the project builds. Every role is told, so that none spends turns on finding out. */
-export async function findToolchain({ record, server, timed }: Sitting): Promise<Toolchain | undefined> {
+export async function findToolchain({ record, server, timed }: RunContext): Promise<BuildSummary | undefined> {
   const fields = z.object({ toolchain: toolchainSchema.optional(), programs: toolchainSchema.shape.programs });
   const { toolchain, programs } = await record.once('toolchain', fields, async () =>
     fields.parse(await server.result('RunTests', { targets: [] }, fields, timed)),
@@ -46,30 +46,33 @@ export async function findToolchain({ record, server, timed }: Sitting): Promise
   return toolchain && { ...toolchain, programs };
 }
 
-export async function reproduce(sitting: Sitting, toolchain: Toolchain | undefined): Promise<Reproduction | undefined> {
-  sitting.emit({ type: 'stage', stage: 'reproduce' });
+export async function reproduce(
+  run: RunContext,
+  toolchain: BuildSummary | undefined,
+): Promise<Reproduction | undefined> {
+  run.emit({ type: 'stage', stage: 'reproduce' });
   const role = loadRole('reproducer');
-  const submit = ownTool('SubmitReproduction', submission, async (test) => {
+  const submit = localTool('SubmitReproduction', submission, async (test) => {
     let fault = '';
-    const trial = judge(sitting, { reproduction: test }, sitting.timed);
+    const trial = judge(run, { reproduction: test }, run.timed);
     const check = (await unlessToolFails(trial, (message) => (fault = message)))?.reproduction;
     if (!check?.reproduces) return { text: notice('no-reproduction', check ?? { reason: fault }), isError: true };
     return accepted({ ...test, kind: check.kind, output: check.output });
   });
-  const { submitted, ending } = await converse(sitting, {
+  const { submitted, ending } = await runRole(run, {
     name: 'reproducer',
     role,
-    model: inTurn(sitting.models, 0),
+    model: inTurn(run.models, 0),
     values: { toolchain },
-    tools: serverTools(sitting, role.tools, {
-      TraceReproduction: { issue: sitting.request.issue, rank: false, passing: undefined },
+    tools: serverTools(run, role.tools, {
+      TraceReproduction: { issue: run.request.issue, rank: false, passing: undefined },
     }),
     submit,
     share: SHARE,
   });
   const reproduction = reproductionSchema.optional().parse(submitted);
   if (reproduction)
-    sitting.emit({ type: 'finding', message: `Reproduced (${reproduction.kind}): ${reproduction.summary}` });
-  else if (ending) sitting.emit({ type: 'warning', message: `No reproduction: the Reproducer ${ENDINGS[ending]}.` });
+    run.emit({ type: 'finding', message: `Reproduced (${reproduction.kind}): ${reproduction.summary}` });
+  else if (ending) run.emit({ type: 'warning', message: `No reproduction: the Reproducer ${ENDINGS[ending]}.` });
   return reproduction;
 }

@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { loadRole } from '../../config/roles.js';
 import { type CandidateReport, disputeText, type Selection, type Test, testSchema } from '../../config/selection.js';
 import { count } from '../../config/text.js';
-import { converse } from '../agent/conversation.js';
-import { accepted, ownTool, serverTools } from '../agent/toolbox.js';
+import { runRole } from '../agent/conversation.js';
+import { accepted, localTool, serverTools } from '../agent/tools.js';
 import { unlessToolFails } from '../server/connection.js';
-import { judge, type Trial } from '../server/judge.js';
-import { inTurn, type Sitting } from '../sitting.js';
-import { type Finalist, finalistsOf, lineUp, lineUpName } from './finalists.js';
-import type { Briefing, Candidate } from './generate.js';
+import { judge, type JudgeRequest } from '../server/judge.js';
+import { inTurn, type RunContext } from '../run-context.js';
+import { type Finalist, finalistsOf, selectorValues, finalistsDigest } from './finalists.js';
+import type { IssueAnalysis, Candidate } from './generate.js';
 import { type Ballot, ballotOrder, standings, vote } from './vote.js';
 
 export interface Choice extends Pick<Selection, 'verdict' | 'gaps' | 'tests' | 'build' | 'checkout'> {
@@ -33,28 +33,28 @@ export const NO_CHOICE: Choice = {
 
 const MOST_EXTRA_TESTS = 6;
 
-async function writeExtraTests(sitting: Sitting, briefing: Briefing, finalists: Finalist[]): Promise<Test[]> {
+async function writeExtraTests(run: RunContext, analysis: IssueAnalysis, finalists: Finalist[]): Promise<Test[]> {
   const role = loadRole('selector');
-  const model = inTurn(sitting.models, 0);
-  const shown = ballotOrder(finalists, sitting.request.seed, 0);
+  const model = inTurn(run.models, 0);
+  const shown = ballotOrder(finalists, run.request.seed, 0);
   const submission = z.object({ tests: z.array(testSchema) });
-  const { submitted } = await converse(sitting, {
-    name: `tests-${lineUpName(shown)}`,
+  const { submitted } = await runRole(run, {
+    name: `tests-${finalistsDigest(shown)}`,
     role,
     model,
-    values: { tests: true, most: MOST_EXTRA_TESTS, ...(await lineUp(sitting, briefing, shown, model)) },
-    tools: serverTools(sitting, role.tools),
-    submit: ownTool('SubmitTests', submission, accepted),
+    values: { tests: true, most: MOST_EXTRA_TESTS, ...(await selectorValues(run, analysis, shown, model)) },
+    tools: serverTools(run, role.tools),
+    submit: localTool('SubmitTests', submission, accepted),
   });
   return submission.optional().parse(submitted)?.tests.slice(0, MOST_EXTRA_TESTS) ?? [];
 }
 
 type Narrowed = Pick<Choice, 'extraTests'> & { selection: Selection };
 
-async function narrow(sitting: Sitting, trial: Trial, before: Selection, tests: Test[]): Promise<Narrowed> {
+async function narrow(run: RunContext, trial: JudgeRequest, before: Selection, tests: Test[]): Promise<Narrowed> {
   if (tests.length === 0) return { selection: before, extraTests: [] };
-  const after = await unlessToolFails(judge(sitting, { ...trial, extraTests: tests }, sitting.supervision), (message) =>
-    sitting.emit({ type: 'warning', message: `The extra tests could not be run: ${message}` }),
+  const after = await unlessToolFails(judge(run, { ...trial, extraTests: tests }, run.supervision), (message) =>
+    run.emit({ type: 'warning', message: `The extra tests could not be run: ${message}` }),
   );
   const extraTests = tests.map((test, at) => ({
     ...test,
@@ -62,7 +62,7 @@ async function narrow(sitting: Sitting, trial: Trial, before: Selection, tests: 
     disputed: after?.disputed?.includes(at),
   }));
   const aside = extraTests.filter(({ setAside }) => setAside).length;
-  sitting.emit({ type: 'finding', message: `${count(tests.length, 'extra test')}, ${aside} set aside` });
+  run.emit({ type: 'finding', message: `${count(tests.length, 'extra test')}, ${aside} set aside` });
   return { selection: after ?? before, extraTests };
 }
 
@@ -71,8 +71,8 @@ async function narrow(sitting: Sitting, trial: Trial, before: Selection, tests: 
  * or else the first of all.
  */
 async function confirm(
-  sitting: Sitting,
-  { reproduction }: Briefing,
+  run: RunContext,
+  { reproduction }: IssueAnalysis,
   candidates: Candidate[],
   order: number[],
   { candidates: reports, gaps }: Selection,
@@ -87,7 +87,7 @@ async function confirm(
       tests,
       build,
       checkout,
-    } = await judge(sitting, trial, sitting.supervision);
+    } = await judge(run, trial, run.supervision);
     if (!report) continue;
     const { votes, extraTests, reproduction: earlier } = inTurn(reports, index);
     choice.reports = choice.reports.with(index, { ...report, votes, extraTests });
@@ -119,24 +119,24 @@ export function withDisputes(
     : { verdict: 'unverified', gaps: [...gaps, ...disputes] };
 }
 
-export async function select(sitting: Sitting, briefing: Briefing, candidates: Candidate[]): Promise<Choice> {
-  sitting.emit({ type: 'stage', stage: 'select' });
-  const trial: Trial = {
+export async function select(run: RunContext, analysis: IssueAnalysis, candidates: Candidate[]): Promise<Choice> {
+  run.emit({ type: 'stage', stage: 'select' });
+  const trial: JudgeRequest = {
     candidates: candidates.map(({ patch }) => patch),
-    reproduction: briefing.reproduction,
+    reproduction: analysis.reproduction,
     finalists: 0,
   };
-  const first = await judge(sitting, trial, sitting.supervision);
+  const first = await judge(run, trial, run.supervision);
   // A reproduction that no candidate passes may be what is wrong, so it does not choose among them.
   const outcomes = first.candidates.map(({ reproduction }) => reproduction);
   trial.doubted = outcomes.includes('failed') && !outcomes.includes('passed');
-  const before = trial.doubted ? await judge(sitting, trial, sitting.supervision) : first;
+  const before = trial.doubted ? await judge(run, trial, run.supervision) : first;
   const rivals = finalistsOf(candidates, before);
-  const tests = rivals.length > 1 ? await writeExtraTests(sitting, briefing, rivals) : [];
-  const { selection, extraTests } = await narrow(sitting, trial, before, tests);
+  const tests = rivals.length > 1 ? await writeExtraTests(run, analysis, rivals) : [];
+  const { selection, extraTests } = await narrow(run, trial, before, tests);
   const finalists = finalistsOf(candidates, selection);
-  const ballots = finalists.length > 1 ? await vote(sitting, briefing, finalists) : [];
+  const ballots = finalists.length > 1 ? await vote(run, analysis, finalists) : [];
   const order = [...standings(finalists, ballots).map(({ index }) => index), ...[selection.fallback ?? []].flat()];
-  const choice = await confirm(sitting, briefing, candidates, order, trial.doubted ? first : selection);
+  const choice = await confirm(run, analysis, candidates, order, trial.doubted ? first : selection);
   return { ...choice, ...withDisputes(choice, extraTests), extraTests, ballots };
 }

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { digest } from '../../config/digest.js';
 import { loadRole, notice } from '../../config/roles.js';
-import { converse } from '../agent/conversation.js';
-import { accepted, ownTool, serverTools } from '../agent/toolbox.js';
-import { inTurn, type Sitting } from '../sitting.js';
-import { type Finalist, lineUp, lineUpName } from './finalists.js';
-import type { Briefing } from './generate.js';
+import { runRole } from '../agent/conversation.js';
+import { accepted, localTool, serverTools } from '../agent/tools.js';
+import { inTurn, type RunContext } from '../run-context.js';
+import { type Finalist, selectorValues, finalistsDigest } from './finalists.js';
+import type { IssueAnalysis } from './generate.js';
 
 export const ballotSchema = z.object({
   model: z.string(),
@@ -43,19 +43,19 @@ export function standings(finalists: Finalist[], ballots: Ballot[]): Finalist[] 
   );
 }
 
-export async function vote(sitting: Sitting, briefing: Briefing, finalists: Finalist[]): Promise<Ballot[]> {
+export async function vote(run: RunContext, analysis: IssueAnalysis, finalists: Finalist[]): Promise<Ballot[]> {
   const role = loadRole('selector');
   const ballots: Ballot[] = [];
   for (let round = 0; round < BALLOTS && !finalists.some((one) => votesFor(one, ballots) > BALLOTS / 2); round++) {
-    const shown = ballotOrder(finalists, sitting.request.seed, round);
-    const model = inTurn(sitting.models, round);
-    const { submitted } = await converse(sitting, {
-      name: `vote-${lineUpName(shown)}-${round}`,
+    const shown = ballotOrder(finalists, run.request.seed, round);
+    const model = inTurn(run.models, round);
+    const { submitted } = await runRole(run, {
+      name: `vote-${finalistsDigest(shown)}-${round}`,
       role,
       model,
-      values: { vote: true, ...(await lineUp(sitting, briefing, shown, model)) },
-      tools: serverTools(sitting, role.tools).filter(({ edits }) => !edits),
-      submit: ownTool('SubmitVote', voteSchema, (cast) =>
+      values: { vote: true, ...(await selectorValues(run, analysis, shown, model)) },
+      tools: serverTools(run, role.tools).filter(({ edits }) => !edits),
+      submit: localTool('SubmitVote', voteSchema, (cast) =>
         cast.candidate < shown.length
           ? accepted(cast)
           : { text: notice('no-such-candidate', { last: shown.length - 1 }), isError: true },
@@ -65,7 +65,7 @@ export async function vote(sitting: Sitting, briefing: Briefing, finalists: Fina
     if (!cast) continue;
     const candidate = inTurn(shown, cast.candidate).index;
     ballots.push({ model: model.id, order: shown.map(({ index }) => index), candidate, reason: cast.reason });
-    sitting.emit({ type: 'finding', message: `A vote for candidate ${candidate}` });
+    run.emit({ type: 'finding', message: `A vote for candidate ${candidate}` });
   }
   return ballots;
 }

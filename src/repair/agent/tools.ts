@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { describeFaults } from '../../config/errors.js';
-import type { ToolOffer } from '../../config/models/ask.js';
+import type { ToolDefinition } from '../../config/models/ask.js';
 import { notice } from '../../config/roles.js';
 import type { RepairOptions } from '../options.js';
 import type { Trajectory } from '../record/trajectory.js';
-import type { Sitting } from '../sitting.js';
+import type { RunContext } from '../run-context.js';
 
-export interface Outcome {
+export interface ToolResult {
   text: string;
   isError?: boolean;
   /** Set by a Submit tool that accepts, which ends the conversation. */
@@ -14,19 +14,19 @@ export interface Outcome {
 }
 
 /** Where a call is made. A role with no workspace reads ROOT. */
-export interface Caller {
+export interface RoleCaller {
   trajectory: Trajectory;
   workspace: string | undefined;
 }
 
-export interface RoleTool extends ToolOffer {
+export interface RoleTool extends ToolDefinition {
   /** True where a call may change the workspace's files. */
   edits?: boolean;
-  run(input: Record<string, unknown>, caller: Caller): Promise<Outcome>;
+  run(input: Record<string, unknown>, caller: RoleCaller): Promise<ToolResult>;
 }
 
 /** What a role has to work with. */
-export interface Offer {
+export interface RoleToolset {
   tools: RoleTool[];
   /** The name of the tool that ends the role. */
   submit: string;
@@ -53,8 +53,8 @@ const without = (object: object, keys: string[]): object =>
   Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
 
 /** The server's tools of these names. `fixed` holds, by tool, further arguments that are set here and not shown. */
-export function serverTools(sitting: Sitting, names: string[], fixed: Record<string, object> = {}): RoleTool[] {
-  const { server, request, timed } = sitting;
+export function serverTools(run: RunContext, names: string[], fixed: Record<string, object> = {}): RoleTool[] {
+  const { server, request, timed } = run;
   return server.tools
     .filter(({ name }) => names.includes(name) && isSwitchedOn(name, request.parts))
     .map(({ name, description, inputSchema, readOnly }) => ({
@@ -74,10 +74,10 @@ export function serverTools(sitting: Sitting, names: string[], fixed: Record<str
 }
 
 /** A tool that the orchestrator answers itself. Its description is the notice of its name. */
-export function ownTool<Input>(
+export function localTool<Input>(
   name: string,
   input: z.ZodType<Input>,
-  run: (input: Input, caller: Caller) => Outcome | Promise<Outcome>,
+  run: (input: Input, caller: RoleCaller) => ToolResult | Promise<ToolResult>,
 ): RoleTool {
   const inputSchema = z.toJSONSchema(input, {
     io: 'input',
@@ -88,7 +88,7 @@ export function ownTool<Input>(
   return {
     name,
     description: notice(name),
-    inputSchema: without(inputSchema, ['$schema']) as ToolOffer['inputSchema'],
+    inputSchema: without(inputSchema, ['$schema']) as ToolDefinition['inputSchema'],
     async run(given, caller) {
       const checked = input.safeParse(given);
       if (checked.success) return run(checked.data, caller);
@@ -97,4 +97,4 @@ export function ownTool<Input>(
   };
 }
 
-export const accepted = (submitted: unknown): Outcome => ({ text: notice('accepted'), submitted });
+export const accepted = (submitted: unknown): ToolResult => ({ text: notice('accepted'), submitted });

@@ -1,12 +1,12 @@
 import type { Model } from '../config/models/providers.js';
 import type { Supervision } from '../config/progress.js';
-import type { Happening } from './events.js';
+import type { RunEvent } from './events.js';
 import type { RepairRequest } from './options.js';
 import type { RunRecord } from './record/record.js';
 import type { Connection } from './server/connection.js';
 
 /** One stretch of a run, from its start or a resume to its end or an interruption. */
-export interface Sitting {
+export interface RunContext {
   request: RepairRequest;
   models: Model[];
   record: RunRecord;
@@ -15,7 +15,7 @@ export interface Sitting {
   supervision: Supervision;
   /** For all other work, which ends early enough to leave selection some of the time. */
   timed: Supervision;
-  emit(happening: Happening): void;
+  emit(event: RunEvent): void;
   /** Model calls that have been sent and not answered. */
   asking: number;
   /** Why no more model calls are made. The run then ends with the best patch so far, and can be resumed. */

@@ -1,5 +1,5 @@
 import type { RepairOptions } from '../repair/options.js';
-import { NO_SPEND, type Spend } from './outcome.js';
+import { NO_SPEND, type TotalSpend } from './outcome.js';
 
 const MEASURES = ['tokens', 'cost'] as const;
 
@@ -11,17 +11,17 @@ export type TotalBudget = Partial<Record<Measure, number>>;
 export interface Grant {
   budget: RepairOptions['budget'];
   /** Gives back what the attempt left. */
-  settle(spent: Spend): void;
+  settle(spent: TotalSpend): void;
 }
 
 /**
  * Shares out a batch's budget. A share is set aside before its issue starts, so that attempts on many machines stay
  * within the total without asking each other.
  */
-export class Allowance {
+export class BudgetPool {
   readonly #left: TotalBudget = {};
 
-  constructor(total: TotalBudget, spent: Spend) {
+  constructor(total: TotalBudget, spent: TotalSpend) {
     for (const measure of MEASURES) {
       const amount = total[measure];
       if (amount !== undefined) this.#left[measure] = amount - (spent[measure] ?? 0);
@@ -29,7 +29,7 @@ export class Allowance {
   }
 
   /** One of `ways` equal shares of what is left, on top of what the issue spent `before`. None once nothing is. */
-  grant(own: RepairOptions['budget'], ways: number, before: Spend = NO_SPEND): Grant | undefined {
+  grant(own: RepairOptions['budget'], ways: number, before: TotalSpend = NO_SPEND): Grant | undefined {
     const shares = MEASURES.flatMap((measure) => {
       const left = this.#left[measure];
       if (left === undefined) return [];

@@ -9,7 +9,7 @@ import { decodeText } from '../config/text.js';
 import { type RepairOptions, repairOptions } from '../repair/options.js';
 import { writeInside } from '../workspace/files.js';
 import { tryLock } from '../config/locks.js';
-import { type Outcome, outcome } from './outcome.js';
+import { type IssueOutcome, outcome } from './outcome.js';
 
 const FORMAT = 1;
 
@@ -21,7 +21,7 @@ const method = repairOptions.pick({ models: true, preset: true, candidates: true
 const header = z.object({ format, id: z.string().regex(/^\w+$/), method });
 
 /** A batch's folder: what it is, and how each issue ended. One process holds it at a time. */
-export class Ledger {
+export class BatchRecord {
   readonly folder: string;
   /** Tells this batch's jobs from those of others on one queue. */
   readonly id: string;
@@ -53,13 +53,13 @@ export class Ledger {
     return join(this.folder, 'runs', issue);
   }
 
-  outcome(issue: string): Outcome | undefined {
+  outcome(issue: string): IssueOutcome | undefined {
     const path = `outcomes/${issue}.json`;
     if (!existsSync(join(this.folder, path))) return undefined;
     return outcome.parse(this.#readJson(path, outcome.extend({ format })));
   }
 
-  record(issue: string, ended: Outcome): void {
+  saveOutcome(issue: string, ended: IssueOutcome): void {
     this.#writeJson(`outcomes/${issue}.json`, ended);
   }
 
