@@ -1,8 +1,9 @@
-import { mkdirSync, realpathSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { z } from 'zod';
 import { digest } from '../config/digest.js';
 import { describeError } from '../config/errors.js';
+import { realPath } from '../config/file-system.js';
 import { homeFolder, rootFolder } from '../config/places.js';
 import { repairOptions } from '../repair/options.js';
 import type { Spend as RunSpend } from '../repair/record/trajectory.js';
@@ -31,7 +32,7 @@ const totalOf = ({ turns, tokens, cost }: RunSpend): Omit<TotalSpend, 'minutes'>
 export function attemptHere(clones: string | undefined): Attempt {
   return async ({ issue, options }, out, signal) => {
     mkdirSync(join(homeFolder(), 'checkouts'), { recursive: true });
-    const home = realpathSync(homeFolder());
+    const home = realPath(homeFolder());
     const checkout = `checkouts/${digest(out)}`;
     const root = join(home, checkout);
     const sandbox = { ...options.sandbox, image: issue.image ?? options.sandbox.image };

@@ -6,6 +6,7 @@ import { digest } from '../config/digest.js';
 import { UserError } from '../config/errors.js';
 import { homeFolder } from '../config/places.js';
 import { withLock } from '../config/locks.js';
+import { standardProgram } from '../config/programs.js';
 import type { BatchIssue } from './issues.js';
 
 /** The variables by which a hook that starts us would point git at its own repository. Those for credentials stay. */
@@ -14,12 +15,16 @@ const NO_REPOSITORY = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_
 const SETTINGS = [`core.hooksPath=${devNull}`, 'core.autocrlf=false', 'gc.auto=0', 'maintenance.auto=false'];
 
 async function git(folder: string, args: string[], cancelSignal: AbortSignal): Promise<string> {
-  const result = await execa('git', [...SETTINGS.flatMap((setting) => ['-c', setting]), '-C', folder, ...args], {
-    env: { ...NO_REPOSITORY, GIT_TERMINAL_PROMPT: '0' },
-    stdin: 'ignore',
-    reject: false,
-    cancelSignal,
-  });
+  const result = await execa(
+    standardProgram('git'),
+    [...SETTINGS.flatMap((setting) => ['-c', setting]), '-C', folder, ...args],
+    {
+      env: { ...NO_REPOSITORY, GIT_TERMINAL_PROMPT: '0' },
+      stdin: 'ignore',
+      reject: false,
+      cancelSignal,
+    },
+  );
   cancelSignal.throwIfAborted();
   if (!result.failed) return result.stdout;
   throw new UserError(

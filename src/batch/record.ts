@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { UserError } from '../config/errors.js';
+import { realPath } from '../config/file-system.js';
 import { parseJson } from '../config/json.js';
 import { decodeText } from '../config/text.js';
 import { type RepairOptions, repairOptions } from '../repair/options.js';
@@ -29,7 +30,7 @@ export class BatchRecord {
 
   constructor(folder: string, options: RepairOptions) {
     mkdirSync(folder, { recursive: true });
-    this.folder = realpathSync(folder);
+    this.folder = realPath(folder);
     const release = tryLock(join(this.folder, '.lock'), 'exclusive');
     if (!release) throw new UserError(`Another batch is running in ${folder}.`, 'Wait for it, or give another --out.');
     this.close = release;

@@ -12,7 +12,8 @@ interface Flags {
 
 async function clean(root: string, { all, force, json }: Flags): Promise<void> {
   const { copiesOn } = await import('../workspace/copy.js');
-  const { allShelves, bytesIn, evict, sweepShelf } = await import('../workspace/disk.js');
+  const { allShelves, evict, sweepShelf } = await import('../workspace/disk.js');
+  const { bytesIn } = await import('../workspace/walk.js');
   const result = { freedBytes: 0, removed: 0, kept: [] as { name: string; folder: string; reason: string }[] };
   for (const shelf of all ? allShelves() : [rootFolder(checkRoot(root))]) {
     const before = await bytesIn(shelf);

@@ -1,7 +1,7 @@
-import { realpathSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { UserError } from '../config/errors.js';
+import { realPath } from '../config/file-system.js';
 import { checkIssueText } from '../config/issue-text.js';
 import { costOf } from '../config/models/catalogue.js';
 import { type Model, openModels } from '../config/models/providers.js';
@@ -144,7 +144,7 @@ async function runInFolder(
 
 /** From an issue to a verdict. Throws a `UserError`, or the signal's reason; either way the run can be resumed. */
 export async function repairIssue(given: RepairRequest, observer: RepairObserver = {}): Promise<RepairResult> {
-  const request = { ...given, root: realpathSync(given.root), issue: checkIssueText(given.issue) };
+  const request = { ...given, root: realPath(given.root), issue: checkIssueText(given.issue) };
   const models = openModels(request.models, loadSettings().models, request.baseUrl);
   const out = makeRunFolder(request);
   const release = claimRunFolder(out);

@@ -1,12 +1,13 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { UserError } from '../config/errors.js';
+import { realPath } from '../config/file-system.js';
 import { homeFolder, settingsFile } from '../config/places.js';
 import type { SandboxSettings } from '../config/sandbox-settings.js';
 import { RESERVED } from './installations.js';
 import { isWithin } from './layout.js';
-import { SYSTEM_PATH, userPath } from './programs.js';
+import { SYSTEM_PATH, userPath } from '../config/programs.js';
 
 function checkAllowed(given: string): string[] {
   const refuse = (fault: string): never => {
@@ -15,7 +16,7 @@ function checkAllowed(given: string): string[] {
   const expanded = given.replace(/^~(?=\/|$)/, homedir);
   if (!isAbsolute(expanded)) refuse('is not an absolute path');
   if (!existsSync(expanded)) refuse('does not exist');
-  const paths = [resolve(expanded), realpathSync(expanded)];
+  const paths = [resolve(expanded), realPath(expanded)];
   if (paths.some((path) => RESERVED.some((reserved) => isWithin(path, reserved)))) {
     refuse("would show the host's sockets or processes; name the toolchain's own folder");
   }
@@ -29,7 +30,7 @@ export function allowedPaths({ readOnlyPaths }: SandboxSettings): string[] {
 
 /** The user's home, the checkout with its history, and every other copy. */
 export function hiddenFolders(root: string): string[] {
-  const folders = [homedir(), root, homeFolder()].filter(existsSync).map((path) => realpathSync(path));
+  const folders = [homedir(), root, homeFolder()].filter(existsSync).map((path) => realPath(path));
   return [...new Set(folders)].filter((path) => !SYSTEM_PATH.some((programs) => isWithin(path, programs)));
 }
 

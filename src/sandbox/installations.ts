@@ -1,7 +1,8 @@
 // Which parts of the host a program or a package needs, and which may never be shown.
-import { closeSync, existsSync, openSync, readdirSync, readlinkSync, readSync, realpathSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readlinkSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { realPath } from '../config/file-system.js';
 import { homeFolder, settingsFile } from '../config/places.js';
 import { isWithin } from './layout.js';
 
@@ -32,7 +33,7 @@ function orNothing<T>(read: () => T): T | undefined {
   }
 }
 
-export const realPathOf = (path: string): string | undefined => orNothing(() => realpathSync.native(path));
+export const realPathOf = (path: string): string | undefined => orNothing(() => realPath(path));
 export const namesIn = (folder: string): string[] => orNothing(() => readdirSync(folder).sort()) ?? [];
 export const isSystemPath = (path: string): boolean => SYSTEM_FOLDERS.some((folder) => isWithin(folder, path));
 
@@ -112,7 +113,7 @@ function interpreterOf(script: string): string | undefined {
 /** The files that running `program` goes through: each link's target, and a script's interpreter. */
 export function filesBehind(program: string, hops = LINK_HOPS): string[] {
   if (hops === 0 || !isProgram(program)) return [];
-  const target = orNothing(() => resolve(realpathSync.native(dirname(program)), readlinkSync(program)));
+  const target = orNothing(() => resolve(realPath(dirname(program)), readlinkSync(program)));
   const next = target ?? (isSystemPath(program) ? undefined : orNothing(() => interpreterOf(program)));
   return next && isAbsolute(next) ? [next, ...filesBehind(next, hops - 1)] : [];
 }

@@ -2,7 +2,7 @@ import { constants, openSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { standardProgram } from './programs.js';
+import { standardProgram } from '../config/programs.js';
 
 /**
  * One real pipe for both of a command's streams, which keeps their order. Node's own "pipes" are sockets, on which

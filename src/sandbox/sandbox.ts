@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, realpathSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
 import { UserError } from '../config/errors.js';
+import { realPath } from '../config/file-system.js';
 import { rootFolder } from '../config/places.js';
 import type { Supervision } from '../config/progress.js';
 import type { SandboxSettings } from '../config/sandbox-settings.js';
@@ -87,7 +88,7 @@ export async function workingBackend(settings: SandboxSettings): Promise<Backend
 
 function mount({ remaps }: Backend, folder: string, inside: string): Mount {
   mkdirSync(folder, { recursive: true });
-  const host = realpathSync(folder);
+  const host = realPath(folder);
   return { host, inside: remaps ? inside : host };
 }
 

@@ -16,7 +16,7 @@ import {
   prefixOf,
   realPathOf,
 } from './installations.js';
-import { userPath } from './programs.js';
+import { userPath } from '../config/programs.js';
 
 export interface UserTools {
   /** For PATH, in the user's order. */

@@ -2,9 +2,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sandboxOf, type SandboxPlace } from '../sandbox/use-sandbox.js';
 import { atEntry, makeFolders, missingFolders } from '../workspace/files.js';
-import { everyPath } from '../workspace/listing.js';
 import { entryAt, isInGitFolder } from '../workspace/paths.js';
 import { withSource, writeSource } from '../workspace/versions.js';
+import { everyPath } from '../workspace/walk.js';
 import { useScratchCopy } from '../workspace/workspaces.js';
 import { lastLines, logOf, type BuildEnvironment } from './build-environment.js';
 

@@ -5,7 +5,7 @@ import type { Sandbox } from '../sandbox/sandbox.js';
 import { quote } from '../sandbox/shell.js';
 import { isTestName, isTranslationUnit, isVendored } from '../workspace/file-kinds.js';
 import { atEntry } from '../workspace/files.js';
-import { entriesOf } from '../workspace/listing.js';
+import { entriesOf } from '../workspace/walk.js';
 import type { BuildEnvironment } from './build-environment.js';
 import type { Target } from './systems/system.js';
 

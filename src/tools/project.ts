@@ -1,7 +1,8 @@
-import { realpathSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
 import { UserError } from '../config/errors.js';
+import { realPath } from '../config/file-system.js';
 import type { Settings } from '../config/settings.js';
 
 export interface Resource {
@@ -41,7 +42,7 @@ export function checkRoot(path: string): string {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UserError(`The root ${resolve(path)} is not a folder.`, "Give the path of the repository's top folder.");
   }
-  const root = realpathSync(path);
+  const root = realPath(path);
   if (isTooBroad(root)) {
     throw new UserError(`${root} is too broad to be a root.`, "Give the path of the repository's top folder.");
   }

@@ -1,16 +1,16 @@
 import { spawn } from 'node:child_process';
-import { lutimesSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { lutimes } from '../config/file-system.js';
 import { type Change, contentAt, isSameContent, withoutRenames } from './change.js';
 import type { Copy } from './copy.js';
 import { atEntry } from './files.js';
-import { entriesOf } from './listing.js';
 import { type Plan, planPatch, type Request } from './patch/plan.js';
 import { recordPatched } from './patched-contents.js';
 import { entryAt } from './paths.js';
 import { removeInside } from './removal.js';
 import { commit } from './transaction.js';
+import { walk } from './walk.js';
 import { copyAt, type Editable, editableCopy, editableRoot, editing, type Place, useCopy } from './workspaces.js';
 
 function commitToCopy(copy: Copy, changes: Change[]): void {
@@ -81,28 +81,22 @@ function holdOnly(copy: Copy, changes: Change[]): void {
   if (needed.length > 0) commitToCopy(copy, needed);
 }
 
-function removeAllBut(root: string, files: ReadonlyMap<string, unknown>, folders: Set<string>, folder = '.'): void {
-  for (const entry of entriesOf(join(root, folder))) {
-    const path = posix.join(folder, entry.name);
-    if (entry.isDirectory() && folders.has(path)) removeAllBut(root, files, folders, path);
-    else if (!files.has(path)) removeInside(root, path);
-  }
-}
-
 /** Makes a scratch copy what a new copy of `root` would be with just these changes. Nothing that was built in it stays. */
 export function restoreCopy(copy: Copy, root: string, changes: Change[]): void {
   const { files } = copy.readManifest();
   const folders = new Set([...files.keys()].map((path) => posix.dirname(path)));
   for (const folder of folders) folders.add(posix.dirname(folder));
   removeInside(copy.state, 'build');
-  removeAllBut(copy.source, files, folders);
+  for (const { path, isFolder } of walk(copy.source)) {
+    if (!(isFolder ? folders : files).has(path)) removeInside(copy.source, path);
+  }
   copy.writeManifest({ files, added: new Set() });
   holdOnly(copy, []);
   // Make decides by these times what to generate again.
   for (const path of files.keys()) {
     const wanted = Math.min(entryAt(join(root, path))?.mtimeMs ?? Infinity, Date.now());
     if (Math.abs((entryAt(join(copy.source, path))?.mtimeMs ?? wanted) - wanted) < 1) continue;
-    atEntry(copy.source, path, (entry) => lutimesSync(entry, wanted / 1000, wanted / 1000));
+    atEntry(copy.source, path, (entry) => lutimes(entry, wanted / 1000, wanted / 1000));
   }
   holdOnly(copy, changes);
 }

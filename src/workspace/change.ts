@@ -25,7 +25,7 @@ export function isSameContent(a: Content | undefined, b: Content | undefined): b
 /** A last link is read, not followed. */
 export function contentAt(root: string, path: string): Content | undefined {
   const stats = entryAt(join(root, path));
-  if (stats?.isSymbolicLink()) return { bytes: Buffer.from(linkTarget(root, path)), mode: LINK_MODE };
+  if (stats?.isSymbolicLink()) return { bytes: linkTarget(root, path), mode: LINK_MODE };
   const bytes = stats && readInside(root, path);
   return stats && bytes && { bytes, mode: gitMode(stats.mode) };
 }

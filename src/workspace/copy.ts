@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../config/errors.js';
+import { realPath } from '../config/file-system.js';
 import { type Change, type Content, contentAt } from './change.js';
 import { replaceEntry } from './files.js';
 import { describeFiles, stampOf, type TreeFile, unignoredPaths } from './listing.js';
@@ -53,7 +54,7 @@ export class Copy {
     readonly name: string,
   ) {
     mkdirSync(shelf, { recursive: true });
-    this.shelf = realpathSync.native(shelf);
+    this.shelf = realPath(shelf);
     this.folder = join(this.shelf, 'workspaces', name);
     this.source = join(this.folder, 'source');
     this.state = join(this.folder, 'state');

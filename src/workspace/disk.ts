@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { UserError } from '../config/errors.js';
 import { tryLock } from '../config/locks.js';
 import { homeFolder } from '../config/places.js';
@@ -8,6 +7,7 @@ import type { WorkspaceSettings } from '../config/workspace-settings.js';
 import { copiesOn, type Copy, originalsLock } from './copy.js';
 import { entryAt } from './paths.js';
 import { removeInside } from './removal.js';
+import { bytesIn } from './walk.js';
 
 const GIGABYTE = 2 ** 30;
 const CHECK_INTERVAL_MS = 60_000;
@@ -29,11 +29,6 @@ export function allShelves(): string[] {
   const folder = join(homeFolder(), 'roots');
   const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
   return entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(folder, name));
-}
-
-export async function bytesIn(folder: string): Promise<number> {
-  const { stdout } = await execa('du', ['-sk', folder], { reject: false });
-  return (parseInt(stdout) || 0) * 1024;
 }
 
 /** Runs `work` if nobody is using the copy. */

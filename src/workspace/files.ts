@@ -1,23 +1,10 @@
 // A sandboxed command can swap a folder for a link at any moment, so what is checked is the open descriptor, not the path.
 // Every `root` here is a real path.
 import { randomBytes } from 'node:crypto';
-import {
-  closeSync,
-  constants,
-  existsSync,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  type Stats,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, constants, existsSync, fstatSync, readFileSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errorCode, UserError } from '../config/errors.js';
+import { encodePath, mkdir, open, readlink, realPath, rename } from '../config/file-system.js';
 import { entryAt, isAbsence, pathWithin, resolveInside } from './paths.js';
 
 const DESCRIPTORS = '/proc/self/fd';
@@ -32,10 +19,10 @@ export const isTemporary = (path: string): boolean => path.includes(TEMPORARY_PR
 
 /** Gives `use` a descriptor that is known to lie inside `root`, and a path that stays bound to it. */
 function opened<T>(root: string, path: string, flags: number, use: (descriptor: number, bound: string) => T): T {
-  const descriptor = openSync(join(root, path), constants.O_RDONLY | constants.O_NONBLOCK | flags);
+  const descriptor = open(join(root, path), constants.O_RDONLY | constants.O_NONBLOCK | flags);
   try {
-    const bound = HAS_DESCRIPTOR_PATHS ? `${DESCRIPTORS}/${descriptor}` : realpathSync.native(join(root, path));
-    if (pathWithin(root, HAS_DESCRIPTOR_PATHS ? readlinkSync(bound) : bound) === undefined) {
+    const bound = HAS_DESCRIPTOR_PATHS ? `${DESCRIPTORS}/${descriptor}` : realPath(join(root, path));
+    if (pathWithin(root, HAS_DESCRIPTOR_PATHS ? readlink(bound) : bound) === undefined) {
       throw new UserError(`${path} goes through a link that leads outside the root.`, 'Name a file inside the root.');
     }
     return use(descriptor, bound);
@@ -98,7 +85,7 @@ export function missingFolders(root: string, path: string): string[] {
 }
 
 export function makeFolders(root: string, folders: string[]): void {
-  for (const folder of folders) atEntry(root, folder, (entry) => mkdirSync(entry));
+  for (const folder of folders) atEntry(root, folder, (entry) => mkdir(entry));
 }
 
 /** Replaces an entry in one step with what `make` creates at the path that it is given. */
@@ -106,9 +93,9 @@ export function replaceEntry(entry: string, make: (temporary: string) => void): 
   const temporary = join(dirname(entry), temporaryName());
   try {
     make(temporary);
-    renameSync(temporary, entry);
+    rename(temporary, entry);
   } catch (error) {
-    rmSync(temporary, { force: true });
+    rmSync(encodePath(temporary), { force: true });
     throw error;
   }
 }
@@ -118,6 +105,6 @@ export function writeInside(root: string, given: string, content: Uint8Array | s
   const path = resolveInside(root, given);
   makeFolders(root, missingFolders(root, path));
   atEntry(root, path, (entry) =>
-    replaceEntry(entry, (temporary) => writeFileSync(temporary, content, { flag: 'wx', mode })),
+    replaceEntry(entry, (temporary) => writeFileSync(encodePath(temporary), content, { flag: 'wx', mode })),
   );
 }

@@ -1,5 +1,7 @@
 import { devNull } from 'node:os';
 import { execa } from 'execa';
+import { decodePath } from '../config/file-system.js';
+import { findProgram } from '../config/programs.js';
 
 /** Each of these names a program that a repository's own configuration could make git run. */
 const HARMLESS = {
@@ -20,6 +22,8 @@ async function run(
   overrides: [string, string][],
   cancelSignal?: AbortSignal,
 ): Promise<string | undefined> {
+  const program = findProgram('git');
+  if (program === undefined) return undefined;
   const env = {
     // GIT_DIR and its kin, set when a hook starts us, would point git at another repository.
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'))),
@@ -30,10 +34,13 @@ async function run(
     ...Object.fromEntries(overrides.map(([key], index) => [`GIT_CONFIG_KEY_${index}`, key])),
     ...Object.fromEntries(overrides.map(([, value], index) => [`GIT_CONFIG_VALUE_${index}`, value])),
   };
+  // Only a listing is all paths. Other output may quote text in any encoding.
+  const decodeOutput =
+    args[0] === 'ls-files' || (args[0] === 'diff' && args.includes('--name-only')) ? decodePath : String;
   const options = { env, extendEnv: false, reject: false, stdin: 'ignore', timeout: 120_000, cancelSignal } as const;
-  const result = await execa('git', ['-C', folder, ...args], options);
+  const result = await execa(program, ['-C', folder, ...args], { ...options, encoding: 'buffer' });
   cancelSignal?.throwIfAborted();
-  return result.failed ? undefined : result.stdout;
+  return result.failed ? undefined : decodeOutput(Buffer.from(result.stdout));
 }
 
 /**

@@ -1,13 +1,14 @@
-import { type Dirent, readdirSync, type Stats } from 'node:fs';
+import { existsSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
-import { errorCode } from '../config/errors.js';
+import { encodePath } from '../config/file-system.js';
 import { homeFolder } from '../config/places.js';
 import { decodeText } from '../config/text.js';
 import { isTemporary, tryReadInside } from './files.js';
 import { git } from './git.js';
-import { entryAt, isAbsence, pathWithin } from './paths.js';
+import { entryAt, pathWithin } from './paths.js';
+import { everyPath, filePaths, type TreeEntry, walk } from './walk.js';
 
 /** A regular file or a link. */
 export interface TreeFile {
@@ -29,24 +30,7 @@ export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string | undefi
 
 /** What CMake and Meson leave at the top of a build folder, which is full of absolute paths and no part of the project. */
 const BUILD_MARKS = ['CMakeCache.txt', 'meson-private'];
-const VERSION_CONTROL = ['.git', '.hg', '.svn', '.jj'];
-
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    if (isAbsence(error) || errorCode(error) === 'EACCES') return [];
-    throw error;
-  }
-}
-
-/** Every path under `folder` that is no folder itself, ignored or not. Links are not followed. */
-export function everyPath(root: string, folder = ''): string[] {
-  return entriesOf(join(root, folder)).flatMap((entry) => {
-    const path = posix.join(folder, entry.name);
-    return entry.isDirectory() ? everyPath(root, path) : path;
-  });
-}
+const VERSION_CONTROL = /(^|\/)\.(git|hg|svn|jj)$/;
 
 interface Rules {
   prefix: string;
@@ -62,33 +46,35 @@ function isIgnored(path: string, levels: Rules[]): boolean {
   return false;
 }
 
-interface Visitor {
-  /** Called before the folder is read; the root is ''. */
-  onFolder?: (path: string) => void;
-  onFile?: (path: string) => void;
-}
-
-/** Visits what no .gitignore leaves out, without git. Links are not followed. */
-export function walk(root: string, visitor: Visitor, prefix = '', outer: Rules[] = []): void {
-  visitor.onFolder?.(prefix.slice(0, -1));
-  const entries = entriesOf(join(root, prefix));
-  const rules = entries.some(({ name }) => name === '.gitignore') && tryReadInside(root, `${prefix}.gitignore`);
-  const patterns = rules && ignore({ ignoreCase: false, allowRelativePaths: true }).add(decodeText(rules));
-  const levels = patterns ? [{ prefix, patterns }, ...outer] : outer;
-  for (const entry of entries.filter(({ name }) => !VERSION_CONTROL.includes(name))) {
-    const path = prefix + entry.name;
-    if (!entry.isDirectory()) {
-      if (visitor.onFile && !isIgnored(path, levels)) visitor.onFile(path);
-    } else if (!isIgnored(`${path}/`, levels) && !isBuildFolder(join(root, path))) {
-      walk(root, visitor, `${path}/`, levels);
+/** A test for `walk` that rejects what a .gitignore names, version control's own folders and build folders. */
+function unignored(root: string): (entry: TreeEntry) => boolean {
+  const known = new Map<string, Rules[]>();
+  function rulesFor(path: string): Rules[] {
+    const prefix = path.slice(0, path.lastIndexOf('/') + 1);
+    let levels = known.get(prefix);
+    if (!levels) {
+      const file = `${prefix}.gitignore`;
+      const rules = existsSync(encodePath(`${root}/${file}`)) && tryReadInside(root, file);
+      const patterns = rules && ignore({ ignoreCase: false, allowRelativePaths: true }).add(decodeText(rules));
+      levels = [...(patterns ? [{ prefix, patterns }] : []), ...(prefix ? rulesFor(prefix.slice(0, -1)) : [])];
+      known.set(prefix, levels);
     }
+    return levels;
   }
+  return ({ path, isFolder }) =>
+    !VERSION_CONTROL.test(path) &&
+    !isIgnored(isFolder ? `${path}/` : path, rulesFor(path)) &&
+    !(isFolder && isBuildFolder(join(root, path)));
 }
 
-export function unignoredPaths(root: string): string[] {
-  const paths: string[] = [];
-  walk(root, { onFile: (path) => paths.push(path) });
-  return paths;
+/** The files and links that no .gitignore leaves out, found without git. */
+export const unignoredPaths = (root: string): string[] => filePaths(walk(root, '', unignored(root)));
+
+/** The folders that no .gitignore leaves out, the root ('') first. Each is given before it is read. */
+export function* unignoredFolders(root: string): Generator<string> {
+  yield '';
+  const isKept = unignored(root);
+  for (const { path } of walk(root, '', (entry) => entry.isFolder && isKept(entry))) yield path;
 }
 
 function isBuildFolder(folder: string): boolean {

@@ -1,6 +1,7 @@
-import { lstatSync, realpathSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
 import { errorCode, UserError } from '../config/errors.js';
+import { lstat, realPath } from '../config/file-system.js';
 
 const RELATIVE_PATHS = "Give a path relative to the root, with no '..'.";
 
@@ -17,7 +18,7 @@ export function isAbsence(error: unknown): boolean {
 /** What is at an absolute path, without following a last link. */
 export function entryAt(path: string): Stats | undefined {
   try {
-    return lstatSync(path, { throwIfNoEntry: false });
+    return lstat(path);
   } catch (error) {
     if (isAbsence(error)) return undefined;
     throw error;
@@ -42,13 +43,13 @@ export function checkPath(given: string): string {
   return plain;
 }
 
-function realPath(absolute: string, shown: string): string {
+function resolveExisting(absolute: string, shown: string): string {
   try {
-    return realpathSync.native(absolute);
+    return realPath(absolute);
   } catch (error) {
     if (!isAbsence(error)) throw error;
     if (entryAt(absolute)) throw new UserError(`${shown} goes through a link that leads nowhere.`, 'Name a real file.');
-    return join(realPath(dirname(absolute), shown), basename(absolute));
+    return join(resolveExisting(dirname(absolute), shown), basename(absolute));
   }
 }
 
@@ -63,11 +64,11 @@ function checked(root: string, path: string, real: string): string {
 /** Where a relative path, which need not exist, leads once links are resolved. Refuses to leave `root` or enter `.git`. */
 export function resolveInside(root: string, given: string): string {
   const path = checkPath(given);
-  return checked(root, path, realPath(join(root, path), path));
+  return checked(root, path, resolveExisting(join(root, path), path));
 }
 
 /** As `resolveInside`, but a last link is the entry that is meant, and is not followed. */
 export function resolveEntry(root: string, given: string): string {
   const path = checkPath(given);
-  return checked(root, path, join(realPath(dirname(join(root, path)), path), basename(path)));
+  return checked(root, path, join(resolveExisting(dirname(join(root, path)), path), basename(path)));
 }

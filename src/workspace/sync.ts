@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { errorCode, UserError } from '../config/errors.js';
+import { mkdir } from '../config/file-system.js';
 import { withLock } from '../config/locks.js';
 import type { Supervision } from '../config/progress.js';
 import type { WorkspaceSettings } from '../config/workspace-settings.js';
@@ -102,7 +103,7 @@ class Pass {
     if (this.#hasRealFolders(`${folder}/-`)) return;
     this.#makeFolder(dirname(folder));
     this.remove(folder);
-    atEntry(this.copy.source, folder, (entry) => mkdirSync(entry));
+    atEntry(this.copy.source, folder, mkdir);
   }
 
   #mark(): void {

@@ -7,18 +7,13 @@ import {
   fchownSync,
   fstatSync,
   fsyncSync,
-  openSync,
-  readdirSync,
   readFileSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
   type Stats,
-  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, UserError } from '../config/errors.js';
+import { open, readdir, rename, rmdir, symlink, unlink } from '../config/file-system.js';
 import { type Change, type Content, withoutRenames } from './change.js';
 import { atEntry, makeFolders, missingFolders, replaceEntry, temporaryName } from './files.js';
 import { entryAt } from './paths.js';
@@ -56,8 +51,8 @@ function permissions({ mode }: Stats, wanted: number): number {
 }
 
 function stage(target: string, { bytes, mode }: Content, old: Stats | undefined): void {
-  if (mode === LINK_MODE) return symlinkSync(bytes, target);
-  const file = openSync(target, 'wx', (old?.isFile() ? 0o600 : 0o666) | (mode & 0o111));
+  if (mode === LINK_MODE) return symlink(bytes, target);
+  const file = open(target, 'wx', (old?.isFile() ? 0o600 : 0o666) | (mode & 0o111));
   try {
     writeFileSync(file, bytes);
     if (old?.isFile()) {
@@ -75,8 +70,8 @@ const beside = (entry: string, name: string): string => join(dirname(entry), nam
 /** A file that someone has written since is theirs, and stays. */
 function undo(root: string, { path, staged, backup, hash }: Step, entry: string): void {
   if (entryAt(beside(entry, staged)) || withSource(root, path, versionOf)?.hash !== hash) return;
-  if (backup === undefined) rmSync(entry);
-  else if (entryAt(beside(entry, backup))) renameSync(beside(entry, backup), entry);
+  if (backup === undefined) unlink(entry);
+  else if (entryAt(beside(entry, backup))) rename(beside(entry, backup), entry);
 }
 
 /** Ends the work that a journal records: undoes it unless it was done, and removes our files. Hold the tree's lock. */
@@ -89,13 +84,13 @@ export function recover(root: string, journalFile: string): void {
     atEntry(root, step.path, (entry) => {
       if (phase === 'swapping') undo(root, step, entry);
       for (const name of [step.staged, step.backup])
-        if (name && entryAt(beside(entry, name))) rmSync(beside(entry, name));
+        if (name && entryAt(beside(entry, name))) unlink(beside(entry, name));
     });
   }
   for (const folder of phase === 'done' ? [] : folders.toReversed()) {
-    if (hasFolder(`${folder}/-`) && readdirSync(join(root, folder)).length === 0) atEntry(root, folder, rmdirSync);
+    if (hasFolder(`${folder}/-`) && readdir(join(root, folder)).length === 0) atEntry(root, folder, rmdir);
   }
-  rmSync(`${journalFile}.${phase}`);
+  unlink(`${journalFile}.${phase}`);
 }
 
 function explain(error: unknown): unknown {
@@ -118,7 +113,7 @@ export function commit(root: string, journalFile: string, changes: Change[]): vo
   }));
   const folders = [...new Set(writes.flatMap(({ step }) => missingFolders(root, step.path)))];
   const journal: Journal = { steps: writes.map(({ step }) => step), folders };
-  const advance = (from: Phase, to: Phase): void => renameSync(`${journalFile}.${from}`, `${journalFile}.${to}`);
+  const advance = (from: Phase, to: Phase): void => rename(`${journalFile}.${from}`, `${journalFile}.${to}`);
   try {
     replaceEntry(`${journalFile}.staging`, (file) => writeFileSync(file, JSON.stringify(journal), { flush: true }));
     makeFolders(root, folders);
@@ -131,7 +126,7 @@ export function commit(root: string, journalFile: string, changes: Change[]): vo
     }
     advance('staging', 'swapping');
     for (const { step, after } of writes) {
-      atEntry(root, step.path, (entry) => (after ? renameSync(beside(entry, step.staged), entry) : rmSync(entry)));
+      atEntry(root, step.path, (entry) => (after ? rename(beside(entry, step.staged), entry) : unlink(entry)));
     }
     advance('swapping', 'done');
   } catch (error) {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { closeSync, futimesSync, openSync, readlinkSync, readSync, symlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, futimesSync, readSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
+import { encodePath, open, readlink, symlink } from '../config/file-system.js';
 import { atEntry, withFile } from './files.js';
 import { entryAt, pathWithin } from './paths.js';
 
@@ -42,16 +43,16 @@ function* chunksOf(descriptor: number): Generator<Buffer> {
 }
 
 /** An absolute link into the tree would lead from a copy back to the original, so it is read as a relative one. */
-export function linkTarget(root: string, path: string): string {
-  const target = atEntry(root, path, (entry) => readlinkSync(entry));
+export function linkTarget(root: string, path: string): Buffer {
+  const target = atEntry(root, path, (entry) => readlink(entry));
   const inside = isAbsolute(target) && pathWithin(root, target) !== undefined;
-  return inside ? relative(dirname(join(root, path)), target) || '.' : target;
+  return Buffer.from(encodePath(inside ? relative(dirname(join(root, path)), target) || '.' : target));
 }
 
 /** Gives undefined where the path holds neither a regular file nor a link. */
 export function withSource<T>(root: string, path: string, use: (source: Source) => T): T | undefined {
   const stats = entryAt(join(root, path));
-  if (stats?.isSymbolicLink()) return use({ mode: LINK_MODE, chunks: () => [Buffer.from(linkTarget(root, path))] });
+  if (stats?.isSymbolicLink()) return use({ mode: LINK_MODE, chunks: () => [linkTarget(root, path)] });
   if (!stats?.isFile()) return undefined;
   return withFile(root, path, (file, { mode }) => use({ mode: gitMode(mode), chunks: () => chunksOf(file) }));
 }
@@ -63,10 +64,10 @@ export function versionOf(source: Source): Version {
 /** Creates a file or a link, and gives the version that was really written. */
 export function writeSource(target: string, source: Source, mtimeMs?: number): Version {
   if (source.mode === LINK_MODE) {
-    symlinkSync(Buffer.concat([...source.chunks()]), target);
+    symlink(Buffer.concat([...source.chunks()]), target);
     return versionOf(source);
   }
-  const file = openSync(target, 'wx', source.mode & 0o777);
+  const file = open(target, 'wx', source.mode & 0o777);
   function* written(): Generator<Buffer> {
     for (const chunk of source.chunks()) {
       writeFileSync(file, chunk);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { execa, execaSync } from 'execa';
-import { everyPath } from '../../dist/workspace/listing.js';
+import { everyPath } from '../../dist/workspace/walk.js';
 import { makeFolder, writeFiles } from '../support/folders.js';
 import { BIN, cppmend, environment, serve } from '../support/product.js';
 

@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import { it } from 'node:test';
 import fc from 'fast-check';
 import { contentAt, isSameContent } from '../../dist/workspace/change.js';
-import { everyPath } from '../../dist/workspace/listing.js';
 import { diffOf } from '../../dist/workspace/patch/diff.js';
 import { planPatch } from '../../dist/workspace/patch/plan.js';
 import { commit } from '../../dist/workspace/transaction.js';
+import { everyPath } from '../../dist/workspace/walk.js';
 import { commitAll, git, makeFolder, writeFiles } from '../support/folders.js';
 
 const SEED = 5;

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { it } from 'node:test';
-import { everyPath } from '../../dist/workspace/listing.js';
+import { everyPath } from '../../dist/workspace/walk.js';
 import { commitAll, git, makeFolder, writeFiles } from '../support/folders.js';
 import { cppmend, environment, serve } from '../support/product.js';
 
@@ -136,3 +136,28 @@ it('is cleaned from the command line, with edits only by force', async (t) => {
     [],
   );
 });
+
+for (const inGit of [true, false]) {
+  it(`treats a file whose name is not UTF-8 as any other, ${inGit ? 'in' : 'outside'} a git repository`, async (t) => {
+    const root = makeFolder({ 'a.cc': 'int a;\n' });
+    const latin1 = (path) => Buffer.concat([Buffer.from(root), Buffer.from(`/${path}`, 'latin1')]);
+    mkdirSync(latin1('d\xe9j\xe0'));
+    // Both names would read as "caf\ufffd.h" if their bytes were replaced.
+    writeFileSync(latin1('d\xe9j\xe0/caf\xe9.h'), 'struct Acute {};\n');
+    writeFileSync(latin1('d\xe9j\xe0/caf\xe8.h'), 'struct Grave {};\n');
+    if (inGit) commitAll(root);
+    const { call, run, edit, act } = await open(t, root);
+    assert.equal((await call('FindClass', { className: 'Grave' })).matches.length, 1);
+    const [{ file }] = (await call('FindClass', { className: 'Acute' })).matches;
+    assert.match((await call('ReadCode', { file })).text, /Acute/);
+
+    await edit('w', file, 'Acute', 'Edited');
+    assert.equal(await run('w', String.raw`touch $'\xff'; cat $'d\xe9j\xe0/caf\xe9.h'`), 'struct Edited {};');
+    const { diff } = await act('diff', 'w');
+    execFileSync('git', ['apply', '--check'], { cwd: root, input: diff });
+    await call('ApplyPatch', { patch: diff });
+    assert.equal(readFileSync(latin1('d\xe9j\xe0/caf\xe9.h'), 'utf8'), 'struct Edited {};\n');
+    assert.deepEqual((await act('remove', 'w')).workspaces, []);
+    execFileSync('rm', ['-rf', root]);
+  });
+}

@@ -1,9 +1,11 @@
 // A feeder and its workers share no disk, so a run's files travel with its issue, both ways.
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { z } from 'zod';
+import { realPath } from '../../config/file-system.js';
 import { writeInside } from '../../workspace/files.js';
+import { everyPath } from '../../workspace/walk.js';
 import { task } from '../attempt.js';
 import { outcome } from '../outcome.js';
 
@@ -21,8 +23,7 @@ export type Order = z.output<typeof order>;
 export type Delivery = z.output<typeof delivery>;
 
 export function pack(folder: string): Files {
-  const paths = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
-  const packed = paths
+  const packed = everyPath(folder)
     .filter((path) => statSync(join(folder, path)).isFile())
     .map((path) => [path, gzipSync(readFileSync(join(folder, path))).toString('base64')] as const);
   return Object.fromEntries(packed);
@@ -34,10 +35,6 @@ export function unpack(delivered: Files, folder: string): void {
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   for (const [path, packed] of Object.entries(delivered)) {
-    writeInside(
-      realpathSync(folder),
-      path,
-      gunzipSync(Buffer.from(packed, 'base64'), { maxOutputLength: LARGEST_FILE }),
-    );
+    writeInside(realPath(folder), path, gunzipSync(Buffer.from(packed, 'base64'), { maxOutputLength: LARGEST_FILE }));
   }
 }

@@ -1,8 +1,8 @@
 import { execa } from 'execa';
 import { settingsFile } from '../../config/places.js';
+import { findProgram } from '../../config/programs.js';
 import type { SandboxSettings } from '../../config/sandbox-settings.js';
 import { allowedPaths, searchPath } from '../../sandbox/access.js';
-import { findProgram } from '../../sandbox/programs.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import { userTools } from '../../sandbox/user-tools.js';
 import type { Finding } from './finding.js';

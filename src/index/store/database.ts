@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import { rename } from '../../config/file-system.js';
 import { isAbsence } from '../../workspace/paths.js';
 import { MissingRecord } from './damage.js';
 
@@ -34,7 +35,7 @@ export function createDatabase(file: string, schema: string): void {
 export function removeFolder(folder: string): void {
   const doomed = join(folder, '..', `removed-${randomBytes(4).toString('hex')}`);
   try {
-    renameSync(folder, doomed);
+    rename(folder, doomed);
   } catch (error) {
     if (!isAbsence(error)) throw error;
   }

@@ -1,8 +1,9 @@
 // Each store has a folder of its own, named by the code that filled it. A damaged one is never repaired in place, where
 // other processes may have it open: it is removed, and the next has another name.
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { rename } from '../../config/file-system.js';
 import { tryLock, withLock } from '../../config/locks.js';
 import { packageFile, rootFolder } from '../../config/places.js';
 import { replaceEntry } from '../../workspace/files.js';
@@ -51,7 +52,7 @@ function makeStore(shelf: string): string {
   const [draft, folder] = [join(shelf, `draft-${id}`), join(shelf, `${VERSION}-${id}`)];
   mkdirSync(draft);
   createStore(draft);
-  renameSync(draft, folder);
+  rename(draft, folder);
   return folder;
 }
 

@@ -1,10 +1,11 @@
 // Resolved calls and references. What a name in one file means depends on the declarations of all, so each state of a
 // tree's declarations has a database of its own. They only save time: a file that is not in one is resolved when asked.
-import { existsSync, mkdtempSync, readdirSync, renameSync, statSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Database, Statement } from 'better-sqlite3';
 import { append } from '../../config/collections.js';
 import { errorCode } from '../../config/errors.js';
+import { rename } from '../../config/file-system.js';
 import type { Use } from '../../sema/answers.js';
 import { MissingRecord } from './damage.js';
 import { connect, createDatabase, removeFolder } from './database.js';
@@ -33,7 +34,7 @@ function create(store: string, folder: string): void {
   const draft = mkdtempSync(join(store, 'draft-'));
   createDatabase(join(draft, FILE), SCHEMA);
   try {
-    renameSync(draft, folder);
+    rename(draft, folder);
   } catch (error) {
     removeFolder(draft);
     // Another thread was first.

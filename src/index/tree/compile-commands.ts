@@ -1,12 +1,13 @@
 // https://clang.llvm.org/docs/JSONCompilationDatabase.html
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { split } from 'shlex';
 import { z } from 'zod';
+import { realPath } from '../../config/file-system.js';
 import { decodeText } from '../../config/text.js';
 import { tryReadInside } from '../../workspace/files.js';
-import { entriesOf } from '../../workspace/listing.js';
 import { pathWithin } from '../../workspace/paths.js';
+import { entriesOf } from '../../workspace/walk.js';
 
 const NAME = 'compile_commands.json';
 const BUILD_FOLDER = /build|^out$/i;
@@ -81,7 +82,7 @@ function readOptions(words: readonly string[], inTree: (path: string) => string 
 function readUnits(root: string, text: string): Pick<CompileCommands, 'options' | 'units'> {
   const places = new Map<string, string | undefined>();
   const placeOf = (path: string): string | undefined => {
-    if (!places.has(path)) places.set(path, pathWithin(root, existsSync(path) ? realpathSync.native(path) : path));
+    if (!places.has(path)) places.set(path, pathWithin(root, existsSync(path) ? realPath(path) : path));
     return places.get(path);
   };
   const distinct = new Map<string, number>();

@@ -3,7 +3,7 @@ import { existsSync, type FSWatcher, statfsSync, watch } from 'node:fs';
 import { join, posix } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { errorCode } from '../../config/errors.js';
-import { walk } from '../../workspace/listing.js';
+import { unignoredFolders } from '../../workspace/listing.js';
 import { isAbsence } from '../../workspace/paths.js';
 
 /**
@@ -27,7 +27,7 @@ export class Watch {
 
   constructor(private readonly folder: string) {
     this.#hasEvents = process.platform === 'linux' && LOCAL_FILE_SYSTEMS.includes(statfsSync(folder).type);
-    if (this.#hasEvents) walk(folder, { onFolder: (path) => this.add(join(folder, path)) });
+    if (this.#hasEvents) for (const path of unignoredFolders(folder)) this.add(join(folder, path));
   }
 
   /** Watches a folder that decides the listing. */

@@ -1,7 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../config/errors.js';
+import { realPath } from '../../config/file-system.js';
 import type { Progress } from '../../config/progress.js';
 import type { Embedder, InputType } from './embedder.js';
 
@@ -41,7 +42,7 @@ export class LocalEmbedder implements Embedder {
   #lastId = 0;
 
   constructor(model: string) {
-    this.#model = isFolder(model) ? realpathSync(model) : model;
+    this.#model = isFolder(model) ? realPath(model) : model;
     this.identity = isFolder(model) ? folderIdentity(this.#model) : model;
   }
 

@@ -1,8 +1,9 @@
 // The process behind LocalEmbedder: loads the model named by its argument, then embeds each batch that it is sent.
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, constants, getPriority, loadavg, setPriority } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import onnx from 'onnxruntime-node';
+import { rename } from '../../config/file-system.js';
 import { createFetch } from '../../config/network.js';
 import { homeFolder } from '../../config/places.js';
 import {
@@ -58,7 +59,7 @@ async function download(name: string, folder: string): Promise<void> {
     await AutoConfig.from_pretrained(name);
     await AutoTokenizer.from_pretrained(name);
     await weightsOf(name, { progress_callback });
-    if (!existsSync(folder)) renameSync(join(partial, name), folder);
+    if (!existsSync(folder)) rename(join(partial, name), folder);
   } finally {
     rmSync(partial, { recursive: true, force: true });
   }

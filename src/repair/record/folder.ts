@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
 import { digest } from '../../config/digest.js';
 import { UsageError, UserError } from '../../config/errors.js';
+import { realPath } from '../../config/file-system.js';
 import { tryLock } from '../../config/locks.js';
 import { homeFolder } from '../../config/places.js';
 import type { RepairRequest } from '../options.js';
@@ -18,7 +19,7 @@ function defaultFolder({ root, issue, resume }: RepairRequest): string {
 export function makeRunFolder(request: RepairRequest): string {
   const folder = resolve(request.out ?? defaultFolder(request));
   mkdirSync(folder, { recursive: true });
-  if (!(realpathSync(folder) + sep).startsWith(request.root + sep)) return folder;
+  if (!(realPath(folder) + sep).startsWith(request.root + sep)) return folder;
   // Unless it is ignored, the run would copy, search and judge its own records as part of the project.
   const entries = readdirSync(folder);
   if (entries.length === 0) writeFileSync(join(folder, '.gitignore'), '*\n');
@@ -29,7 +30,7 @@ export function makeRunFolder(request: RepairRequest): string {
 
 /** Gives the function that frees the folder again. The lock ends with its process, even after a kill. */
 export function claimRunFolder(folder: string): () => void {
-  const release = tryLock(join(homeFolder(), 'runs', 'locks', digest(realpathSync(folder))), 'exclusive');
+  const release = tryLock(join(homeFolder(), 'runs', 'locks', digest(realPath(folder))), 'exclusive');
   if (!release) throw new UserError(`Another run is using ${folder}.`, 'Wait for it, or give another --out.');
   return release;
 }

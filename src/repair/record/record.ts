@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../../config/errors.js';
+import { rename } from '../../config/file-system.js';
 import { parseJson } from '../../config/json.js';
 import { packageVersion } from '../../config/places.js';
 import { decodeText } from '../../config/text.js';
@@ -112,6 +113,6 @@ export class RunRecord {
     const file = join(this.folder, path);
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(`${file}.tmp`, this.redact(text), { flush: true });
-    renameSync(`${file}.tmp`, file);
+    rename(`${file}.tmp`, file);
   }
 }

@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { realPath } from '../../config/file-system.js';
 import { quote } from '../shell.js';
 import type { Refusal } from './backend.js';
 
@@ -16,7 +17,7 @@ const IN_A_CONTAINER =
   'Start the container with `--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined` (Podman: `--security-opt unmask=ALL`), or run cppmend outside it.';
 
 function appArmorRemedy(program: string): string {
-  const profile = `abi <abi/4.0>, profile cppmend-bwrap "${realpathSync(program)}" flags=(unconfined) { userns, }`;
+  const profile = `abi <abi/4.0>, profile cppmend-bwrap "${realPath(program)}" flags=(unconfined) { userns, }`;
   return `Let bwrap make them: \`echo ${quote(profile)} | sudo tee /etc/apparmor.d/cppmend-bwrap && sudo apparmor_parser -r /etc/apparmor.d/cppmend-bwrap\`.`;
 }
 

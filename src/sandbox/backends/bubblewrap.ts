@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { SYSTEM_FOLDERS } from '../installations.js';
 import { isWithin } from '../layout.js';
-import { findProgram, SYSTEM_PATH } from '../programs.js';
+import { findProgram, SYSTEM_PATH } from '../../config/programs.js';
 import type { Backend, Confinement, Refusal } from './backend.js';
 import { explainRefusal, MISSING } from './bubblewrap-remedies.js';
 

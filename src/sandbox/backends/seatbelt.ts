@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { findProgram } from '../programs.js';
+import { findProgram } from '../../config/programs.js';
 import type { Backend, Confinement, Refusal } from './backend.js';
 
 const SYSTEM_FOLDERS = [

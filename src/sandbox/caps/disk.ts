@@ -1,22 +1,11 @@
 import { statfsSync, statSync } from 'node:fs';
-import { lstat, readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { bytesIn } from '../../workspace/walk.js';
 import { MEGABYTE } from './limits.js';
 
 /** No command may take the disk's last bytes, whatever its cap. */
 const RESERVE = 128 * MEGABYTE;
 const SHORTEST_PAUSE = 2000;
 const PAUSE_PER_WALK = 30;
-
-/** The bytes in what changed at or after `since`. An empty file counts too, as it takes an inode. */
-async function bytesChanged(path: string, since: number): Promise<number> {
-  const stats = await lstat(path).catch(() => undefined);
-  if (!stats) return 0;
-  let bytes = stats.ctimeMs >= since ? Math.max(stats.blocks * 512, 512) : 0;
-  const names = stats.isDirectory() ? await readdir(path).catch(() => []) : [];
-  for (const name of names) bytes += await bytesChanged(join(path, name), since);
-  return bytes;
-}
 
 /** What a command has written. Walking its folders is costly, so the disk's free space tells when that is urgent. */
 export class DiskMeter {
@@ -42,7 +31,7 @@ export class DiskMeter {
     const estimate = this.#lastWalk.written + this.#lastWalk.free - free;
     if (estimate < this.cap && began < this.#lastWalk.nextAt) return false;
     let written = 0;
-    for (const folder of this.folders) written += await bytesChanged(folder, this.#since);
+    for (const folder of this.folders) written += await bytesIn(folder, ({ ctimeMs }) => ctimeMs >= this.#since);
     const ended = performance.now();
     this.#lastWalk = { free, written, nextAt: ended + Math.max(SHORTEST_PAUSE, (ended - began) * PAUSE_PER_WALK) };
     return written >= this.cap;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { everyPath } from '../../workspace/listing.js';
+import { everyPath } from '../../workspace/walk.js';
 import { changeTimes, inputsOf, readRecords } from '../compiler/records.js';
 import type { Configured } from '../configure.js';
 import { isCpp, isCode, stemOf } from '../../workspace/file-kinds.js';

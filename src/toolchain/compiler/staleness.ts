@@ -1,4 +1,4 @@
-import { lutimesSync } from 'node:fs';
+import { lutimes } from '../../config/file-system.js';
 import { atEntry } from '../../workspace/files.js';
 import { isTranslationUnit } from '../../workspace/file-kinds.js';
 import type { BuildEnvironment } from '../build-environment.js';
@@ -9,7 +9,7 @@ export function touch(buildEnv: BuildEnvironment, paths: string[], milliseconds 
   const now = new Date(milliseconds);
   for (const path of new Set(paths)) {
     const place = buildEnv.stat(path) && buildEnv.onHost(path);
-    if (place) atEntry(...place, (entry) => lutimesSync(entry, now, now));
+    if (place) atEntry(...place, (entry) => lutimes(entry, now, now));
   }
 }
 

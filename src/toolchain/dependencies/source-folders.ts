@@ -2,8 +2,8 @@
 import { join, posix } from 'node:path';
 import { isWithin } from '../../sandbox/layout.js';
 import { namesIn } from '../../sandbox/installations.js';
-import { everyPath } from '../../workspace/listing.js';
 import { entryAt } from '../../workspace/paths.js';
+import { everyPath } from '../../workspace/walk.js';
 import { copyMissing } from '../prepare.js';
 import { foldersIn, isRealFolder } from '../user-build/checkout.js';
 import type { Gathering } from './gathering.js';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { rootFolder } from '../../config/places.js';
 import { namesIn } from '../../sandbox/installations.js';
-import { userPath } from '../../sandbox/programs.js';
+import { userPath } from '../../config/programs.js';
 import { entryAt } from '../../workspace/paths.js';
 import { possibleBuildFolders } from '../user-build/build-folders.js';
 

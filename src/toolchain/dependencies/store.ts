@@ -1,7 +1,8 @@
 // Where the fetch step keeps what it gets: one folder for each state of ROOT's declarations.
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../config/digest.js';
+import { realPath } from '../../config/file-system.js';
 import { rootFolder } from '../../config/places.js';
 import type { BuildEnvironment } from '../build-environment.js';
 import { textIn } from '../user-build/checkout.js';
@@ -35,7 +36,7 @@ export function storeFor({ site }: BuildEnvironment, submodules: Submodule[]): s
   const declared = declarationsIn([...site.copy.readManifest().files.keys()].sort(), (file) => textIn(root, file));
   if (declared.length + submodules.length === 0) return undefined;
   mkdirSync(storesOf(root), { recursive: true });
-  return join(realpathSync(storesOf(root)), digest(JSON.stringify([declared, submodules])).slice(0, 12));
+  return join(realPath(storesOf(root)), digest(JSON.stringify([declared, submodules])).slice(0, 12));
 }
 
 /** There while the step runs. One that was cut off may have left half a download. */

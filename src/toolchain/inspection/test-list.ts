@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { digest } from '../../config/digest.js';
 import { isBuildFile } from '../../workspace/file-kinds.js';
-import { everyPath } from '../../workspace/listing.js';
+import { everyPath } from '../../workspace/walk.js';
 import { type BuildEnvironment, shellLine } from '../build-environment.js';
 import type { Configured } from '../configure.js';
 import type { TestResult } from '../model.js';

@@ -3,9 +3,9 @@ import type { Supervision } from '../../config/progress.js';
 import type { Test } from '../../config/selection.js';
 import type { Outcome, Sandbox } from '../../sandbox/sandbox.js';
 import { readInside, writeInside } from '../../workspace/files.js';
-import { entriesOf } from '../../workspace/listing.js';
 import { entryAt, resolveInside } from '../../workspace/paths.js';
 import { removeInside } from '../../workspace/removal.js';
+import { walk } from '../../workspace/walk.js';
 import { type Reading, readOutput } from '../diagnostics/read.js';
 import { withProgramsOnPath } from '../programs.js';
 
@@ -23,25 +23,19 @@ export interface TestOutcome extends Reading {
   outcome: Outcome;
 }
 
-/** A folder's entries, each with its own where it is a folder that was looked into. */
-type Inventory = Map<string, Inventory | undefined>;
-
-function inventory(folder: string, depth: number): Inventory {
-  return new Map(
-    entriesOf(folder).map((entry) => [
-      entry.name,
-      depth > 1 && entry.isDirectory() ? inventory(posix.join(folder, entry.name), depth - 1) : undefined,
-    ]),
+/** The paths in a folder, down to `depth` levels. */
+const pathsIn = (folder: string, depth: number): string[] =>
+  Array.from(
+    walk(folder, '', ({ path }) => path.split('/').length <= depth),
+    ({ path }) => path,
   );
-}
 
-function removeAdditions(root: string, before: Inventory, folder = ''): void {
-  for (const entry of entriesOf(posix.join(root, folder))) {
-    const path = posix.join(folder, entry.name);
-    const inner = before.get(entry.name);
-    if (!before.has(entry.name)) removeInside(root, path);
-    else if (inner && entry.isDirectory()) removeAdditions(root, inner, path);
-  }
+/** Gives a function that removes what has been added to a folder since, down to `depth` levels. */
+function additionsRemover(folder: string, depth: number): () => void {
+  const before = new Set(pathsIn(folder, depth));
+  return () => {
+    for (const path of pathsIn(folder, depth)) if (!before.has(path)) removeInside(folder, path);
+  };
 }
 
 /**
@@ -57,15 +51,14 @@ async function withTestFiles<T>(
     const path = resolveInside(sourceFolder, given);
     return { path, content, old: readInside(sourceFolder, path), mode: entryAt(posix.join(sourceFolder, path))?.mode };
   });
-  const [source, build] = [inventory(sourceFolder, Infinity), inventory(buildFolder, 1)];
+  const removers = [additionsRemover(sourceFolder, Infinity), additionsRemover(buildFolder, 1)];
   try {
     for (const { path, content } of files) {
       writeInside(sourceFolder, path, content, content.startsWith('#!') ? 0o755 : 0o644);
     }
     return await work();
   } finally {
-    removeAdditions(sourceFolder, source);
-    removeAdditions(buildFolder, build);
+    for (const removeAdditions of removers) removeAdditions();
     for (const { path, old, mode } of files) if (old) writeInside(sourceFolder, path, old, mode);
   }
 }

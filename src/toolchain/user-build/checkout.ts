@@ -4,10 +4,10 @@ import { decodeText } from '../../config/text.js';
 import { realPathOf } from '../../sandbox/installations.js';
 import { tryReadInside } from '../../workspace/files.js';
 import { git } from '../../workspace/git.js';
-import { entriesOf } from '../../workspace/listing.js';
 import { patchedContents } from '../../workspace/patched-contents.js';
 import { entryAt } from '../../workspace/paths.js';
 import { hashOf } from '../../workspace/versions.js';
+import { entriesOf } from '../../workspace/walk.js';
 
 const CLOCK_TICK_MS = 2000;
 

@@ -1,23 +1,26 @@
 // Git writes a name with unusual bytes as a C string.
+import { decodePath, encodePath } from '../../../config/file-system.js';
+
 const ESCAPES = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r', '"': '"', '\\': '\\' };
 const CHARACTERS = new Map(Object.entries(ESCAPES));
 const LETTERS = new Map(Object.entries(ESCAPES).map(([letter, character]) => [character, letter]));
 
 export function quoteName(name: string): string {
-  const escaped = name.replace(/[^ -~\x80-\uffff]|["\\]/g, (character) => {
-    return `\\${LETTERS.get(character) ?? character.charCodeAt(0).toString(8).padStart(3, '0')}`;
+  const escaped = name.replace(/[^ -~\x80-\uf07f\uf100-\uffff]|["\\]/g, (character) => {
+    const [byte = 0] = Buffer.from(encodePath(character));
+    return `\\${LETTERS.get(character) ?? byte.toString(8).padStart(3, '0')}`;
   });
   return escaped === name ? name : `"${escaped}"`;
 }
 
 export function unquoteName(name: string): string {
   if (!name.startsWith('"') || !name.endsWith('"')) return name;
-  const bytes = Buffer.from(name.slice(1, -1))
+  const bytes = Buffer.from(encodePath(name.slice(1, -1)))
     .toString('latin1')
     .replace(/\\([0-7]{3}|.)/g, (_, escape: string) => {
       return escape.length === 3 ? String.fromCharCode(parseInt(escape, 8)) : (CHARACTERS.get(escape) ?? escape);
     });
-  return Buffer.from(bytes, 'latin1').toString();
+  return decodePath(Buffer.from(bytes, 'latin1'));
 }
 
 /** The two names after `diff --git`. They may hold spaces, but unless the file is renamed they are equally long. */

@@ -1,4 +1,4 @@
-import { delimiter, isAbsolute } from 'node:path';
+import { delimiter, isAbsolute, resolve } from 'node:path';
 import which from 'which';
 
 /** Where packages put programs. A desktop host starts its servers with a PATH that lacks most of these. */
@@ -17,11 +17,19 @@ export function userPath(): string[] {
   return (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
 }
 
+/**
+ * Finds a program, on Windows with any extension of PATHEXT, such as `git.cmd`. Each folder is tried by itself, because
+ * a search by name there starts in the current folder, which may be the repository.
+ */
 export function findProgram(name: string): string | undefined {
-  return which.sync(name, { path: [...userPath(), ...SYSTEM_PATH].join(delimiter), nothrow: true }) ?? undefined;
+  for (const folder of [...userPath(), ...SYSTEM_PATH]) {
+    const file = which.sync(resolve(folder, name), { nothrow: true });
+    if (file !== null) return file;
+  }
+  return undefined;
 }
 
-/** A program that every POSIX system has. */
+/** For a program that is expected to be there. If it is not, running the bare name gives the usual error. */
 export function standardProgram(name: string): string {
   return findProgram(name) ?? name;
 }
