@@ -2,7 +2,7 @@ import { balanceBraces, pairBrackets } from './brackets.js';
 import type { Gap } from './facts.js';
 import { PastLimit } from './limits.js';
 import type { Parse, ParsedText } from './syntax.js';
-import { type Branch, END, isWord, spell, type Token } from './tokens.js';
+import { type Branch, END, isWord, spell, spellingOf, type Token } from './tokens.js';
 
 /** Tokens from `from` up to, but without, `to`. */
 export interface Range {
@@ -37,6 +37,7 @@ export class Code {
   readonly parsed: ParsedText = {
     textOf: ({ start, end }) => (end === start + 1 ? this.text(start) : this.spell(start, end)),
     lineOf: ({ start }) => this.at(Math.min(start, this.tokens.length - 1)).line,
+    spellingOf: ({ start }) => spellingOf(this.at(Math.min(start, this.tokens.length - 1))),
   };
 
   at(index: number): Token {

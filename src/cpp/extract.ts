@@ -71,6 +71,7 @@ function readFile(parse: Parse, text: string, lookup: MacroLookup): FileFacts {
   const isC = !lookup('__cplusplus');
   const file = preprocess(lex(text), lookup);
   const facts: FileFacts = { ...noFacts(), includes: file.includes, macroUses: [...file.macroUses] };
+  if (file.pastes.size > 0) facts.pastes = [...file.pastes];
   const enclosures = lookup(ENCLOSURES)?.body.split('\n') ?? [''];
   for (const enclosure of file.tokens.length > 0 ? enclosures : []) {
     const heads = enclosure ? normalizeTokens(preprocess(lex(enclosure), lookup).tokens, isC) : [];

@@ -1,7 +1,8 @@
 // What one file says, with no knowledge of any other beyond its macros. Plain JSON.
 import type { Body, Expression, Name, Parameter, TemplateParameter, Type } from './ast/nodes.js';
+import type { Spelling } from './tokens.js';
 
-export interface Declared {
+export interface Declared extends Spelling {
   /** Unqualified and without template arguments: `append`, `~Foo`, `operator==`, `operator bool`. Empty when unnamed. */
   name: string;
   /** The index of the namespace, class, enum or function that it is written in. Absent at the top of the file. */
@@ -135,5 +136,7 @@ export interface FileFacts {
   imports: string[];
   /** The lines on which each macro is used. */
   macroUses: [name: string, lines: number[]][];
+  /** The lines on which a name is an operand of `##`, and so makes a part of another name. */
+  pastes?: [name: string, lines: number[]][];
   gaps: Gap[];
 }

@@ -1,4 +1,5 @@
 import { Language, Parser, type TreeCursor } from 'web-tree-sitter';
+import type { Spelling } from './tokens.js';
 
 /** A tree-sitter node copied into plain data, so that reading it never crosses into wasm. */
 export interface SyntaxNode {
@@ -16,7 +17,8 @@ export interface SyntaxNode {
 export interface ParsedText {
   textOf(node: SyntaxNode): string;
   /** 1-based, in the file. A macro's argument is where it is written, and its body where the macro is used. */
-  lineOf(node: SyntaxNode): number;
+  lineOf(node: Pick<SyntaxNode, 'start'>): number;
+  spellingOf(node: SyntaxNode): Spelling;
 }
 
 export function childIn(node: SyntaxNode, field: string): SyntaxNode | undefined {

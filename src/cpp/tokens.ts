@@ -14,6 +14,19 @@ export interface Branch {
   disabled: boolean;
 }
 
+/** Tells one identifier of the source from the others of the same name. */
+export interface Spelling {
+  /** A macro's argument has the line where it is written, and a macro's body the line where the macro is used. */
+  line: number;
+  /** How many identifiers of the same name come before it on its line, or in its macro's body. Absent for none. */
+  nth?: number;
+  /** The macro whose body spells it, or `PASTED`. */
+  macro?: string;
+}
+
+/** Stands for the macro of a name that `##` put together, which is spelled nowhere. */
+export const PASTED = '##';
+
 export interface Token {
   kind: TokenKind;
   text: string;
@@ -24,6 +37,9 @@ export interface Token {
   spaced: boolean;
   /** It comes from a macro's body. */
   expanded: boolean;
+  /** As in `Spelling`. */
+  nth: number;
+  macro: string | undefined;
   /** [cpp.rescan] It was met inside the expansion of the macro that it names, and is never expanded. */
   painted: boolean;
   branch: Branch | undefined;
@@ -31,15 +47,55 @@ export interface Token {
 
 /** Every token is made here, so that all have one shape, which keeps the loops over them fast. */
 export function newToken(kind: TokenKind, text: string, line: number, indent: number, spaced: boolean): Token {
-  return { kind, text, line, indent, spaced, expanded: false, painted: false, branch: undefined };
+  return {
+    kind,
+    text,
+    line,
+    indent,
+    spaced,
+    expanded: false,
+    nth: 0,
+    macro: undefined,
+    painted: false,
+    branch: undefined,
+  };
 }
 
 /** A token at the place of another. */
 export function tokenAt(place: Token, kind: TokenKind, text: string): Token {
   const token = newToken(kind, text, place.line, place.indent, place.spaced);
   token.expanded = place.expanded;
+  token.nth = place.nth;
+  token.macro = place.macro;
   token.branch = place.branch;
   return token;
+}
+
+export function spellingOf({ line, nth, macro }: Token): Spelling {
+  if (macro === undefined) return nth > 0 ? { line, nth } : { line };
+  return nth > 0 ? { line, nth, macro } : { line, macro };
+}
+
+/** Further back than this on one line, a table of the names so far is quicker than a search. */
+const MAX_LOOK_BACK = 48;
+
+/** Gives each identifier its `nth`. */
+export function numberRepeats<Tokens extends readonly Token[]>(tokens: Tokens): Tokens {
+  let lineStart = 0;
+  let counts: Map<string, number> | undefined;
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at] ?? END;
+    if (token.line !== tokens[lineStart]?.line) [lineStart, counts] = [at, undefined];
+    if (token.kind !== 'word') continue;
+    if (at - lineStart > MAX_LOOK_BACK) {
+      counts ??= new Map(tokens.slice(lineStart, at).map(({ text, nth }) => [text, nth + 1]));
+      counts.set(token.text, (token.nth = counts.get(token.text) ?? 0) + 1);
+      continue;
+    }
+    token.nth = 0;
+    for (let before = lineStart; before < at; before++) if (tokens[before]?.text === token.text) token.nth++;
+  }
+  return tokens;
 }
 
 /** What lies past either end of a list of tokens. */

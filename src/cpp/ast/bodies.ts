@@ -11,6 +11,7 @@ function enter(text: ParsedText, block: Block): BodyReading {
   return {
     textOf: (node) => text.textOf(node),
     lineOf: (node) => text.lineOf(node),
+    spellingOf: (node) => text.spellingOf(node),
     block,
   };
 }
@@ -19,11 +20,14 @@ function newBlock(firstSlot: number): Block {
   return { body: {}, firstSlot, slots: new Map(), hidden: [], localTypes: [], deferred: [] };
 }
 
-/** What `read` declares goes out of scope after it. */
-function inScope({ block }: BodyReading, read: () => void): void {
+/** What `read` declares goes out of scope at the end of the node. */
+function inScope(node: SyntaxNode, text: BodyReading, read: () => void): void {
+  const { block } = text;
   const mark = block.hidden.length;
   read();
   for (const [name, slot] of block.hidden.splice(mark).reverse()) {
+    const local = block.body.locals?.[(block.slots.get(name) ?? -1) - block.firstSlot];
+    if (local) local.endLine = text.lineOf({ start: node.end - 1 });
     if (slot === undefined) block.slots.delete(name);
     else block.slots.set(name, slot);
   }
@@ -61,9 +65,9 @@ function readAnyStatement(node: SyntaxNode, text: BodyReading): void {
     case 'while_statement':
     case 'switch_statement':
     case 'catch_clause':
-      return inScope(text, () => readParts(node, text));
+      return inScope(node, text, () => readParts(node, text));
     case 'for_range_loop':
-      return inScope(text, () => {
+      return inScope(node, text, () => {
         readStatement(childIn(node, 'initializer'), text);
         readRangeVariable(node, text);
         readStatement(childIn(node, 'body'), text);
@@ -146,7 +150,7 @@ function readRequirement(node: SyntaxNode, text: BodyReading): void {
 export function readRequirements(node: SyntaxNode, outer: Reading): Requirements {
   const text = enterNested(outer);
   const requirements = childIn(node, 'requirements');
-  inScope(text, () => {
+  inScope(node, text, () => {
     readStatement(childIn(node, 'parameters'), text);
     for (const requirement of requirements ? partsOf(requirements) : []) readRequirement(requirement, text);
   });
@@ -160,7 +164,7 @@ export function readLambda(node: SyntaxNode, outer: Reading): Lambda {
   const line = text.lineOf(node);
   if (templates)
     lambda.body.aliases = readTemplateParameters(templates, text).map(({ name }) => ({ name, type: '', line }));
-  inScope(text, () => {
+  inScope(node, text, () => {
     const signature = applyDeclarator('', declarator, text).function;
     for (const { name, type } of signature?.parameters ?? []) addLocal(name, { type, line, parameter: true }, text);
 

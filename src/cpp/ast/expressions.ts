@@ -32,8 +32,15 @@ function variable(name: Name, text: Reading): Expression {
 function isLiteral(expression: Expression): boolean {
   if (typeof expression === 'number' || Array.isArray(expression)) return false;
   return expression.kind === 'list'
-    ? expression.items.every(isLiteral)
+    ? !expression.designators && expression.items.every(isLiteral)
     : ['literal', 'string'].includes(expression.kind);
+}
+
+function readDesignator(pair: SyntaxNode, text: Reading): Name {
+  return pair.children
+    .filter(({ field }) => field === 'designator')
+    .map((designator) => designator.children.at(-1) ?? designator)
+    .flatMap((field) => (field.type === 'field_identifier' ? readName(field, text) : []));
 }
 
 /** An `argument_list`, a `subscript_argument_list` or an `initializer_list`. */
@@ -43,9 +50,10 @@ export function readList(node: SyntaxNode, text: Reading): List {
   for (const part of partsOf(node)) {
     const designated = part.type === 'initializer_pair';
     const item = readExpression(designated ? childIn(part, 'value') : part, text);
-    if (!list.braced || list.items.length < KEPT_LITERALS || !isLiteral(item)) list.items.push(item);
-    const field = designated ? childIn(part, 'designator')?.children.at(-1) : undefined;
-    if (field?.type === 'field_identifier') (list.fields ??= []).push(...readName(field, text));
+    if (!designated && list.braced && list.items.length >= KEPT_LITERALS && isLiteral(item)) continue;
+    if (designated) list.designators ??= list.items.map(() => []);
+    list.designators?.push(designated ? readDesignator(part, text) : []);
+    list.items.push(item);
   }
   return list;
 }

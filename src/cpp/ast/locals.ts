@@ -10,6 +10,7 @@ import { readSpecifiers, readType } from './types.js';
 export function addLocal(name: string | undefined, local: Local, { block }: BodyReading): number {
   const slot = block.firstSlot + (block.body.locals ??= []).push(local) - 1;
   if (name) {
+    local.name = name;
     block.hidden.push([name, block.slots.get(name)]);
     block.slots.set(name, slot);
   }

@@ -79,7 +79,9 @@ export function mentionedNames({ declarations, macroUses }: FileFacts): string[]
 
 /** Terms or declarations as they were written, without their places: equal for two that repeat each other. */
 export function withoutLines(term: unknown): string {
-  return term === undefined ? '' : JSON.stringify(term).replace(/"(?:line|startLine|endLine)":\d+/g, '');
+  return term === undefined
+    ? ''
+    : JSON.stringify(term).replace(/"(?:line|startLine|endLine)":\d+|,"nth":\d+|,"macro":"[^"]*"/g, '');
 }
 
 /** What of a file can change the meaning of a name in another: no lines, and no body unless it decides a type or value. */

@@ -74,7 +74,7 @@ function readPart(node: SyntaxNode, text: Reading): NamePart {
     case 'destructor_name':
       return { name: text.textOf(node).replace(/\s+/g, ''), line };
     default:
-      return { name: text.textOf(node), line };
+      return { name: text.textOf(node), ...text.spellingOf(node) };
   }
 }
 

@@ -1,9 +1,9 @@
 // Names, types and expressions as they were written. Only local variables are resolved, and all of it is plain JSON.
+import type { Spelling } from '../tokens.js';
 
-export interface NamePart {
+export interface NamePart extends Spelling {
   /** `vector`, `~Foo`, `operator==`, `operator bool`. */
   name: string;
-  line: number;
   args?: Type[];
   /** The operand in `decltype(x)::type`, where the part's name is `decltype`. */
   decltype?: Expression;
@@ -51,8 +51,8 @@ export interface List {
   items: Expression[];
   line: number;
   braced?: true;
-  /** The fields that designators name. */
-  fields?: NamePart[];
+  /** For each item, the fields that its designator names, as in `.outer.inner = 1`. Absent where no item has one. */
+  designators?: NamePart[][];
 }
 
 export interface Lambda {
@@ -110,8 +110,11 @@ export interface Parameter {
 }
 
 export interface Local {
+  name?: string;
   type: Type;
   line: number;
+  /** The last line of the block or statement that it is declared in. Absent where that is the whole body. */
+  endLine?: number;
   initializer?: Expression;
   /** A lambda's or a handler's parameter, which nothing here constructs. */
   parameter?: true;

@@ -54,7 +54,7 @@ function readAnyType(node: SyntaxNode, text: Reading): Type {
     case 'identifier': {
       // The grammar counts `size_t` and its like as primitive, but a program may declare them.
       const name = text.textOf(node);
-      return isKeywordType(name) ? fundamentalType([name]) : name ? [{ name, line: text.lineOf(node) }] : '';
+      return isKeywordType(name) ? fundamentalType([name]) : name ? [{ name, ...text.spellingOf(node) }] : '';
     }
     case 'sized_type_specifier':
       return qualify(fundamentalType(text.textOf(node).split(/\s+/)), node);

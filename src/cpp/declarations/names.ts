@@ -1,7 +1,7 @@
 import type { Code, Range } from '../code.js';
 import { parseExpression, parseTemplateArguments } from '../fragments/parse.js';
 import type { Name, NamePart } from '../ast/nodes.js';
-import { isMacroLike } from '../tokens.js';
+import { isMacroLike, spellingOf } from '../tokens.js';
 
 /** A name as it is written, with its scopes and template arguments. */
 export interface WrittenName extends Range {
@@ -54,7 +54,9 @@ function readPart(code: Code, start: number): NamePart {
   const name = text === '~' ? `~${code.text(start + 1)}` : text;
   const open = start + (text === '~' ? 2 : 1);
   const to = text === 'operator' ? open : endOfPart(code, start);
-  return to > open ? { name, line, args: parseTemplateArguments(code, { from: open, to }) } : { name, line };
+  const part: NamePart = { name, ...spellingOf(code.at(open - 1)) };
+  if (to > open) part.args = parseTemplateArguments(code, { from: open, to });
+  return part;
 }
 
 /** A conversion function's last part is just `operator`. */

@@ -66,6 +66,9 @@ export class Outline {
     if (opening.templates) declared.templates = opening.templates;
     if (opening.constraint !== undefined) declared.constraint = opening.constraint;
     if (expanded) declared.expanded = true;
+    const { nth, macro } = code.at(code.text(nameAt) === '~' ? nameAt + 1 : nameAt);
+    if (nth > 0) declared.nth = nth;
+    if (macro !== undefined) declared.macro = macro;
     const freshAt = this.nextFresh?.[opening.from] ?? to;
     const variant = freshAt < to && this.nextFresh?.[nameAt] !== nameAt ? code.at(freshAt).branch : branch;
     return variant?.condition ? Object.assign(declared, conditionOf(variant)) : declared;

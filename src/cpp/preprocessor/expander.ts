@@ -1,6 +1,6 @@
 // [cpp.replace]
 import { lexLine } from '../lexer.js';
-import { END, isWord, newToken, type Token, tokenAt } from '../tokens.js';
+import { END, isWord, newToken, numberRepeats, PASTED, type Token, tokenAt } from '../tokens.js';
 import { joinTokens, type Macro, type MacroLookup } from './macro.js';
 
 /** How many tokens one use of a macro may produce, counting those that are expanded further. */
@@ -17,7 +17,14 @@ export interface TokenSource {
   take(): Token;
 }
 
+/** Is told of the tokens that an expansion uses up, which its result no longer shows. */
+export interface ExpansionObserver {
+  onMacro(name: Token): void;
+  onPaste(operand: Token): void;
+}
+
 interface Expansion {
+  observer: ExpansionObserver | undefined;
   lookup: MacroLookup;
   /** The macros that are being replaced. */
   open: Set<string>;
@@ -28,7 +35,7 @@ interface Expansion {
 const bodies = new WeakMap<Macro, Token[]>();
 
 function bodyOf(macro: Macro): Token[] {
-  const body = bodies.get(macro) ?? lexLine(macro.body);
+  const body = bodies.get(macro) ?? numberRepeats(lexLine(macro.body));
   bodies.set(macro, body);
   return body;
 }
@@ -85,9 +92,11 @@ function takeArguments(source: TokenSource, { parameters = [], variadic }: Macro
 }
 
 /** A token of a macro's body lies where the macro is used. */
-function placed(use: Token, { kind, text, spaced }: Token): Token {
+function placed(use: Token, { kind, text, spaced, nth }: Token, macro = use.text): Token {
   const token = newToken(kind, text, use.line, -1, spaced);
   token.expanded = true;
+  token.nth = nth;
+  token.macro = macro;
   token.branch = use.branch;
   return token;
 }
@@ -148,7 +157,8 @@ function substitute(use: Token, macro: Macro, args: Token[][], expansion: Expans
       } else if (left && right) {
         const joined = lexLine(left.text + right.text);
         expansion.budget -= (left.text.length + right.text.length) >> 4;
-        result.splice(-1, 1, ...joined.map((part) => placed(use, tokenAt(left, part.kind, part.text))));
+        result.splice(-1, 1, ...joined.map((part) => placed(use, tokenAt(left, part.kind, part.text), PASTED)));
+        for (const operand of [left, right]) expansion.observer?.onPaste(operand);
         from = 1;
       } else if (right && index >= 0 && right.spaced !== token.spaced) {
         result.push(respaced(right, token.spaced, right.indent));
@@ -178,6 +188,7 @@ function scan(pending: Pending, expansion: Expansion): Token[] {
       result.push(token);
       continue;
     }
+    expansion.observer?.onMacro(token);
     const args = macro.parameters ? takeArguments(pending, macro, expansion) : [];
     const replacement = substitute(token, macro, args, expansion);
     expansion.open.add(token.text);
@@ -196,8 +207,9 @@ export function expand(
   tokens: readonly Token[],
   lookup: MacroLookup,
   rest?: TokenSource,
+  observer?: ExpansionObserver,
 ): { result?: Token[]; runaway?: boolean; cost: number } {
-  const expansion: Expansion = { lookup, open: new Set(), budget: MAX_EXPANSION_TOKENS, depth: 0 };
+  const expansion: Expansion = { observer, lookup, open: new Set(), budget: MAX_EXPANSION_TOKENS, depth: 0 };
   try {
     const result = scan(new Pending(tokens, expansion.open, rest), expansion);
     return { result, cost: MAX_EXPANSION_TOKENS - expansion.budget };

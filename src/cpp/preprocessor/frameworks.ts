@@ -33,7 +33,7 @@ const COMPILER_EXTENSIONS = [
     _Atomic(type) type
     _Static_assert static_assert
     va_arg(list, ...) static_cast<__VA_ARGS__>(list)
-    offsetof(...) sizeof(int)`),
+    offsetof(type, ...) sizeof(static_cast<type*>(0)->__VA_ARGS__)`),
 ];
 
 const USER_INTERFACES = [

@@ -1,9 +1,15 @@
 import type { Gap, Include, MacroDeclaration } from '../facts.js';
 import type { Directive, LexedFile } from '../lexer.js';
 import { MAX_NESTING, PastLimit } from '../limits.js';
-import { abridge, type Branch, END, isMacroLike, isWord, type Token } from '../tokens.js';
+import { abridge, type Branch, END, isMacroLike, isWord, numberRepeats, type Token } from '../tokens.js';
 import { findGuards, nestsTooDeep, readStep, type Step } from './directives.js';
-import { closingParenthesis, expand, MAX_EXPANSION_TOKENS, type TokenSource } from './expander.js';
+import {
+  closingParenthesis,
+  expand,
+  type ExpansionObserver,
+  MAX_EXPANSION_TOKENS,
+  type TokenSource,
+} from './expander.js';
 import { FOREIGN_MACROS, isSuiteMacro, isTestStatement, testMacro } from './frameworks.js';
 import { MacroState } from './macro-state.js';
 import type { Macro, MacroLookup } from './macro.js';
@@ -21,6 +27,7 @@ export interface Preprocessed {
   macros: MacroDeclaration[];
   includes: Include[];
   macroUses: Map<string, number[]>;
+  pastes: Map<string, number[]>;
   gaps: Gap[];
 }
 
@@ -36,19 +43,41 @@ function declareMacro(name: string, macro: Macro, { line, endLine }: Directive, 
   return { kind: 'macro', name, signature, line, startLine: line, endLine, ...conditionOf(branch) };
 }
 
+function noteLine(table: Map<string, number[]>, { text, line }: Token): void {
+  const lines = table.get(text);
+  if (!lines) table.set(text, [line]);
+  else if ((lines.at(-1) ?? 0) < line) lines.push(line);
+  else if (lines.lastIndexOf(line) < 0) lines.splice(lines.findLastIndex((other) => other < line) + 1, 0, line);
+}
+
 export function preprocess({ tokens, directives }: LexedFile, outside: MacroLookup): Preprocessed {
-  const file: Preprocessed = { tokens: [], spans: new Map(), macros: [], includes: [], macroUses: new Map(), gaps: [] };
+  const file: Preprocessed = {
+    tokens: [],
+    spans: new Map(),
+    macros: [],
+    includes: [],
+    macroUses: new Map(),
+    pastes: new Map(),
+    gaps: [],
+  };
   const state = new MacroState(outside);
   const runaways = new Set<string>();
   let budget = FILE_BUDGET + BUDGET_PER_TOKEN * tokens.length;
   const hasTests = tokens.some(({ text, indent }) => indent >= 0 && /TEST|SCENARIO/.test(text) && testMacro(text));
   let [at, limit, useAt] = [0, 0, 0];
 
-  function noteUse({ text, line }: Token): void {
-    const lines = file.macroUses.get(text);
-    if (!lines) file.macroUses.set(text, [line]);
-    else if (lines.at(-1) !== line) lines.push(line);
-  }
+  numberRepeats(tokens);
+
+  const noteUse = (token: Token): void => noteLine(file.macroUses, token);
+  const observer: ExpansionObserver = {
+    onMacro(name) {
+      // An X-macro's argument gets its parentheses only from the body that it is put into.
+      if (name.macro === undefined && state.lookup(name.text)?.parameters) noteUse(name);
+    },
+    onPaste(operand) {
+      if (operand.macro === undefined && operand.kind === 'word') noteLine(file.pastes, operand);
+    },
+  };
 
   /** A macro whose arguments hold a directive is left as it is, so that each branch is still read. */
   const source: TokenSource = {
@@ -77,7 +106,7 @@ export function preprocess({ tokens, directives }: LexedFile, outside: MacroLook
   };
 
   function expandUse(use: Token): void {
-    const { result, runaway, cost } = expand([use], expandable, source);
+    const { result, runaway, cost } = expand([use], expandable, source, observer);
     budget -= cost;
     if (result) {
       // What follows a macro that vanishes takes its place at the start of the line.

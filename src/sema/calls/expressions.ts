@@ -137,7 +137,7 @@ export function evaluateAll(expressions: written.Expression[], context: Context)
 /** Initializes an object of a known type from what is written after it. */
 export function constructFrom(type: Type, initializer: written.Expression, context: Context, line: number): Value {
   const list = typeof initializer === 'object' && 'items' in initializer ? initializer : undefined;
-  for (const field of list?.fields ?? []) resolveName([field], context, 'any', type);
+  for (const [field] of list?.designators ?? []) if (field) resolveName([field], context, 'any', type);
   return construct(type, evaluateAll(list?.items ?? [initializer], context), { context, line }, list?.braced);
 }
 
