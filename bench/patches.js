@@ -56,9 +56,9 @@ function* editsOf(repository, commits) {
   }
 }
 
-function outcomeOf(folder, patch, { before, after }) {
+async function outcomeOf(folder, patch, { before, after }) {
   try {
-    const result = planPatch(folder, patch).changes[0]?.after.bytes.toString() ?? before;
+    const result = (await planPatch(folder, patch)).changes[0]?.after.bytes.toString() ?? before;
     if (result === after) return 'exact';
     return result.replace(/\s/g, '') === after.replace(/\s/g, '') ? 'other whitespace' : 'wrong';
   } catch (error) {
@@ -79,7 +79,7 @@ for (const repository of positionals) {
   for (const edit of editsOf(repository, values.commits)) {
     writeFileSync(join(folder, FILE), edit.before);
     for (const [form, write] of Object.entries(FORMS)) {
-      const outcome = outcomeOf(folder, write(edit.hunks), edit);
+      const outcome = await outcomeOf(folder, write(edit.hunks), edit);
       table[form][outcome]++;
       if (values.misses && outcome !== 'exact') console.log(`${outcome}\t${form}\t${repository} ${edit.name}`);
     }

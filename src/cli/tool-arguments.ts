@@ -7,6 +7,7 @@ import { parseJson } from '../config/json.js';
 import { decodeText } from '../config/text.js';
 import { argumentsOf } from '../tools/invoke.js';
 import type { Tool } from '../tools/tool.js';
+import { decodeExactly } from '../workspace/patch/text-file.js';
 
 type Field = z.core.JSONSchema.JSONSchema;
 
@@ -17,11 +18,15 @@ function fieldsOf(tool: Tool): { fields: Map<string, Field>; required: string[] 
 
 const isListOfStrings = ({ type, items }: Field): boolean => type === 'array' && (items as Field).type === 'string';
 
-const readStdin = async (): Promise<string> => decodeText(await buffer(process.stdin));
+/** A diff quotes its files' own bytes, in whatever encoding they have. */
+const DIFF_ARGUMENTS = ['patch', 'candidates'];
+
+const readStdin = async (decode: (bytes: Buffer) => string = decodeText): Promise<string> =>
+  decode(await buffer(process.stdin));
 
 async function valueOf(name: string, field: Field, texts: string[]): Promise<unknown> {
   const last = texts.at(-1) ?? '';
-  const text = last === '-' ? await readStdin() : last;
+  const text = last === '-' ? await readStdin(DIFF_ARGUMENTS.includes(name) ? decodeExactly : decodeText) : last;
   if (field.type === 'string') return text;
   if (isListOfStrings(field) && !text.startsWith('[')) return [...texts.slice(0, -1), text];
   return parseJson(text, z.unknown(), `--${name}`);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { UserError } from '../config/errors.js';
 import { count } from '../config/text.js';
+import { FIXED_LAYOUT } from '../sandbox/layout.js';
 import type { Change } from '../workspace/change.js';
 import { RESULT_CHARACTERS } from './paging.js';
 import { defineTool } from './tool.js';
@@ -65,7 +66,7 @@ export default defineTool({
     const { applyPatch } = await import('../workspace/apply.js');
     const { countLines, diffOf } = await import('../workspace/patch/diff.js');
     const { reviewChanges } = await import('./edit-warnings.js');
-    const plan = await applyPatch(context, patch || edits, dryRun);
+    const plan = await applyPatch(context, patch || edits, dryRun, [FIXED_LAYOUT.source]);
     const warnings = [...(await reviewChanges(context, plan.changes)), ...plan.warnings];
     const files = plan.changes
       .slice(0, SHOWN_FILES)

@@ -65,12 +65,17 @@ function meaningReader(parse: Parse): (changes: Change[]) => string {
 }
 
 /** Reads the patches against the files in `folder`, and tells which are alike. It runs nothing. */
-export async function prune(folder: string, patches: string[], signal?: AbortSignal): Promise<(Applied | Refused)[]> {
+export async function prune(
+  folder: string,
+  patches: string[],
+  aliases: string[],
+  signal?: AbortSignal,
+): Promise<(Applied | Refused)[]> {
   const meaningOf = meaningReader(await sharedParser());
-  const read = (patch: string, index: number): Applied | Refused => {
+  const read = async (patch: string, index: number): Promise<Applied | Refused> => {
     let changes: Change[];
     try {
-      changes = patch.trim() ? planPatch(folder, patch).changes : [];
+      changes = patch.trim() ? (await planPatch(folder, patch, aliases, signal)).changes : [];
     } catch (error) {
       if (error instanceof UserError) return { status: 'does-not-apply', reason: error.message };
       throw error;
@@ -89,7 +94,7 @@ export async function prune(folder: string, patches: string[], signal?: AbortSig
   for (const [index, patch] of patches.entries()) {
     // Parsing a large header takes a second, and the server has other calls to answer.
     await setImmediate(undefined, { signal });
-    entries.push(read(patch, index));
+    entries.push(await read(patch, index));
   }
   return entries;
 }

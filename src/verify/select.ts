@@ -1,5 +1,6 @@
 import { UserError } from '../config/errors.js';
 import type { Selection } from '../config/selection.js';
+import { FIXED_LAYOUT } from '../sandbox/layout.js';
 import type { SandboxPlace } from '../sandbox/use-sandbox.js';
 import type { BuildChoices } from '../toolchain/model.js';
 import type { Copy } from '../workspace/copy.js';
@@ -37,7 +38,10 @@ export async function selectPatch(place: SandboxPlace, request: SelectionRequest
     const checkout = checkoutDigest(root);
     if (checkoutDigest(candidates) !== checkout)
       throw new UserError('The checkout changed while it was being copied.', 'Call SelectPatch again.');
-    const pool = new CandidatePool(await prune(root.source, patches, place.signal), request);
+    const pool = new CandidatePool(
+      await prune(root.source, patches, [place.project.root, FIXED_LAYOUT.source], place.signal),
+      request,
+    );
     const signal = AbortSignal.any([deadline, ...(place.signal ? [place.signal] : [])]);
     try {
       await pool.judge(new CandidateRunner({ ...place, signal }, { root, candidates }, request.choices));

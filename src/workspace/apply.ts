@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { UserError } from '../config/errors.js';
 import { lutimes } from '../config/file-system.js';
 import { type Change, contentAt, isSameContent, withoutRenames } from './change.js';
 import type { Copy } from './copy.js';
@@ -24,6 +25,9 @@ function commitToCopy(copy: Copy, changes: Change[]): void {
 
 /** The user looks at ROOT without us, so a shell stands by to undo the patch at once should this process die. */
 function commitToRoot({ folder, journal }: Editable, changes: Change[]): void {
+  const saved = withoutRenames(changes).find(({ path, before }) => !isSameContent(before, contentAt(folder, path)));
+  if (saved)
+    throw new UserError(`No file was changed, because ${saved.path} was saved meanwhile.`, 'Send the patch again.');
   recordPatched(folder, changes);
   const recovery = [process.execPath, fileURLToPath(new URL('recover-root.js', import.meta.url)), folder];
   const standby = spawn('sh', ['-c', 'read -r _ || exec "$@"', 'sh', ...recovery], {
@@ -40,22 +44,29 @@ function commitToRoot({ folder, journal }: Editable, changes: Change[]): void {
   }
 }
 
-/** Applies a request to ROOT or to the place's workspace: all of it, or none. */
-export async function applyPatch(place: Place, request: Request, dryRun: boolean): Promise<Plan> {
+/** Applies a request to ROOT or to the place's workspace: all of it, or none. `aliases` are as for `planPatch`. */
+export async function applyPatch(
+  place: Place,
+  request: Request,
+  dryRun: boolean,
+  aliases: string[] = [],
+): Promise<Plan> {
+  const planIn = (folder: string): Promise<Plan> =>
+    planPatch(folder, request, [place.project.root, ...aliases], place.signal);
   const inRoot = place.workspace === undefined;
   if (inRoot || !copyAt(place).exists) {
     // A new workspace would be a copy of ROOT, so a dry run or a patch that fails need not make it.
     const root = editableRoot(place.project.root);
-    const plan = await editing(root, place, () => {
-      const planned = planPatch(root.folder, request);
+    const plan = await editing(root, place, async () => {
+      const planned = await planIn(root.folder);
       if (inRoot && !dryRun) commitToRoot(root, planned.changes);
       return planned;
     });
     if (inRoot || dryRun) return plan;
   }
   return useCopy(place, (copy) =>
-    editing(editableCopy(copy), place, () => {
-      const plan = planPatch(copy.source, request);
+    editing(editableCopy(copy), place, async () => {
+      const plan = await planIn(copy.source);
       if (!dryRun) commitToCopy(copy, plan.changes);
       return plan;
     }),

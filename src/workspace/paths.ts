@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { basename, dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
 import { errorCode, UserError } from '../config/errors.js';
 import { lstat, realPath } from '../config/file-system.js';
 
@@ -35,7 +35,8 @@ export function pathWithin(root: string, absolute: string): string | undefined {
 export function checkPath(given: string): string {
   const shown = JSON.stringify(given.slice(0, 300));
   const path = given.replaceAll(sep, '/');
-  if (/^([a-z]:[\\/]|[\\/])/i.test(path)) throw new UserError(`${shown} is an absolute path.`, RELATIVE_PATHS);
+  if (/^([a-z]:[\\/]|[\\/])/i.test(path))
+    throw new UserError(`${shown} is an absolute path outside the root.`, RELATIVE_PATHS);
   if (path.split(/[\\/]/).includes('..')) throw new UserError(`${shown} may lead outside the root.`, RELATIVE_PATHS);
   const plain = posix.normalize(path).replace(/\/$/, '');
   if (plain === '.' || plain.includes('\0')) throw new UserError(`${shown} is not a file name.`, RELATIVE_PATHS);
@@ -51,6 +52,34 @@ function resolveExisting(absolute: string, shown: string): string {
     if (entryAt(absolute)) throw new UserError(`${shown} goes through a link that leads nowhere.`, 'Name a real file.');
     return join(resolveExisting(dirname(absolute), shown), basename(absolute));
   }
+}
+
+function realPathOrSelf(absolute: string): string {
+  try {
+    return join(resolveExisting(dirname(absolute), absolute), basename(absolute));
+  } catch (error) {
+    if (error instanceof UserError || errorCode(error)) return absolute;
+    throw error;
+  }
+}
+
+/** A longer path names no file on any system. */
+const LONGEST_PATH = 4096;
+
+/**
+ * A path as a model wrote it, made relative to the tree that `folders` each stand for. Models copy absolute paths from
+ * their host and from compilers, and backslashes from Windows. Any other path comes back for `checkPath` to refuse.
+ */
+export function relativePath(given: string, ...folders: string[]): string {
+  if (given.length > LONGEST_PATH || given.includes('\0')) return given;
+  const isLiteral = given.includes('\\') && folders.some((folder) => entryAt(resolve(folder, given)));
+  const path = isLiteral ? given : given.replaceAll('\\', '/');
+  if (!isAbsolute(path)) return path;
+  const inside = [path, realPathOrSelf(path)].flatMap((own) =>
+    folders.flatMap((folder) => pathWithin(folder, own) ?? []),
+  );
+  // A workspace can lie inside the root.
+  return inside.length > 0 ? inside.reduce((a, b) => (b.length < a.length ? b : a)) : given;
 }
 
 function checked(root: string, path: string, real: string): string {

@@ -24,10 +24,11 @@ const utf16 = (text) => Buffer.from(`\uFEFF${text}`, 'utf16le');
 
 /** `gives` is each changed file's new content, null for one that goes; or the error. */
 function check(title, request, gives, { files = calc(CALC), warns } = {}) {
-  it(title, () => {
-    const run = () => planPatch(makeFolder(files), request);
-    if (gives instanceof RegExp) return assert.throws(run, gives);
-    const { changes, warnings } = run();
+  it(title, async () => {
+    const root = makeFolder(files);
+    const run = () => planPatch(root, typeof request === 'function' ? request(root) : request);
+    if (gives instanceof RegExp) return assert.rejects(run, gives);
+    const { changes, warnings } = await run();
     const bytes = (content) => (content === null ? null : Buffer.from(content).toString('latin1'));
     assert.deepEqual(
       Object.fromEntries(withoutRenames(changes).map(({ path, after }) => [path, bytes(after?.bytes ?? null)])),
@@ -100,8 +101,65 @@ describe('unified diffs', () => {
   check('that delete unseen lines', '--- a/src/calc.cc\n+++ /dev/null\n@@\n-#include "calc.h"\n', /does not show/);
   check('that put a file under a file', '--- /dev/null\n+++ b/src/calc.cc/x\n@@ -0,0 +1 @@\n+x\n', /not a folder/);
   check('of a missing file', DIFF.replaceAll('calc', 'clac'), /src\/clac.cc: The file does not exist/);
+  for (const [counts, prose] of [
+    ['@@ -4,3 +4,3 @@', '- Adds now\n- Nothing else changes.\n'],
+    ['@@ -4,3 +4,3 @@', '\n- Replaced `a - b`\n  with a sum\n- Kept sub\n'],
+    ['@@', '\nChanges:\n- add() adds\n+ more\n'],
+    ['@@ -4,9 +4,9 @@', '\n---\nThat is all.\n'],
+  ]) {
+    check(`with no fence, before ${JSON.stringify(prose)}`, `${HEADER}${counts}\n${BODY}${prose}`, calc());
+  }
+  check(
+    'whose last lines only look like a list',
+    `${HEADER}@@\n${BODY}\n+ int n;\n+ * note\n`,
+    calc(FIXED.replace('}\n\n', '}\n\n int n;\n * note\n')),
+  );
+  check('with backslashes', DIFF.replaceAll('/', '\\'), calc());
+  check('with absolute paths', (root) => DIFF.replace(/ [ab]\//g, ` ${root}/`), calc());
+  check('as git diff --no-index names them', (root) => DIFF.replaceAll('/src', `${root}/src`), calc());
   check('with no hunk', HEADER, /no hunk/);
   check('that are none', 'Please fix add().', /no known format/);
+});
+
+describe('a patch that is sent twice', () => {
+  const envelope = (body) => `*** Begin Patch\n*** Update File: src/calc.cc\n${body}*** End Patch\n`;
+  const ADD = 'int add(int a, int b) {';
+  const LOGS = '-    log("add");\n';
+  for (const [title, request, text = CALC] of [
+    ['with a heading', `${HEADER}@@ -50,2 +50,2 @@ ${ADD}\n${BARE}`],
+    ['with a line number', `${HEADER}@@ -5,2 +5,2 @@\n${BARE}`],
+    ['in an envelope', envelope(`@@ ${ADD}\n${BARE}`)],
+    ['to methods', envelope(`@@ ${ADD}\n${BARE}`), `class C {\n${CALC.replace(/^int/gm, '  int')}};\n`],
+    ['that only removes', envelope(`@@ ${ADD}\n${LOGS}`), CALC.replace('"sub"', '"add"')],
+    ['that adds at the start', `${HEADER}@@ -1 +1,2 @@\n+// top\n #include "calc.h"\n`],
+    ['that adds at the end', `${HEADER}@@ -9,3 +9,4 @@\n     log("sub");\n     return a - b;\n }\n+// end\n`],
+    ['that adds at the start, with no context', `${HEADER}@@ -0,0 +1 @@\n+// top\n`],
+    ['that adds at the end, with no context', envelope('+// end\n')],
+    ['that adds under a heading', envelope(`@@ ${ADD}\n+    check();\n`)],
+    ['that adds a blank line', `${HEADER}@@ -4,2 +4,3 @@\n     log("add");\n+\n     return a - b;\n`],
+    ['as an edit', edit('#include "calc.h"', '#include <cmath>\n#include "calc.h"')],
+    ['as an edit with other spacing', edit('log( "add" );', 'log( "add" ); check();')],
+    [
+      'as a block',
+      'src/calc.cc\n<<<<<<< SEARCH\n    log("add");\n=======\n    log("add");\n    f();\n>>>>>>> REPLACE\n',
+    ],
+  ]) {
+    it(title, async () => {
+      const [{ after }] = (await planPatch(makeFolder(calc(text)), request)).changes;
+      await assert.rejects(planPatch(makeFolder(calc(after.bytes)), request), /applied already|outside the definition/);
+    });
+  }
+  check(
+    'is not suspected where the same edit is made to the next function',
+    envelope(`@@ int sub(int a, int b) {\n${BARE}`),
+    calc(CALC.replaceAll('a - b', 'a + b')),
+    { files: calc() },
+  );
+  check(
+    "is not suspected where git's heading names the function above",
+    `${HEADER}@@ -70,3 +70,3 @@ ${ADD}\n \n int sub(int a, int b) {\n-    log("sub");\n+    log("-");\n`,
+    calc(CALC.replace('"sub"', '"-"')),
+  );
 });
 
 describe('envelopes', () => {
@@ -149,6 +207,12 @@ describe('search and replace', () => {
     calc(),
   );
   check('joined lines', edit(';\n}\n\nint sub', '; }\nint sub'), calc(CALC.replace(';\n}\n\n', '; }\n')));
+  check(
+    'an absolute path',
+    (root) => edit('log("add");\n    return a -', 'log("add");\n    return a +', `${root}/src/calc.cc`),
+    calc(),
+  );
+  check('a new file named with backslashes', edit('', 'int n;\n', 'src\\new.h'), { 'src/new.h': 'int n;\n' });
   check('a deleted line', edit('    log("add");\n', ''), calc(CALC.replace('    log("add");\n', '')));
   check('two places', edit('a - b', 'a + b'), /2 places.\nline 5: .*\nline 10: /);
   check('a miss', edit('int add(int x, int y) {', ''), /nearest text is:\n(.*\n)*3\tint add\(int a, int b\) \{/);

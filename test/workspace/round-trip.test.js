@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { it } from 'node:test';
@@ -7,6 +7,7 @@ import fc from 'fast-check';
 import { contentAt, isSameContent } from '../../dist/workspace/change.js';
 import { diffOf } from '../../dist/workspace/patch/diff.js';
 import { planPatch } from '../../dist/workspace/patch/plan.js';
+import { decodeExactly } from '../../dist/workspace/patch/text-file.js';
 import { commit } from '../../dist/workspace/transaction.js';
 import { everyPath } from '../../dist/workspace/walk.js';
 import { commitAll, git, makeFolder, writeFiles } from '../support/folders.js';
@@ -88,33 +89,45 @@ function assertChanged(folder, changes) {
 const ourDiff = (changes) =>
   Buffer.from(diffOf(changes.filter(({ before, after }) => !isSameContent(before, after)))).toString();
 
-function apply(folder, patch) {
-  commit(folder, join(makeFolder(), 'journal'), planPatch(folder, patch).changes);
+async function apply(folder, patch) {
+  commit(folder, join(makeFolder(), 'journal'), (await planPatch(folder, patch)).changes);
   return folder;
 }
 
 const holds = (numRuns, property) =>
-  fc.assert(fc.property(changeSets, property), { seed: SEED, numRuns, endOnFailure: true });
+  fc.assert(fc.asyncProperty(changeSets, property), { seed: SEED, numRuns, endOnFailure: true });
 
-it('gives back the exact bytes and modes from its own diff', () => {
-  holds(150, (changes) => assertChanged(apply(write(makeFolder(), changes, 'before'), ourDiff(changes)), changes));
+it('gives back the exact bytes and modes from its own diff', async () => {
+  await holds(150, async (changes) =>
+    assertChanged(await apply(write(makeFolder(), changes, 'before'), ourDiff(changes)), changes),
+  );
 });
 
-it('writes diffs that git apply takes', () => {
-  holds(80, (changes) => {
+it('writes diffs that git apply takes', async () => {
+  await holds(80, async (changes) => {
     const folder = write(makeFolder(), changes, 'before');
     execFileSync('git', ['apply', '--whitespace=nowarn'], { cwd: folder, input: ourDiff(changes) });
     assertChanged(folder, changes);
   });
 });
 
-it("gives back the exact bytes from git's diff, with its renames and binary deltas", () => {
-  holds(40, (changes) => {
+it("gives back the exact bytes from git's diff, with its renames, binary deltas, colours and other encodings", () => {
+  holds(40, async (changes) => {
     const repository = commitAll(write(makeFolder(), changes, 'before'));
     git(write(repository, changes, 'after'), 'add', '-A');
-    const diff = () => execFileSync('git', ['diff', '--cached', '--binary', '-M'], { cwd: repository });
-    // A patch is a string, so git must send other encodings as binary.
-    if (!Buffer.from(diff().toString()).equals(diff())) writeFiles(repository, { '.git/info/attributes': '* binary' });
-    assertChanged(apply(write(makeFolder(), changes, 'before'), diff().toString()), changes);
+    const colour = `--color=${changes[0].before ? 'always' : 'never'}`;
+    const diff = execFileSync('git', ['diff', '--cached', '--binary', '-M', colour], { cwd: repository });
+    assertChanged(await apply(write(makeFolder(), changes, 'before'), decodeExactly(diff)), changes);
   });
+});
+
+it('gives back the exact bytes from a context diff', async () => {
+  const isText = (content) => content?.mode === PLAIN && !content.bytes.includes(0);
+  const edited = versions.filter(([before, after]) => isText(before) && isText(after) && !isSameContent(before, after));
+  const property = fc.asyncProperty(edited, async ([before, after]) => {
+    const cwd = makeFolder({ 'a/x.cc': before.bytes, 'b/x.cc': after.bytes });
+    const { stdout } = spawnSync('diff', ['-c', 'a/x.cc', 'b/x.cc'], { cwd });
+    assertChanged(await apply(join(cwd, 'a'), decodeExactly(stdout)), [{ path: 'x.cc', after }]);
+  });
+  await fc.assert(property, { seed: SEED, numRuns: 60, endOnFailure: true });
 });

@@ -1,18 +1,17 @@
-import { basename, isAbsolute } from 'node:path';
+import { basename } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../../config/errors.js';
-import { pathWithin } from '../../workspace/paths.js';
+import { FIXED_LAYOUT } from '../../sandbox/layout.js';
+import * as paths from '../../workspace/paths.js';
 import { similarTo } from './nearest.js';
 import { firstOf } from './notes.js';
 import { shortened } from './symbol.js';
 
 export const fileArgument = z.string().min(1).max(4096);
 
-/** Models copy absolute paths from compilers' messages, and backslashes from Windows reports. */
-export function relativePath(given: string, ...folders: string[]): string {
-  const inside = isAbsolute(given) ? folders.map((folder) => pathWithin(folder, given)) : [];
-  return inside.find((path) => path !== undefined) ?? given.replaceAll('\\', '/');
-}
+/** A path that a model gave, relative to the tree that `folders` each stand for. Commands see that tree at one more path. */
+export const relativePath = (given: string, ...folders: string[]): string =>
+  paths.relativePath(given, ...folders, FIXED_LAYOUT.source);
 
 export function missingFile(file: string, files: readonly string[]): UserError {
   const names = similarTo(basename(file), new Set(files.map((path) => basename(path)))).slice(0, 3);

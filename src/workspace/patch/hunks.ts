@@ -1,39 +1,20 @@
 import { UserError } from '../../config/errors.js';
 import type { Hunk } from './edit.js';
-import { ambiguityError, Finder, missError, MOST_PLACES, squeezed } from './matching.js';
+import { ambiguityError, Finder, missError, MOST_PLACES } from './matching.js';
+import { appliedError, checkInsertion, checkPlace, headingLines, newLines, oldLines } from './placement.js';
 import { type Placed, splice } from './splice.js';
-import type { TextFile } from './text-file.js';
-
-/** A file's new lines, and what had to be overlooked to get them. */
-export interface Edited {
-  lines: string[];
-  notes: string[];
-}
+import type { TextBuffer } from './text-buffer.js';
 
 export const driftNote = (what: string, start: number, drift: string): string =>
   `${what} matched at line ${start + 1} only by ignoring ${drift}.`;
 
-const side = ({ lines }: Hunk, without: string): string[] =>
-  lines.filter(({ sign }) => sign !== without).map(({ text }) => text);
-
-/** The lines that hold the hunk's innermost heading, below its outer ones. */
-function headingLines(lines: string[], { headings }: Hunk): number[] {
-  let found = [-1];
-  for (const heading of headings.map(squeezed)) {
-    const [outer = lines.length] = found;
-    found = lines.flatMap((line, index) => (index > outer && squeezed(line).includes(heading) ? index : []));
-    if (headings.length > 1 && outer >= 0) found = found.slice(0, 1);
-  }
-  return found.filter((index) => index >= 0);
-}
-
 /** What the patch itself says about the place: the end of the file, a heading, and that hunks come in order. */
-function narrow(starts: number[], lines: string[], hunk: Hunk, earliest: number): number[] {
+function narrow(starts: number[], finder: Finder, hunk: Hunk, earliest: number): number[] {
   const keep = (kept: number[], all: number[]): number[] => (kept.length > 0 ? kept : all);
   if (starts.length === 1 || starts.length === MOST_PLACES) return starts;
-  const last = lines.length - side(hunk, '+').length;
+  const last = finder.file.lines.length - oldLines(hunk).length;
   if (hunk.atEnd && starts.includes(last)) return [last];
-  const headed = headingLines(lines, hunk).flatMap((heading) => starts.find((start) => start >= heading) ?? []);
+  const headed = headingLines(finder, hunk).flatMap((heading) => starts.find((start) => start >= heading) ?? []);
   const likely = keep([...new Set(headed)], starts);
   return keep(
     likely.filter((start) => start >= earliest),
@@ -41,52 +22,55 @@ function narrow(starts: number[], lines: string[], hunk: Hunk, earliest: number)
   );
 }
 
-function placeInsertion(what: string, lines: string[], hunk: Hunk): number {
+function placeInsertion(what: string, finder: Finder, hunk: Hunk): number {
+  const { lines } = finder.file;
   if (lines.length === 0 || hunk.atEnd) return lines.length;
   if (hunk.start !== undefined && hunk.start <= lines.length) return hunk.start;
-  const [heading, ...others] = headingLines(lines, hunk);
+  const [heading, ...others] = headingLines(finder, hunk);
   if (heading === undefined) throw new UserError(`${what} does not say where it goes.`, 'Add a line of context.');
   if (others.length > 0) throw ambiguityError(what, lines, [heading, ...others]);
   return heading + 1;
 }
 
 function notFound(what: string, finder: Finder, hunk: Hunk): UserError {
-  const applied = hunk.lines.some(({ sign }) => sign === '+') && finder.find(side(hunk, '-')).next().value;
+  const applied = hunk.lines.some(({ sign }) => sign === '+') && finder.find(newLines(hunk)).next().value;
   const [start] = applied ? applied.starts : [];
-  if (start === undefined) return missError(what, finder.lines, side(hunk, '+'));
-  return new UserError(
-    `${what} was not found, but seems applied already at line ${start + 1}.`,
-    'Read the file again.',
-  );
+  return start === undefined ? missError(what, finder.file.lines, oldLines(hunk)) : appliedError(what, start);
 }
 
-export function applyHunks(file: TextFile, hunks: Hunk[], done = 0): Edited {
-  const finder = new Finder(file.lines);
-  const placed: Placed[] = [];
+/** Edits the file, and gives a note on each difference that had to be overlooked. */
+export function applyHunks(file: TextBuffer, hunks: Hunk[]): string[] {
+  let finder = new Finder(file);
+  let placed: Placed[] = [];
+  let isShifted = false;
   const notes: string[] = [];
-  for (const [index, hunk] of hunks.entries()) {
-    const what = `Hunk ${done + index + 1}`;
-    const quote = side(hunk, '+');
+  for (const [index, given] of hunks.entries()) {
+    const what = `Hunk ${index + 1}`;
+    const quote = oldLines(given);
+    const isAtItsLine = !isShifted && quote.every((line, offset) => line === file.lines[(given.start ?? NaN) + offset]);
+    if (quote.length > 0 && !isAtItsLine && placed.length > 0 && !finder.find(quote).next().value) {
+      // A model may quote what its earlier hunks wrote. Once those are applied, the line numbers no longer hold.
+      splice(file, placed, true);
+      [finder, placed, isShifted] = [new Finder(file), [], true];
+    }
+    const hunk = isShifted ? { ...given, start: undefined } : given;
     if (quote.length === 0) {
-      placed.push({ lines: hunk.lines, start: placeInsertion(what, file.lines, hunk) });
+      const start = placeInsertion(what, finder, hunk);
+      checkInsertion(what, finder, hunk, start);
+      placed.push({ lines: hunk.lines, start });
       continue;
     }
     const claimed = hunk.start ?? -1;
-    if (quote.every((line, offset) => line === file.lines[claimed + offset])) {
+    if (isAtItsLine) {
+      checkPlace(what, finder, hunk, claimed);
       placed.push({ lines: hunk.lines, start: claimed });
       continue;
     }
     const tolerances = finder.find(quote);
     const matches = tolerances.next().value;
-    if (!matches && index === 0) throw notFound(what, finder, hunk);
-    if (!matches) {
-      // A model may quote what its earlier hunks wrote.
-      const rest = hunks.slice(index).map((later) => ({ ...later, start: undefined }));
-      const edited = applyHunks({ ...file, lines: splice(file, placed, true) }, rest, done + index);
-      return { lines: edited.lines, notes: [...notes, ...edited.notes] };
-    }
+    if (!matches) throw notFound(what, finder, hunk);
     const earliest = (placed.at(-1)?.start ?? -1) + 1;
-    const starts = matches.starts.includes(claimed) ? [claimed] : narrow(matches.starts, file.lines, hunk, earliest);
+    const starts = matches.starts.includes(claimed) ? [claimed] : narrow(matches.starts, finder, hunk, earliest);
     // The line number speaks for one place, and the whitespace for another.
     if (
       claimed >= 0 &&
@@ -97,8 +81,10 @@ export function applyHunks(file: TextFile, hunks: Hunk[], done = 0): Edited {
     }
     const [start, ...others] = starts;
     if (start === undefined || others.length > 0) throw ambiguityError(what, file.lines, starts);
+    checkPlace(what, finder, hunk, start, matches.drift);
     if (matches.drift) notes.push(driftNote(what, start, matches.drift));
     placed.push({ lines: hunk.lines, start });
   }
-  return { lines: splice(file, placed, true), notes };
+  splice(file, placed, true);
+  return notes;
 }

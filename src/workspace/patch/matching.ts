@@ -1,10 +1,13 @@
 import { distance } from 'fastest-levenshtein';
 import { append } from '../../config/collections.js';
 import { UserError } from '../../config/errors.js';
-import { isBlank, shown } from './text-file.js';
+import type { LineView, TextBuffer } from './text-buffer.js';
+import { shown } from './text-file.js';
 
 /** A search ends at this many places, and the quote is then ambiguous whatever else the patch says. */
 export const MOST_PLACES = 1000;
+const SEARCHES_WITHOUT_INDEX = 4;
+const LINES_WITHOUT_INDEX = 50;
 const SHOWN_PLACES = 8;
 const SHOWN_LINES = 14;
 const SHOWN_COLUMNS = 200;
@@ -22,7 +25,7 @@ const withoutAccents = (line: string): string => squeezed(line).replace(/[^ -~]+
 interface Tolerance {
   /** What was overlooked, for the warning. */
   drift?: string;
-  key: (line: string) => string;
+  key: LineView;
   skipsBlanks?: true;
 }
 
@@ -47,14 +50,16 @@ export interface Matches {
   drift?: string;
 }
 
-/** Finds quoted lines in one state of a file. */
+/** Finds quoted lines in a file, until that is next edited. */
 export class Finder {
-  readonly #views = new Map<Tolerance, { keys: string[]; indexes: number[]; positions: Map<string, number[]> }>();
+  readonly #indexes = new Map<LineView, Map<string, number[]>>();
+  #searches = 0;
 
-  constructor(readonly lines: string[]) {}
+  constructor(readonly file: TextBuffer) {}
 
   /** The places at each tolerance that finds any, strictest first. */
   *find(quote: string[]): Generator<Matches, undefined> {
+    this.#searches++;
     const unreadable = quote.some((line) => line.includes('\uFFFD'));
     for (const tolerance of unreadable ? [...TOLERANCES, UNREADABLE] : TOLERANCES) {
       const starts = this.#starts(quote, tolerance);
@@ -62,29 +67,43 @@ export class Finder {
     }
   }
 
-  #starts(quote: string[], tolerance: Tolerance): number[] {
-    const { keys, indexes, positions } = this.#view(tolerance);
-    const wanted = quote.filter((line) => !tolerance.skipsBlanks || !isBlank(line)).map(tolerance.key);
-    const places = wanted.map((key) => positions.get(key) ?? []);
-    const rarest = places.reduce((best, { length }, index) => (length < (places[best]?.length ?? 0) ? index : best), 0);
+  #starts(quote: string[], { key: form, skipsBlanks }: Tolerance): number[] {
+    const keys = this.file.view(form);
+    const wanted = quote.map(form).filter((key) => key || !skipsBlanks);
+    const step = (from: number, direction: 1 | -1): number => {
+      let at = from + direction;
+      while (skipsBlanks && keys[at] === '') at += direction;
+      return at;
+    };
+    const { offset, positions } = this.#anchor(wanted, form);
     const starts = [];
-    for (const position of places[rarest] ?? []) {
-      const start = position - rarest;
-      if (wanted.every((key, offset) => keys[start + offset] === key)) starts.push(indexes[start] ?? 0);
-      if (starts.length === MOST_PLACES) break;
+    for (const position of positions) {
+      let [first, last] = [position, position];
+      let fits = true;
+      for (let own = offset - 1; fits && own >= 0; own--) fits = keys[(first = step(first, -1))] === wanted[own];
+      for (let own = offset + 1; fits && own < wanted.length; own++)
+        fits = keys[(last = step(last, 1))] === wanted[own];
+      if (fits && starts.push(first) === MOST_PLACES) break;
     }
     return starts;
   }
 
-  #view(tolerance: Tolerance): { keys: string[]; indexes: number[]; positions: Map<string, number[]> } {
-    let view = this.#views.get(tolerance);
-    if (!view) {
-      const indexes = this.lines.flatMap((line, index) => (tolerance.skipsBlanks && isBlank(line) ? [] : index));
-      const keys = indexes.map((index) => tolerance.key(this.lines[index] ?? ''));
-      view = { keys, indexes, positions: positionsOf(keys) };
-      this.#views.set(tolerance, view);
+  /** One quoted line, and where the file has it. A few searches scan for the longest; more are worth an index, which tells the rarest. */
+  #anchor(wanted: string[], form: LineView): { offset: number; positions: number[] } {
+    const keys = this.file.view(form);
+    const best = (score: (key: string) => number): number =>
+      wanted.reduce((chosen, key, at) => (score(key) > score(wanted[chosen] ?? '') ? at : chosen), 0);
+    if (wanted.length === 0) return { offset: 0, positions: [] };
+    if (this.#searches <= SEARCHES_WITHOUT_INDEX && wanted.length <= LINES_WITHOUT_INDEX) {
+      const offset = best((key) => key.length);
+      const positions = [];
+      for (let at = -1; (at = keys.indexOf(wanted[offset] ?? '', at + 1)) >= 0;) positions.push(at);
+      return { offset, positions };
     }
-    return view;
+    const index = this.#indexes.get(form) ?? positionsOf(keys);
+    this.#indexes.set(form, index);
+    const offset = best((key) => -(index.get(key)?.length ?? 0));
+    return { offset, positions: index.get(wanted[offset] ?? '') ?? [] };
   }
 }
 

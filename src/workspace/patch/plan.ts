@@ -1,17 +1,19 @@
 import { posix } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../../config/errors.js';
 import { type Change, type Content, contentAt, isSameContent } from '../change.js';
 import { missingFolders } from '../files.js';
-import { checkPath, entryAt, resolveEntry, resolveInside } from '../paths.js';
+import { checkPath, entryAt, relativePath, resolveEntry, resolveInside } from '../paths.js';
 import { gitMode, LINK_MODE, PLAIN_MODE } from '../versions.js';
 import { applyBinary } from './binary.js';
 import type { Body, FileEdit } from './edit.js';
 import { isElision } from './formats/edit-file.js';
 import { readPatch } from './formats/read.js';
-import { applyHunks, type Edited } from './hunks.js';
+import { applyHunks } from './hunks.js';
 import { applyReplacement } from './replacement.js';
 import { applySketch } from './sketch/apply.js';
-import { decodeFile, encodeFile, isBlank, type TextFile } from './text-file.js';
+import { TextBuffer } from './text-buffer.js';
+import { decodeFile, isBlank } from './text-file.js';
 
 const SUBMODULE_MODE = 0o160000;
 
@@ -23,7 +25,7 @@ export interface Plan {
   warnings: string[];
 }
 
-function editText(file: TextFile, body: Exclude<Body, { form: 'binary' }>): Edited {
+function editText(file: TextBuffer, body: Exclude<Body, { form: 'binary' }>): string[] {
   if (body.form === 'hunks') return applyHunks(file, body.hunks);
   return body.form === 'sketch' ? applySketch(file, body.lines) : applyReplacement(file, body);
 }
@@ -38,18 +40,32 @@ function canCreate(body: Body): boolean {
   );
 }
 
+/** A file that is being edited is kept as lines, and encoded once at the end. */
+interface DraftContent {
+  data: Buffer | TextBuffer;
+  mode: number;
+}
+
+interface DraftFile extends Omit<Change, 'after'> {
+  after?: DraftContent;
+}
+
+const bytesOf = (data: Buffer | TextBuffer): Buffer => (data instanceof TextBuffer ? data.bytes() : data);
+const draftOf = (content: Content | undefined): DraftContent | undefined =>
+  content && { data: content.bytes, mode: content.mode };
+
 /** The tree as the edits so far would leave it. Nothing is written. */
 class Draft {
   readonly warnings: string[] = [];
-  readonly #files = new Map<string, Change>();
+  readonly #files = new Map<string, DraftFile>();
 
   constructor(readonly root: string) {}
 
-  #file(path: string): Change {
+  #file(path: string): DraftFile {
     let file = this.#files.get(path);
     if (!file) {
       const before = contentAt(this.root, path);
-      file = { path, before, after: before };
+      file = { path, before, after: draftOf(before) };
       this.#files.set(path, file);
     }
     return file;
@@ -61,32 +77,31 @@ class Draft {
     const resolve = action === 'change' && mode !== LINK_MODE ? resolveInside : resolveEntry;
     const [source, target] = [this.#file(resolve(this.root, from)), this.#file(resolve(this.root, path))];
     // Git's copies start from the file as it was before the patch.
-    const old = action === 'copy' ? source.before : source.after;
+    const old = action === 'copy' ? draftOf(source.before) : source.after;
     if (!old && action !== 'create' && !(action === 'change' && canCreate(body))) {
       throw new UserError(`${from === path ? 'The file' : from} does not exist.`, 'Give its path from the root.');
     }
-    if (action === 'create' ? old?.bytes.length : source !== target && target.after) {
+    if (action === 'create' ? old && bytesOf(old.data).length > 0 : source !== target && target.after) {
       throw new UserError('The file exists already.', 'Edit it, or delete it earlier in the same patch.');
     }
-    const bytes = this.#edited(path, old, body);
-    if (action === 'delete' && bytes !== old?.bytes && !decodeFile(bytes).lines.every(isBlank)) {
+    const hasLines = body.form !== 'hunks' || body.hunks.length > 0;
+    const data = old && !hasLines ? old.data : this.#edited(path, old, body);
+    if (action === 'delete' && hasLines && !decodeFile(bytesOf(data)).lines.every(isBlank)) {
       throw new UserError('The file to delete has lines that the patch does not show.', 'Read it again.');
     }
     if (action === 'rename' && source !== target) {
       source.after = undefined;
       target.from = source.from ?? source.path;
     }
-    target.after = action === 'delete' ? undefined : { bytes, mode: gitMode(mode ?? old?.mode ?? PLAIN_MODE) };
-    if (target.after?.mode === LINK_MODE) this.#checkLink(target.path, bytes.toString());
+    target.after = action === 'delete' ? undefined : { data, mode: gitMode(mode ?? old?.mode ?? PLAIN_MODE) };
+    if (target.after?.mode === LINK_MODE) this.#checkLink(target.path, bytesOf(data).toString());
   }
 
-  #edited(path: string, old: Content | undefined, body: Body): Buffer {
-    if (body.form === 'binary') return applyBinary(old?.bytes, body);
-    if (old && body.form === 'hunks' && body.hunks.length === 0) return old.bytes;
-    const file = decodeFile(old?.bytes ?? Buffer.alloc(0));
-    const { lines, notes } = editText(file, body);
-    for (const note of notes) this.warnings.push(`${path}: ${note}`);
-    return encodeFile({ ...file, lines });
+  #edited(path: string, old: DraftContent | undefined, body: Body): Buffer | TextBuffer {
+    if (body.form === 'binary') return applyBinary(old && bytesOf(old.data), body);
+    const file = old?.data instanceof TextBuffer ? old.data : new TextBuffer(decodeFile(old?.data ?? Buffer.alloc(0)));
+    for (const note of editText(file, body)) this.warnings.push(`${path}: ${note}`);
+    return file;
   }
 
   /** A `..` after a name could step back out of another link, so only leading ones are taken. */
@@ -107,7 +122,10 @@ class Draft {
 
   /** A file that went while another came from it is one change: a rename. */
   changes(): Change[] {
-    const files = [...this.#files.values()];
+    const files = [...this.#files.values()].map(({ after, ...file }) => ({
+      ...file,
+      after: after && { bytes: bytesOf(after.data), mode: after.mode },
+    }));
     const moved = new Set<string>();
     const changes = files.map(({ path, from, before, after }): Change => {
       const source = from === undefined ? undefined : this.#files.get(from);
@@ -131,28 +149,47 @@ class Draft {
   }
 }
 
-function editsOf(root: string, request: Request): FileEdit[] {
+function editsOf(root: string, request: Request, aliases: string[]): FileEdit[] {
+  const plain = (path: string): string => relativePath(path, root, ...aliases);
   if (typeof request !== 'string') {
     return request.map(({ file, search, replace }) => ({
-      path: file,
+      path: plain(file),
       action: 'change',
       body: { form: 'replacement', search, replace, wholeLines: false },
     }));
   }
-  return readPatch(request, (path) => {
+  function exists(path: string): boolean {
     try {
-      return entryAt(`${root}/${checkPath(path)}`)?.isDirectory() === false;
+      return entryAt(`${root}/${checkPath(plain(path))}`)?.isDirectory() === false;
     } catch (error) {
       if (error instanceof UserError) return false;
       throw error;
     }
-  });
+  }
+  // `git diff --no-index` writes the absolute path /x as a/x.
+  const named = (path: string): string => plain(!exists(path) && exists(`/${path}`) ? `/${path}` : path);
+  return readPatch(request, exists).map((edit) => ({
+    ...edit,
+    path: named(edit.path),
+    from: edit.from && named(edit.from),
+  }));
 }
 
-/** What a request would change in the tree at `root`. It throws if any part does not apply. */
-export function planPatch(root: string, request: Request): Plan {
+const LONGEST_TURN_MS = 20;
+
+/**
+ * What a request would change in the tree at `root`. It throws if any part does not apply.
+ * `aliases` are other absolute paths by which the request may name that tree.
+ */
+export async function planPatch(
+  root: string,
+  request: Request,
+  aliases: string[] = [],
+  signal?: AbortSignal,
+): Promise<Plan> {
   const draft = new Draft(root);
-  const edits = editsOf(root, request);
+  const edits = editsOf(root, request, aliases);
+  let turnBegan = performance.now();
   for (const [index, edit] of edits.entries()) {
     try {
       draft.apply(edit);
@@ -161,6 +198,10 @@ export function planPatch(root: string, request: Request): Plan {
       if (error instanceof UserError) error.message = `${edit.path.slice(0, 300)}${which}: ${error.message}`;
       throw error;
     }
+    if (performance.now() - turnBegan < LONGEST_TURN_MS) continue;
+    // The server answers other requests meanwhile.
+    await setImmediate(undefined, { signal });
+    turnBegan = performance.now();
   }
   return { changes: draft.changes(), warnings: draft.warnings };
 }

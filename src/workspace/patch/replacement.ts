@@ -1,16 +1,17 @@
 import { UserError } from '../../config/errors.js';
 import type { Replacement } from './edit.js';
-import { driftNote, type Edited } from './hunks.js';
+import { driftNote } from './hunks.js';
 import { ambiguityError, Finder, missError, MOST_PLACES } from './matching.js';
+import { appliedError, checkPlace, hasWord } from './placement.js';
 import { hunkBetween, splice } from './splice.js';
-import { contentOf, isBlank, lineEnd, shown, splitLines, type TextFile } from './text-file.js';
+import type { TextBuffer } from './text-buffer.js';
+import { contentOf, isBlank, lineEnd, shown, splitLines } from './text-file.js';
 
 const WHAT = 'The search text';
 
 const withLf = (text: string): string => text.replaceAll('\r\n', '\n');
 const wholeLinesOf = (text: string): string[] => splitLines(text).map((line) => `${contentOf(line)}\n`);
-const joined = (lines: string[], form: (line: string) => string): string =>
-  lines.map((line) => form(line) + (lineEnd(line) && '\n')).join('');
+const shownWithLf = (line: string): string => shown(line) + (lineEnd(line) && '\n');
 
 function occurrences(text: string, part: string): number[] {
   const found = [];
@@ -20,73 +21,102 @@ function occurrences(text: string, part: string): number[] {
   return found;
 }
 
-/** The index of the line of each offset. The offsets ascend. */
-function linesAt(text: string, offsets: number[]): number[] {
-  let line = 0;
-  let lineBreak = text.indexOf('\n');
+/** A place in a file, counted in the characters of one of its views. */
+interface Position {
+  line: number;
+  column: number;
+}
+
+/** The positions of offsets in the joined lines. The offsets ascend, and one at a line's end is in the next line. */
+function positionsAt(lines: string[], offsets: number[]): Position[] {
+  let [line, lineStart] = [0, 0];
   return offsets.map((offset) => {
-    for (; lineBreak >= 0 && lineBreak < offset; line++) lineBreak = text.indexOf('\n', lineBreak + 1);
-    return line;
+    while (line < lines.length - 1 && lineStart + (lines[line]?.length ?? 0) <= offset)
+      lineStart += lines[line++]?.length ?? 0;
+    return { line, column: offset - lineStart };
   });
 }
 
-/** Replaces the only one of `spans`, which are offsets in the file's text with LF for each line end. */
-function replaceSpan(file: TextFile, spans: [number, number][], replace: string, drift?: string): Edited | undefined {
-  const [span] = spans;
-  if (!span) return undefined;
-  const text = joined(file.lines, contentOf);
-  const starts = linesAt(
-    text,
-    spans.map(([from]) => from),
-  );
-  const [start = 0] = starts;
-  if (starts.length > 1) throw ambiguityError(WHAT, file.lines, starts);
-  const [from, to] = span;
-  const first = from === 0 ? 0 : text.lastIndexOf('\n', from - 1) + 1;
-  const last = text.indexOf('\n', to) + 1 || text.length;
-  const olds = splitLines(text.slice(first, last));
-  const news = splitLines(text.slice(first, from) + replace + text.slice(to, last));
-  const lines = hunkBetween(olds, news, (line) => shown(line) + lineEnd(line));
-  return { lines: splice(file, [{ lines, start }]), notes: drift ? [driftNote(WHAT, start, drift)] : [] };
-}
-
-function asText(file: TextFile, search: string, replace: string): Edited | undefined {
-  const found = occurrences(joined(file.lines, shown), search);
-  return replaceSpan(
-    file,
-    found.map((at) => [at, at + search.length]),
-    replace,
+/** The offset of the only occurrence of `part` in the joined lines, if there is any. */
+function onlyOffset(file: TextBuffer, lines: string[], text: string, part: string): number | undefined {
+  const found = occurrences(text, part);
+  if (found.length < 2) return found[0];
+  throw ambiguityError(
+    WHAT,
+    file.lines,
+    positionsAt(lines, found).map(({ line }) => line),
   );
 }
 
-function asLines(file: TextFile, search: string, replace: string): Edited | undefined {
+function replaceSpan(file: TextBuffer, from: Position, to: Position, replace: string): void {
+  const olds = file.lines.slice(from.line, to.line + 1).map((line) => contentOf(line) + (lineEnd(line) && '\n'));
+  const news = splitLines(`${olds[0]?.slice(0, from.column) ?? ''}${replace}${olds.at(-1)?.slice(to.column) ?? ''}`);
+  splice(file, [{ lines: hunkBetween(olds, news, shownWithLf), start: from.line }]);
+}
+
+/** Each way to find the search text edits the file and gives its notes, or gives undefined if it finds nothing. */
+type Way = (file: TextBuffer, search: string, replace: string) => string[] | undefined;
+
+const asText: Way = (file, search, replace) => {
+  const lines = file.view(shownWithLf);
+  const text = file.text(shownWithLf);
+  const offset = onlyOffset(file, lines, text, search);
+  const [from, to] = offset === undefined ? [] : positionsAt(lines, [offset, offset + search.length]);
+  if (offset === undefined || !from || !to) return undefined;
+  const isRepeat = (kept: number): boolean =>
+    kept <= offset &&
+    text.startsWith(replace, offset - kept) &&
+    hasWord(replace.slice(0, kept) + replace.slice(kept + search.length));
+  if (occurrences(replace, search).some(isRepeat)) throw appliedError('The edit', from.line);
+  replaceSpan(file, from, to, replace);
+  return [];
+};
+
+const asLines: Way = (file, search, replace) => {
   const quote = wholeLinesOf(search);
-  const { starts = [], drift } = new Finder(file.lines).find(quote).next().value ?? {};
+  const finder = new Finder(file);
+  const { starts = [], drift } = finder.find(quote).next().value ?? {};
   const [start] = starts;
   if (start === undefined) return undefined;
   if (starts.length > 1) throw ambiguityError(WHAT, file.lines, starts);
-  const lines = splice(file, [{ lines: hunkBetween(quote, wholeLinesOf(replace)), start }]);
-  return { lines, notes: drift ? [driftNote(WHAT, start, drift)] : [] };
-}
+  const lines = hunkBetween(quote, wholeLinesOf(replace));
+  checkPlace('The edit', finder, { lines, start, headings: [] }, start, drift);
+  splice(file, [{ lines, start }]);
+  return drift ? [driftNote(WHAT, start, drift)] : [];
+};
+
+const TOKEN = /\w+|[!-~]|[^\s!-~]+/g;
+
+/** Each token between two spaces, so that only whole tokens match. */
+const tokens = (text: string): string => (shown(text).match(TOKEN) ?? []).map((token) => ` ${token} `).join('');
+const tokensWithoutAccents = (text: string): string => tokens(text).replace(/[^ -~]+/g, '\uFFFD');
 
 /** For a part of a line, or a statement that the file wraps in another way. */
-function asTokens(file: TextFile, search: string, replace: string): Edited | undefined {
-  const tokensOf = (text: string): RegExpExecArray[] => [...text.matchAll(/\w+|[!-~]|[^\s!-~]+/g)];
-  const unreadable = search.includes('\uFFFD');
-  const key = ([token]: RegExpExecArray): string => (unreadable && /^[^!-~]/.test(token) ? '\uFFFD' : token);
-  const tokens = tokensOf(joined(file.lines, shown));
-  const wanted = tokensOf(search).map(key);
-  const text = (keys: string[]): string => `\n${keys.join('\n')}\n`;
-  const all = text(tokens.map(key));
-  const spans = linesAt(all, occurrences(all, text(wanted))).flatMap((index): [number, number][] => {
-    const [first, last] = [tokens[index], tokens[index + wanted.length - 1]];
-    return first && last ? [[first.index, last.index + last[0].length]] : [];
+const asTokens: Way = (file, search, replace) => {
+  const form = search.includes('\uFFFD') ? tokensWithoutAccents : tokens;
+  const lines = file.view(form);
+  const [text, wanted] = [file.text(form), form(search)];
+  const offset = onlyOffset(file, lines, text, wanted);
+  if (offset === undefined) return undefined;
+  const [first, last] = positionsAt(lines, [offset + 1, offset + wanted.length - 2]).map(({ line, column }) => {
+    const index = (lines[line] ?? '').slice(0, column).split('  ').length - 1;
+    return { line, token: [...shown(file.lines[line] ?? '').matchAll(TOKEN)][index] };
   });
-  return replaceSpan(file, spans, replace.trim(), 'whitespace and line breaks');
-}
+  if (!first?.token || !last?.token) return undefined;
+  const whole = form(replace);
+  const isRepeat = (kept: number): boolean => kept <= offset && text.startsWith(whole, offset - kept);
+  if (whole !== wanted && occurrences(whole, wanted).some(isRepeat)) throw appliedError('The edit', first.line);
+  const to = { line: last.line, column: last.token.index + last.token[0].length };
+  replaceSpan(file, { line: first.line, column: first.token.index }, to, replace.trim());
+  return [driftNote(WHAT, first.line, 'whitespace and line breaks')];
+};
 
-export function applyReplacement(file: TextFile, replacement: Replacement): Edited {
-  if (isBlank(replacement.search) && file.lines.every(isBlank)) return { lines: [replacement.replace], notes: [] };
+/** Edits the file, and gives a note on any difference that had to be overlooked. */
+export function applyReplacement(file: TextBuffer, replacement: Replacement): string[] {
+  if (isBlank(replacement.search) && file.lines.every(isBlank)) {
+    file.replace(0, file.lines.length, splitLines(replacement.replace));
+    return [];
+  }
   const [search, replace] = [withLf(replacement.search), withLf(replacement.replace)];
   if (search === '') {
     throw new UserError(
@@ -98,8 +128,8 @@ export function applyReplacement(file: TextFile, replacement: Replacement): Edit
     ? [asLines, () => asText(file, search.replace(/\n$/, ''), replace.replace(/\n$/, '')), asTokens]
     : [asText, asLines, asTokens];
   for (const way of isBlank(search) ? ways.slice(0, 1) : ways) {
-    const edited = way(file, search, replace);
-    if (edited) return edited;
+    const notes = way(file, search, replace);
+    if (notes) return notes;
   }
   throw missError(WHAT, file.lines, splitLines(search));
 }

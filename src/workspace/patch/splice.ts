@@ -2,7 +2,8 @@ import { diffArrays } from 'diff';
 import { append } from '../../config/collections.js';
 import { UserError } from '../../config/errors.js';
 import type { HunkLine } from './edit.js';
-import { asLegacyBytes, BOM, contentOf, isBlank, lineEnd, shown, type TextFile } from './text-file.js';
+import type { TextBuffer } from './text-buffer.js';
+import { asLegacyBytes, BOM, contentOf, hasRawBytes, isBlank, lineEnd, shown, type TextFile } from './text-file.js';
 
 /** Comparing takes time in the square of this. Past it, all old lines count as replaced. */
 export const MOST_EDITS_COMPARED = 3000;
@@ -101,13 +102,14 @@ function usualEnd(lines: string[]): string {
  * Makes the changes of hunks that all refer to one state of a file.
  * New lines take the file's line ends, encoding and indentation, unless the patch is a diff that quotes it byte for byte.
  */
-export function splice(file: TextFile, hunks: Placed[], fromDiff = false): string[] {
+export function splice(file: TextBuffer, hunks: Placed[], fromDiff = false): void {
   const all = hunks.map((hunk) => marksOf(file.lines, hunk));
   const quoted = all.flatMap((marks) => marks.quoted);
   const literal =
     fromDiff && quoted.every(([text, real]) => text === real) && (quoted.length > 0 || file.lines.length === 0);
-  const hasBom = !literal && file.lines[0]?.startsWith(BOM) === true;
-  const end = usualEnd(file.lines);
+  // A diff that holds bytes outside UTF-8 was made from the file itself, so its new lines are encoded already.
+  const isEncoded = literal && hunks.some(({ lines }) => lines.some(({ text }) => hasRawBytes(text)));
+  const endNear = (index: number): string => lineEnd(file.lines[Math.max(0, index)] ?? '') || usualEnd(file.lines);
 
   const removed = new Set<number>();
   const inserted = new Map<number, string[]>();
@@ -118,23 +120,32 @@ export function splice(file: TextFile, hunks: Placed[], fromDiff = false): strin
     const indents = new Map<string, string>();
     for (const [text, real] of marks.quoted) noteIndent(indents, text, real);
     const lost = marks.removed.flatMap((index) => file.lines[index]?.match(/[\udc80-\udcff]+/gu) ?? []);
-    for (const { before, text } of marks.inserted) {
-      const ownEnd = lineEnd(text) && (lineEnd(file.lines[Math.max(0, before - 1)] ?? '') || end);
-      const line = inEncoding(literal ? text : reindent(contentOf(text), indents) + ownEnd, file, lost);
-      append(inserted, before, line);
+    let end: string | undefined;
+    for (const [at, { before, text }] of marks.inserted.entries()) {
+      if (before !== marks.inserted[at - 1]?.before) end = undefined;
+      const line = literal
+        ? text
+        : reindent(contentOf(text), indents) + (lineEnd(text) && (end ??= endNear(before - 1)));
+      append(inserted, before, isEncoded ? line : inEncoding(line, file, lost));
     }
   }
+  const touched = [...removed, ...inserted.keys()];
+  if (touched.length === 0) return;
 
-  const kept = file.lines.map((line, index) => (index === 0 && hasBom ? line.slice(1) : line));
-  const lines = [...kept, undefined].flatMap((line, index) => [
-    ...(inserted.get(index) ?? []),
-    ...(line === undefined || removed.has(index) ? [] : [line]),
+  // The lines on both sides are rewritten too: the one above may need a line end, and the one below the byte order mark.
+  const first = Math.max(0, touched.reduce((a, b) => Math.min(a, b)) - 1);
+  const last = Math.min(file.lines.length, touched.reduce((a, b) => Math.max(a, b)) + 2);
+  const hasBom = !literal && first === 0 && file.lines[0]?.startsWith(BOM) === true;
+  const kept = file.lines.slice(first, last).map((line, index) => (index === 0 && hasBom ? line.slice(1) : line));
+  const lines = [...kept, undefined].flatMap((line, offset) => [
+    ...(inserted.get(first + offset) ?? []),
+    ...(line === undefined || removed.has(first + offset) ? [] : [line]),
   ]);
   const lacksLastEnd = lineEnd(file.lines.at(-1) ?? '\n') === '' && quoted.every(([text]) => lineEnd(text));
   const staysOpen = lacksLastEnd && inserted.has(file.lines.length);
   const ended = lines.map((line, index) => {
-    if (index < lines.length - 1) return lineEnd(line) ? line : line + end;
+    if (index < lines.length - 1 || last < file.lines.length) return lineEnd(line) ? line : line + usualEnd(file.lines);
     return staysOpen ? contentOf(line) : line;
   });
-  return hasBom ? [BOM + (ended[0] ?? ''), ...ended.slice(1)] : ended;
+  file.replace(first, last, (hasBom ? [BOM + (ended[0] ?? ''), ...ended.slice(1)] : ended).filter(Boolean));
 }

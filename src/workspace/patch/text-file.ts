@@ -18,6 +18,8 @@ export const lineEnd = (line: string): string => (line.endsWith('\r\n') ? '\r\n'
 const withoutEnd = (line: string): string => line.slice(0, line.length - lineEnd(line).length);
 export const isBlank = (line: string): boolean => line.trim() === '';
 
+export const hasRawBytes = (text: string): boolean => text.search(ESCAPED) >= 0;
+
 export function asLegacyBytes(text: string): string {
   return text.replace(/[\x80-\xff]/g, (character) => String.fromCharCode(ESCAPE + character.charCodeAt(0)));
 }
@@ -44,6 +46,9 @@ export function decodeFile(bytes: Buffer): TextFile {
   const mixed = lines.some((line) => /[\x80-\ud7ff\ue000-\u{10ffff}]/u.test(line));
   return { lines, encoding: mixed ? 'utf-8' : 'legacy' };
 }
+
+/** The text of a diff, whose lines are each in the encoding of the file that they quote. */
+export const decodeExactly = (bytes: Buffer): string => decodeFile(bytes).lines.join('');
 
 export function encodeFile({ lines, encoding }: TextFile): Buffer {
   const text = lines.join('');

@@ -29,8 +29,27 @@ function countedLength(region: string[], oldCount: number, newCount: number): nu
   return isMailSignature || !goesOn ? length : undefined;
 }
 
+/** A Markdown bullet or rule. Code that is indented by one space ends as code does, or is part of a block comment. */
+const isListItem = (line: string): boolean =>
+  /^-{3,}\s*$/.test(line) ||
+  (/^[-+] (?!\s|\* |\*\/|\/[/*]|#)/.test(line) &&
+    /[A-Za-z]/.test(line) &&
+    !/([;{}\\]|\b(public|protected|private):)\s*$/.test(line));
+
+/** The region without a list at its end, which a blank line, a sentence or the header's counts set apart from the hunk. */
+function withoutList(region: string[], counts?: [number, number]): string[] {
+  const isSigned = (line = ''): boolean => /^[-+]/.test(line);
+  const lastChange = region.findLastIndex((line) => isSigned(line) && !isListItem(line));
+  const first = region.findIndex((line, at) => at > lastChange && isSigned(line));
+  if (first < 0 || lastChange < 0) return region;
+  const hunk = region.slice(0, first);
+  const isApart = !/^[-+ ]/.test(hunk.at(-1) ?? '') || (counts && countedLength(hunk, ...counts) !== undefined);
+  return isApart ? hunk : region;
+}
+
 /** The hunk among the lines up to the next header, which may end in prose. Models miscount, so counts are a hint. */
-export function hunkBody(region: string[], counts?: [number, number]): string[] {
+export function hunkBody(lines: string[], counts?: [number, number]): string[] {
+  const region = counts && countedLength(lines, ...counts) !== undefined ? lines : withoutList(lines, counts);
   const counted = counts && countedLength(region, ...counts);
   if (counted !== undefined) return region.slice(0, counted);
   let length = region.findLastIndex((line) => /^[-+]/.test(line)) + 1;

@@ -1,6 +1,7 @@
 import { UserError } from '../../../config/errors.js';
 import type { FileEdit, Found, PatchText } from '../edit.js';
 import { readBlock } from './blocks.js';
+import { readContextDiff } from './context.js';
 import { readBareSketch, readEditFile } from './edit-file.js';
 import { readEnvelope } from './envelope.js';
 import { readUnified } from './unified.js';
@@ -8,11 +9,15 @@ import { readUnified } from './unified.js';
 /** `floor` is the first line after the last edit, and `previous` that edit's file. */
 type Format = (patch: PatchText, at: number, floor: number, previous?: string) => Found | undefined;
 
-const FIRST_MARK = /^([ \t]{0,16})(diff --git |--- \S|\*\*\* Begin Patch|<{5,9} SEARCH|edit_file|```)/m;
+const FIRST_MARK = /^([ \t]{0,16})(diff --git |--- \S|\*\*\* \S|<{5,9} SEARCH|edit_file|```)/m;
 
-/** Undoes what an editor or a Markdown list did to the whole text: a BOM, CRLF or CR on every line, indentation. */
+const COLOUR = String.raw`\x1b\[[\d;]*[mK]`;
+const COLOURED_HEADER = new RegExp(String.raw`^\s{0,16}(${COLOUR}){1,4}(diff |--- |\*\*\* |@@)`, 'm');
+
+/** Undoes what a terminal, an editor or a Markdown list did to the whole text: colours, a BOM, CRLF or CR, indentation. */
 function linesOf(text: string): string[] {
-  const unmarked = text.replace(/^\uFEFF/, '');
+  const colourless = COLOURED_HEADER.test(text) ? text.replace(new RegExp(COLOUR, 'g'), '') : text;
+  const unmarked = colourless.replace(/^\uFEFF/, '');
   const plain = unmarked.includes('\n') ? unmarked : unmarked.replaceAll('\r', '\n');
   const lines = plain.split(/(?<!\r)\n/.test(plain) ? '\n' : '\r\n');
   if (lines.at(-1) === '') lines.pop();
@@ -35,7 +40,7 @@ function scan(patch: PatchText, formats: Format[]): FileEdit[] {
 /** The edits in a text, which may mix formats and have prose and fences around them. */
 export function readPatch(text: string, exists: PatchText['exists']): FileEdit[] {
   const patch = { lines: linesOf(text), exists };
-  const marked = scan(patch, [readEnvelope, readBlock, readUnified, readEditFile]);
+  const marked = scan(patch, [readEnvelope, readBlock, readContextDiff, readUnified, readEditFile]);
   // Beside a real patch, a fence with `// ...` in it only illustrates the prose.
   const edits = marked.length > 0 ? marked : scan(patch, [readBareSketch]);
   if (edits.length > 0) return edits;

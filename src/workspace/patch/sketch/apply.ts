@@ -3,9 +3,10 @@
 import { UserError } from '../../../config/errors.js';
 import type { HunkLine } from '../edit.js';
 import { isElision } from '../formats/edit-file.js';
-import { driftNote, type Edited } from '../hunks.js';
+import { driftNote } from '../hunks.js';
 import { ambiguityError, likeness } from '../matching.js';
 import { hunkBetween, noteIndent, type Placed, reindent, splice } from '../splice.js';
+import type { TextBuffer } from '../text-buffer.js';
 import { isBlank, shown, type TextFile } from '../text-file.js';
 import { align, type Pair, SIMILAR } from './align.js';
 import { braceOf, type Code, codeOf, depthAt, isWordy, leadingCall } from './code.js';
@@ -92,10 +93,16 @@ function placeWithoutAnchor(
   throw new UserError(`${what} fits nowhere, so its place is unknown.`, 'Put unchanged lines of the file around it.');
 }
 
-export function applySketch(file: TextFile, sketch: string[]): Edited {
+export function applySketch(file: TextBuffer, sketch: string[]): string[] {
   const passages = passagesOf(sketch);
-  if (file.lines.length === 0 && passages.length === 1)
-    return { lines: passages.flatMap(({ lines }) => lines), notes: [] };
+  if (file.lines.length === 0 && passages.length === 1) {
+    file.replace(
+      0,
+      0,
+      passages.flatMap(({ lines }) => lines),
+    );
+    return [];
+  }
   const fileCode = codeOf(file.lines);
   const placed: Placed[] = [];
   const notes: string[] = [];
@@ -138,5 +145,6 @@ export function applySketch(file: TextFile, sketch: string[]): Edited {
     placed.push(hunk);
     earliest = (whole.at(-1)?.real ?? 0) + 1;
   }
-  return { lines: splice(file, placed), notes };
+  splice(file, placed);
+  return notes;
 }

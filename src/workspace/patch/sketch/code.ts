@@ -11,17 +11,21 @@ export interface Code {
   positions: Map<string, number[]>;
 }
 
+/** How many more braces a line opens than it closes, outside comments and literals. */
+export function braceChange(line: string): number {
+  let change = 0;
+  for (const [token] of line.matchAll(/\/\/.*|"(?:\\.|[^"\\])*"?|'\\?.'|[{}]/g)) {
+    change += token === '{' ? 1 : token === '}' ? -1 : 0;
+  }
+  return change;
+}
+
 export function codeOf(lines: string[]): Code {
   const all = lines.map(squeezed);
   const indexes = all.flatMap((key, index) => (key ? index : []));
   const keys = all.filter(Boolean);
   let depth = 0;
-  const after = keys.map((key) => {
-    for (const [token] of key.matchAll(/\/\/.*|"(?:\\.|[^"\\])*"?|'\\?.'|[{}]/g)) {
-      depth += token === '{' ? 1 : token === '}' ? -1 : 0;
-    }
-    return depth;
-  });
+  const after = keys.map((key) => (depth += braceChange(key)));
   return { keys, indexes, depths: [0, ...after], positions: positionsOf(keys) };
 }
 
