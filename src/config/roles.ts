@@ -7,6 +7,9 @@ import { UserError } from './errors.js';
 import { packageFile } from './places.js';
 import { decodeText } from './text.js';
 
+/** The `_meta` key by which a `tools/list` request asks for each tool's details, and under which it gets them. */
+export const DETAILS_KEY = 'cppmend/details';
+
 export type RoleName = 'reproducer' | 'localizer' | 'patch' | 'one-shot' | 'selector' | 'procedure';
 
 const frontMatter = z.object({

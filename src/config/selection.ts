@@ -2,7 +2,7 @@
 import { z } from 'zod';
 
 export const testSchema = z.object({
-  files: z.array(z.object({ path: z.string(), content: z.string() })).default([]),
+  files: z.array(z.object({ path: z.string(), content: z.string(), append: z.boolean().optional() })).default([]),
   command: z.string().trim().min(1),
 });
 
@@ -80,6 +80,12 @@ const candidate = z.object({
   expectations: z.array(expectation).optional().describe("The lines of ROOT's tests that it changes, old and new"),
 });
 
+const regressionCheck = z.object({
+  holds: z.boolean().describe("In the project's own build, it fails without the fix and passes with it"),
+  reason: z.string().describe('What was seen, and for a refusal what to change'),
+  tests: z.array(z.string()).describe('The tests that fail without the fix and pass with it'),
+});
+
 export const selectionSchema = z.object({
   selected: z.int().nullable().describe('The index of the best `valid` candidate, or else `changes-expectation`'),
   verdict,
@@ -90,6 +96,9 @@ export const selectionSchema = z.object({
   fallback: z.int().optional().describe('Where none is selected: the best one that builds, which is `unverified`'),
   patch: z.string().optional().describe('The diff of the selected or fallback candidate, with regenerated files'),
   reproduction: reproductionCheck.optional(),
+  regressionTest: regressionCheck
+    .optional()
+    .describe('The check of `withTest`, where a candidate passes the old tests'),
   setAside: z.array(z.int()).optional().describe('The extra tests that were not counted'),
   disputed: z.array(z.int()).optional().describe('Those of them that pass on ROOT and fail with most candidates'),
   timedOut: z.boolean().optional().describe('True if `maxSeconds` ran out first'),
@@ -100,6 +109,7 @@ export const selectionSchema = z.object({
 export type Selection = z.output<typeof selectionSchema>;
 export type CandidateReport = z.output<typeof candidate>;
 export type ReproductionCheck = z.output<typeof reproductionCheck>;
+export type RegressionCheck = z.output<typeof regressionCheck>;
 export type Failure = z.output<typeof failure>;
 export type Expectation = z.output<typeof expectation>;
 export type ChangedLines = z.output<typeof changedLines>;

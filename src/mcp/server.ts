@@ -2,6 +2,7 @@ import { type CallToolResult, McpServer, type ServerContext } from '@modelcontex
 import { describeError } from '../config/errors.js';
 import { packageVersion } from '../config/places.js';
 import type { Progress, Supervision } from '../config/progress.js';
+import { DETAILS_KEY } from '../config/roles.js';
 import { type Answer, invoke, withConfinement } from '../tools/invoke.js';
 import type { Projects } from '../tools/project.js';
 import { findTool, TOOLS } from '../tools/registry.js';
@@ -50,8 +51,12 @@ export class Service {
   createServer(): McpServer {
     const server = new McpServer({ name: 'cppmend', version: packageVersion() }, { instructions: INSTRUCTIONS });
     server.server.registerCapabilities({ tools: {} });
-    server.server.setRequestHandler('tools/list', () => ({
-      tools: this.#tools.map((tool) => listingOf(tool, this.projects.roots.length > 1)),
+    server.server.setRequestHandler('tools/list', ({ params }) => ({
+      tools: this.#tools.map((tool) => ({
+        ...listingOf(tool, this.projects.roots.length > 1),
+        // A host's model would pay for these on every turn, so only a client that asks gets them.
+        ...(params?._meta?.[DETAILS_KEY] === true && { _meta: { [DETAILS_KEY]: tool.details } }),
+      })),
     }));
     server.server.setRequestHandler('tools/call', async ({ params }, context): Promise<CallToolResult> => {
       try {

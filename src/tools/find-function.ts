@@ -42,9 +42,10 @@ export default defineTool({
       const within = spec ? relativePath(spec, context.project.root, code.view.folder) : undefined;
       const found = code.semantics.find(name, { kinds: FUNCTION_KINDS, within });
       if (found.length === 0) return nothingNamed(code, name, FUNCTION_KINDS, within);
+      const isLone = found.filter(({ file }) => code.view.origin(file) !== 'generated').length <= 1;
       return context.page((window) => {
         const matches = window.take(found).map((symbol, index) => ({
-          ...showSourced(code, symbol, window, index),
+          ...showSourced(code, symbol, window, index, isLone),
           overrides: [...new Set(code.semantics.overrides(symbol).map(({ qualifiedName }) => qualifiedName))],
         }));
         return { matches, total: found.length, ...indexNotes(code.view, matches) };

@@ -5,6 +5,7 @@ import { textOf } from '../index/text.js';
 import { readInside } from '../workspace/files.js';
 import { resolveInside } from '../workspace/paths.js';
 import { fileArgument, missingFile, relativePath } from './code/files.js';
+import { commitSchema, commitText, historyOf } from './code/history.js';
 import { type Caller, type Code, withIndex } from './code/indexed.js';
 import { nameArgument, nearestField, nothingNamed, nothingText } from './code/nearest.js';
 import { indexNotes, notesField, resultText } from './code/notes.js';
@@ -18,6 +19,8 @@ const LINE_CHARACTERS = 1000;
 const LONE_LINE_CHARACTERS = TEXT_CHARACTERS / 6;
 const DEFAULT_LINES = 300;
 const OTHERS_CHARACTERS = 3000;
+/** For the lines and their history together. It leaves room for what JSON escapes in the commits. */
+const WITH_HISTORY_CHARACTERS = 23_000;
 
 const output = z.object({
   text: z.string().describe('Each line after its number and a tab'),
@@ -28,6 +31,10 @@ const output = z.object({
   nextLine: z.int().optional().describe('Where what was asked for goes on: pass it as `startLine`'),
   symbol: symbolSchema.optional().describe('The symbol that is shown'),
   others: z.array(symbolSchema).optional().describe('The next few symbols that the name matches'),
+  commits: z
+    .array(commitSchema)
+    .optional()
+    .describe('With `history`: the last commits that changed these lines, newest first'),
   nearest: nearestField,
   notes: notesField,
 });
@@ -106,32 +113,59 @@ function readSymbol(code: Code, name: string, within: string | undefined): Resul
   };
 }
 
+async function withHistory(caller: Caller, result: Result): Promise<Result> {
+  const { file, startLine = 1, endLine = 1 } = result;
+  if (file === undefined) return result;
+  const { treeToRead } = await import('../workspace/workspaces.js');
+  const bytes = readInside((await treeToRead(caller)).folder, file);
+  const lines = splitLines((bytes && textOf(bytes)) ?? '');
+  const room = (WITH_HISTORY_CHARACTERS - JSON.stringify(result).length) * 0.8;
+  const commits = await historyOf(caller.project.root, { file, lines, startLine, endLine }, room, caller.signal);
+  return typeof commits === 'string'
+    ? { ...result, notes: [...(result.notes ?? []), commits] }
+    : { ...result, commits };
+}
+
 export default defineTool({
   name: 'ReadCode',
   title: 'Read code',
   description: "Read numbered lines of any text file, or a symbol's source.",
-  details: `Without \`endLine\` it gives ${DEFAULT_LINES} lines, and \`nextLine\` says where to go on. With both \`symbol\` and \`file\`, the symbol is looked for in that file. Lines longer than ${LINE_CHARACTERS} characters are cut, with a mark.`,
+  details: `Without \`endLine\` it gives ${DEFAULT_LINES} lines, and \`nextLine\` says where to go on. With both \`symbol\` and \`file\`, the symbol is looked for in that file. Lines longer than ${LINE_CHARACTERS} characters are cut, with a mark. With \`history\` it adds the last five commits that changed the lines, with their messages, which is how a regression is found. No commit later than HEAD is read.`,
   effect: 'reads',
   input: {
     file: fileArgument.optional(),
     startLine: z.int().min(1).optional(),
     endLine: z.int().min(1).optional(),
     symbol: nameArgument.optional().describe('Name or id, instead of lines'),
+    history: z.boolean().optional().describe('Add the last commits that changed them'),
   },
   output,
-  run({ file, startLine, endLine, symbol }, context) {
-    if (symbol === undefined && file !== undefined) return readLines(context, file, startLine, endLine);
-    if (symbol === undefined || startLine !== undefined || endLine !== undefined) {
+  async run({ file, startLine, endLine, symbol, history }, context) {
+    if (symbol === undefined ? file === undefined : startLine !== undefined || endLine !== undefined) {
       throw new UserError(
         'ReadCode needs either a file or a symbol.',
         'Give `file` with any line numbers, or `symbol` without.',
       );
     }
-    return withIndex(context, (code) =>
-      readSymbol(code, symbol, file && relativePath(file, context.project.root, code.view.folder)),
-    );
+    const result = await (symbol === undefined
+      ? readLines(context, file ?? '', startLine, endLine)
+      : withIndex(context, (code) =>
+          readSymbol(code, symbol, file && relativePath(file, context.project.root, code.view.folder)),
+        ));
+    return history ? withHistory(context, result) : result;
   },
-  text({ text, file, startLine = 0, endLine = 0, totalLines = 0, nextLine, symbol, others = [], ...rest }) {
+  text({
+    text,
+    file,
+    startLine = 0,
+    endLine = 0,
+    totalLines = 0,
+    nextLine,
+    symbol,
+    others = [],
+    commits = [],
+    ...rest
+  }) {
     if (file === undefined) return nothingText('symbol', rest);
     if (totalLines === 0) return `${file} is empty.`;
     return resultText(
@@ -141,6 +175,7 @@ export default defineTool({
         nextLine !== undefined && `It goes on: ReadCode ${JSON.stringify({ file, startLine: nextLine })}`,
         others.length > 0 && 'Also of that name:',
         ...others.map((other) => symbolLine(other)),
+        ...commits.map(commitText),
       ],
       rest.notes,
     );

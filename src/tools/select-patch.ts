@@ -38,7 +38,13 @@ function pageOf(selection: Selection, window: Window): Selection {
         window.take(expectations).map((own) => ({ ...own, old: quoted(own.old), new: quoted(own.new) })),
     };
   });
-  return { ...selection, candidates, patch: selection.patch && pageOfDiff(selection.patch, window) };
+  const check = selection.regressionTest;
+  const regressionTest = check && {
+    ...check,
+    reason: abridge(check.reason, REASON_CHARACTERS),
+    tests: window.take(check.tests),
+  };
+  return { ...selection, candidates, regressionTest, patch: selection.patch && pageOfDiff(selection.patch, window) };
 }
 
 const indented = (text: string, prefix: string): string => text.trimEnd().replace(/^/gm, prefix);
@@ -75,7 +81,7 @@ export default defineTool({
   description:
     "Validate candidate patches (texts, or workspaces' diffs) against a reproduction and ROOT's tests; pick the best and give a verdict. A test's command runs at the root and exits 0 once the issue is fixed. Finished runs are not repeated.",
   details:
-    'Candidates are always judged against ROOT, each in a freshly configured tree. With a `reproduction` and no candidates it only checks the reproduction. Every page lists all the candidates; `limit` applies to their failures, expectations and changed lines, and to the patch in pieces of up to 1,000 characters. [Selection](selection.md) has the stages, statuses and verdicts.',
+    'Candidates are always judged against ROOT, each in a freshly configured tree. With a `reproduction` and no candidates it only checks the reproduction. With `withTest` it also checks that the added test fails without the fix and passes with it, which changes no verdict. Every page lists all the candidates; `limit` applies to their failures, expectations and changed lines, and to the patch in pieces of up to 1,000 characters. [Selection](selection.md) has the stages, statuses and verdicts.',
   effect: 'runs',
   long: true,
   pageSize: 12,
@@ -87,6 +93,7 @@ export default defineTool({
       .optional(),
     reproduction: testSchema.optional(),
     extraTests: z.array(testSchema).max(MOST_EXTRA_TESTS).optional(),
+    withTest: z.string().optional().describe('The best candidate plus a regression test, as one patch'),
     issue: z.string().optional().describe('Its text'),
     finalists: z.int().min(0).optional().describe('How many get the whole suite; default 1'),
     maxSeconds: z.number().min(0).max(LONGEST_SELECTION_SECONDS).optional().describe('Then answer with what is known'),
@@ -127,6 +134,7 @@ export default defineTool({
     fallback,
     patch,
     reproduction,
+    regressionTest,
     setAside,
     build,
     timedOut,
@@ -141,6 +149,8 @@ export default defineTool({
       reproduction?.output &&
         (!reproduction.reproduces || candidates.length === 0) &&
         indented(reproduction.output, '  '),
+      regressionTest &&
+        `The regression test ${regressionTest.holds ? `holds (${regressionTest.tests.join(', ')})` : 'is refused'}. ${regressionTest.reason}`,
       setAside && `Extra tests set aside, because they may be wrong: ${setAside.join(', ')}.`,
       build && `Built with: ${build}`,
       ...candidates.flatMap(candidateText),

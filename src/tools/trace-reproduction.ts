@@ -30,9 +30,9 @@ export default defineTool({
   name: 'TraceReproduction',
   title: 'Check a reproduction and rank what it executes',
   description:
-    "Checks that a test fails twice, and not by a typo, then ranks functions by what it executes that passing tests don't, by its stack and by the issue.",
+    "Runs a test twice, and checks that it fails for the issue's reason. With `rank`, it then lists the executed functions that most likely hold the fault.",
   details:
-    "It runs in copies of its own, on the root's files or the workspace's, and changes neither. [Tracing](tracing.md) has the rules and the measurements.",
+    "It runs in copies of its own, on the root's files or the workspace's, and changes neither. A file with `append: true` is added to the end of the project's file of that path. Ranking (`rank`) builds the project again with coverage, which can take minutes. [Tracing](tracing.md) has the rules and the measurements.",
   effect: 'runs',
   long: true,
   pageSize: 12,

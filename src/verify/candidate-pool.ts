@@ -1,8 +1,10 @@
-import type { CandidateReport, Selection, Test } from '../config/selection.js';
+import type { CandidateReport, RegressionCheck, Selection, Test } from '../config/selection.js';
 import { diffOf } from '../workspace/patch/diff.js';
 import type { CandidateRunner } from './candidate-runner.js';
 import { disputedTests, setAsideBy } from './extra-tests.js';
 import type { Applied, Refused } from './prune.js';
+import { checkRegressionTest } from './regression-test.js';
+import type { TrialContext } from './project-tests.js';
 import type { Reproduction } from './runs.js';
 import { isViable, judgeFinalist, screen, type Trial } from './trial.js';
 import { countTests, type JudgingCriteria, reportOf, statusOf } from './verdict.js';
@@ -89,10 +91,20 @@ export class CandidatePool {
     return { ranking, fallback: ranking.length > 0 ? undefined : having('not-judged', 'regresses', 'still-fails')[0] };
   }
 
+  #contextFor(runner: CandidateRunner): TrialContext {
+    return { runner, reproduction: this.#reproduction?.check.reproduces ? this.#reproduction : undefined };
+  }
+
+  /** After `judge`: checks a test that `patch` adds to the selected candidate. `root` holds ROOT's files. */
+  async checkTest(runner: CandidateRunner, root: string, patch: string): Promise<RegressionCheck | undefined> {
+    const [best] = this.#standings().ranking;
+    return best && checkRegressionTest(this.#contextFor(runner), best, root, patch);
+  }
+
   async judge(runner: CandidateRunner): Promise<void> {
     const { reproduction: test, issue, extraTests, finalists } = this.checks;
     this.#reproduction = test && (await runner.reproduction(test, issue));
-    const context = { runner, reproduction: this.#reproduction?.check.reproduces ? this.#reproduction : undefined };
+    const context = this.#contextFor(runner);
     const needsScreening = (trial: Trial): boolean =>
       !this.#screened.has(trial) && (!trial.isCosmetic || context.reproduction !== undefined);
     const copiesOf = (trial: Trial): number => this.#applied.filter((entry) => this.#trialFor(entry) === trial).length;

@@ -209,6 +209,22 @@ export class CandidateRunner {
     return { targets, within };
   }
 
+  /** In a variant, the tests that `edits` add or change. Where none can be told apart, all of its tests. */
+  async editedTests(
+    changes: Change[],
+    edits: Change[],
+  ): Promise<{ targets: string[] | undefined; within?: TestRequest | undefined }> {
+    const { targets, within } = await this.#memoize<NearestResult>(
+      ['edited', keyOf(changes), keyOf(edits)],
+      async () => {
+        const { build } = await this.#open({ changes }, 'finding the edited tests');
+        const { targets: own, ...files } = build.nearestTests(editsOf(edits));
+        return { ...(files.files.length > 0 && { targets: own, within: files }), hitLimit: build.buildEnv.hitLimit };
+      },
+    );
+    return { targets, within };
+  }
+
   /** The files that differ from ROOT's once the `regenerate` command has run, with their content in base 64. */
   async #afterRegenerating(changes: Change[]): Promise<{ path: string; content?: { mode: number; base64: string } }[]> {
     const { files } = await this.#memoize(['regenerate', keyOf(changes)], async () => {

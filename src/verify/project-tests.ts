@@ -76,7 +76,7 @@ interface Scope extends TestScope {
   mayNotBuild?: boolean;
 }
 
-async function runAndCompare(
+export async function runAndCompare(
   context: TrialContext,
   variant: Variant,
   { targets, within, mayNotBuild }: Scope,

@@ -16,6 +16,8 @@ export interface SelectionRequest extends Checks {
   candidates: string[];
   workspaces: string[];
   choices: BuildChoices;
+  /** The selected candidate together with a regression test, as one patch. */
+  withTest?: string | undefined;
   /** When it is over, what is known by then is the result. */
   maxSeconds?: number | undefined;
 }
@@ -44,8 +46,12 @@ export async function selectPatch(place: SandboxPlace, request: SelectionRequest
     );
     const signal = AbortSignal.any([deadline, ...(place.signal ? [place.signal] : [])]);
     try {
-      await pool.judge(new CandidateRunner({ ...place, signal }, { root, candidates }, request.choices));
-      return { ...pool.selection(), checkout };
+      const runner = new CandidateRunner({ ...place, signal }, { root, candidates }, request.choices);
+      await pool.judge(runner);
+      const { withTest } = request;
+      const regressionTest =
+        withTest === undefined ? undefined : await pool.checkTest(runner, place.project.root, withTest);
+      return { ...pool.selection(), regressionTest, checkout };
     } catch (error) {
       if (place.signal?.aborted || !deadline.aborted) throw error;
       return { ...pool.selection(), checkout, timedOut: true };

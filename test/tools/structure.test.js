@@ -72,7 +72,8 @@ test('FindClass gives the class alone, with its source in both halves', async ()
   const { matches } = await server.call('FindClass', { className: 'Search' });
   assert.deepEqual(places(matches), ['engine::Search search.h:4']);
   assert.match(matches[0].source, /^class Search .*\n};$/s);
-  assert.ok((await server.text('FindClass', { className: matches[0].id })).includes(matches[0].source));
+  const text = await server.text('FindClass', { className: matches[0].id });
+  assert.ok(text.replace(/^\d+\t/gm, '').includes(matches[0].source));
 });
 
 test('a vendored copy is marked, and comes last', async () => {

@@ -72,9 +72,6 @@ export function traceable({ command, files }: Test, alarm?: number): Test {
   const byName = (script: string): string => script.replace(SYSTEM_COMPILER, '');
   return {
     command: (alarm === undefined ? '' : `export CPPMEND_ALARM=${alarm}; `) + byName(command),
-    files: files.map(({ path, content }) => ({
-      path,
-      content: isScript(path) ? byName(content) : content,
-    })),
+    files: files.map((file) => (isScript(file.path) ? { ...file, content: byName(file.content) } : file)),
   };
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { UserError } from '../../config/errors.js';
 import type { Supervision } from '../../config/progress.js';
 import type { Test } from '../../config/selection.js';
 import type { Outcome, Sandbox } from '../../sandbox/sandbox.js';
@@ -47,15 +48,17 @@ async function withTestFiles<T>(
   test: Test,
   work: () => Promise<T>,
 ): Promise<T> {
-  const files = test.files.map(({ path: given, content }) => {
+  const files = test.files.map(({ path: given, content, append }) => {
     const path = resolveInside(sourceFolder, given);
-    return { path, content, old: readInside(sourceFolder, path), mode: entryAt(posix.join(sourceFolder, path))?.mode };
+    const [old, mode] = [readInside(sourceFolder, path), entryAt(posix.join(sourceFolder, path))?.mode];
+    if (!append) return { path, old, mode, bytes: content, newMode: content.startsWith('#!') ? 0o755 : 0o644 };
+    if (!old)
+      throw new UserError(`There is no ${path} to append to.`, 'Name a file of the project, or leave `append` out.');
+    return { path, old, mode, bytes: Buffer.concat([old, Buffer.from(`\n${content}`)]), newMode: mode };
   });
   const removers = [additionsRemover(sourceFolder, Infinity), additionsRemover(buildFolder, 1)];
   try {
-    for (const { path, content } of files) {
-      writeInside(sourceFolder, path, content, content.startsWith('#!') ? 0o755 : 0o644);
-    }
+    for (const { path, bytes, newMode } of files) writeInside(sourceFolder, path, bytes, newMode);
     return await work();
   } finally {
     for (const removeAdditions of removers) removeAdditions();

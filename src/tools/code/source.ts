@@ -10,7 +10,11 @@ const MATCHES_WITH_SOURCE = 3;
 /** The first match is most often the one that is meant, so the others get less room. */
 const FIRST_CHARACTERS = 4000;
 const LATER_CHARACTERS = 1500;
+/** A function that is the only match would be read to its end next anyway. */
+const LONE_FUNCTION_CHARACTERS = 12_000;
+const REST = '… ReadCode has the rest';
 const MEMBER_CHARACTERS = 160;
+const NUMBER_CHARACTERS = 4;
 const HEAD_LINES = 8;
 
 const linesByHash = new LRUCache<string, string[]>({
@@ -35,6 +39,7 @@ export function linesOf(view: TreeView, file: string): readonly string[] {
 
 export const sourcedSchema = symbolSchema.extend({
   source: z.string().optional().describe('On the first few matches. A long one ends in a line that says what is left'),
+  sourceLine: z.int().optional().describe('The number of the first line of `source`. The text numbers every line'),
   outline: z.string().optional().describe('In place of the source of a long class: a member on each line'),
 });
 
@@ -42,7 +47,7 @@ type Sourced = z.output<typeof sourcedSchema>;
 
 function leading(lines: readonly string[], characters: number): readonly string[] {
   let used = 0;
-  const end = lines.findIndex((line) => (used += JSON.stringify(line).length) > characters);
+  const end = lines.findIndex((line) => (used += JSON.stringify(line).length + NUMBER_CHARACTERS) > characters);
   return end < 0 ? lines : lines.slice(0, end);
 }
 
@@ -57,14 +62,21 @@ function outlineOf({ view, semantics }: Code, symbol: CodeSymbol, characters: nu
   return [...shown, ...(left > 0 ? [`… ${left} more members: GetFileOutline lists them all`] : [])].join('\n');
 }
 
-function sourceOf(code: Code, symbol: CodeSymbol, characters: number): Pick<Sourced, 'source' | 'outline'> {
+function sourceOf(
+  code: Code,
+  symbol: CodeSymbol,
+  characters: number,
+): Pick<Sourced, 'source' | 'sourceLine' | 'outline'> {
   const { file, startLine, endLine } = symbol;
   const lines = linesOf(code.view, file).slice(startLine - 1, endLine);
   const shown = leading(lines, characters);
-  if (shown.length === lines.length) return { source: lines.join('\n') };
+  if (shown.length === lines.length) return { source: lines.join('\n'), sourceLine: startLine };
   const outline = symbol.signature === undefined ? outlineOf(code, symbol, characters) : undefined;
   if (outline !== undefined) return { outline };
-  return { source: [...shown, `… ReadCode has the rest: lines ${startLine + shown.length}-${endLine}`].join('\n') };
+  return {
+    source: [...shown, `${REST}: lines ${startLine + shown.length}-${endLine}`].join('\n'),
+    sourceLine: startLine,
+  };
 }
 
 /** The template arguments after a class's name, which tell its specializations apart. */
@@ -81,17 +93,22 @@ function specializationOf(view: TreeView, { qualifiedName, file, line }: CodeSym
 }
 
 /** The match at `index` of a page, with its source or an outline if it is among the very first. */
-export function showSourced(code: Code, symbol: CodeSymbol, window: Window, index: number): Sourced {
+export function showSourced(code: Code, symbol: CodeSymbol, window: Window, index: number, isLone = false): Sourced {
   const rank = window.start + index;
   const specialization = symbol.signature === undefined && specializationOf(code.view, symbol);
   const shown: ShownSymbol = { ...showSymbol(symbol, code.view), ...(specialization && { specialization }) };
   // A generated copy comes after its source, and would say the same again.
   if (rank >= (shown.origin === 'generated' ? 1 : MATCHES_WITH_SOURCE)) return shown;
-  return { ...shown, ...sourceOf(code, symbol, rank === 0 ? FIRST_CHARACTERS : LATER_CHARACTERS) };
+  const first = isLone ? LONE_FUNCTION_CHARACTERS : FIRST_CHARACTERS;
+  return { ...shown, ...sourceOf(code, symbol, rank === 0 ? first : LATER_CHARACTERS) };
 }
 
 export function sourcedLines(match: Sourced, remark?: string): string[] {
-  const body = match.source ?? match.outline;
+  const { source, sourceLine = 1, outline } = match;
+  const numbered = source
+    ?.split('\n')
+    .map((line, at) => (line.startsWith(REST) ? line : `${sourceLine + at}\t${line}`));
+  const body = numbered?.join('\n') ?? outline;
   return [symbolLine(match), ...(remark ? [`  ${remark}`] : []), ...(body === undefined ? [] : [body, ''])];
 }
 
