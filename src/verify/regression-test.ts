@@ -76,7 +76,7 @@ function mended(before: SuiteResult, { run: { tests } }: SuiteResult): string[] 
 
 async function check(context: TrialContext, fix: Trial, root: string, patch: string): Promise<RegressionCheck> {
   const { runner } = context;
-  const whole = planPatch(root, patch).changes;
+  const whole = (await planPatch(root, patch)).changes;
   const added = changesBeyond(fix.changes, whole);
   // A fix that corrects what an old test expects has its regression test already.
   const tests =
@@ -94,7 +94,7 @@ async function check(context: TrialContext, fix: Trial, root: string, patch: str
   if (lost.length > 0) return refusal(`With the fix and the test, these tests don't pass:\n${failuresText(lost)}`);
 
   runner.subject = 'The test without the fix';
-  const withoutFix = planPatch(root, diffOf(tests)).changes;
+  const withoutFix = (await planPatch(root, diffOf(tests))).changes;
   const before = await runAndCompare(context, { changes: withoutFix }, own);
   if (before.buildError === undefined) {
     const names = mended(before, after);
