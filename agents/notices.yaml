@@ -2,14 +2,22 @@
 
 # Descriptions of the tools that the orchestrator answers itself.
 SubmitReproduction: >-
-  Ends your work. `files` are written into a clean copy of the repository and `command` runs at its top. It must fail
-  now, for the issue's reason, and exit 0 once the issue is fixed. `summary` says what is expected and what happens.
-  Give `standard` or `options`, as in RunTests, only where the project's usual build leaves the faulty code out.
+  Ends your work with a test that fails now, for the issue's reason, and exits 0 once the issue is fixed. To submit the
+  test that you last gave to TraceReproduction, leave out `files` and `command`. The test is checked again, and is sent
+  back if it is no reproduction.
 SubmitLocations: Ends your work, with the functions or classes that the fix must change or needs to see, likeliest first.
 SubmitPatch: Ends your work; your edits are the patch. `summary` gives the cause, the change, and why any test's expectation changed.
 SubmitTests: Ends your work, with tests that exit 0 on a right fix. The list may be empty.
 SubmitVote: Ends your work, with the number of the best candidate as it was shown, and why it beats the others.
-RunReproduction: Runs the reproduction on your edits.
+SubmitPullRequest: >-
+  Ends your work with the commit message. Your edits are the regression test: they are built and run with and without the
+  fix, and are sent back unless a test fails without it and passes with it.
+GiveUp: Ends your work with no result. Use it when the task can't be done here, rather than submit something that you believe is wrong.
+RunReproduction: Runs the reproduction on your edits, and shows what it prints.
+RankByTrace: >-
+  Lists the functions that the reproduction executes on the unpatched code, the most suspect first. It builds the project
+  again with coverage, which can take minutes, so ask only when reading the code has not led you to the fault.
+Workspace: Shows the diff of your edits so far (`diff`), or makes a file that a command created part of that diff (`add`).
 
 # Edit formats.
 search-replace: |
@@ -40,14 +48,14 @@ edit-file: |
 
 # The loop.
 accepted: Accepted.
-after-submit: Not run, because you had already submitted.
+after-submit: Not run, because you had already submitted or given up.
 cut-off: Your reply hit the limit on its length and was not acted on. Send a shorter one, such as one edit at a time.
 empty-reply: (no reply)
 few-turns: '[{{left}} turns are left. Finish what you are doing, and call {{submit}}.]'
 last-turn: '[The next turn is your last. Call {{submit}} in it.]'
 left-out: '[{{characters}} characters are left out here.]'
 masked: '[This old output is hidden to save room. Make the call again if you still need it.]'
-no-call: Nobody reads plain replies. Go on with a tool call, or call {{submit}} if you have finished.
+no-call: Nobody reads plain replies. Go on with a tool call, or call {{submit}} if you have finished{{#mayGiveUp}}, or GiveUp if you can't{{/mayGiveUp}}.
 not-json: The arguments of {{name}} are not a JSON object. Send the call again, with quotes and newlines in strings escaped.
 repeating: '[You have made these very calls before, and nothing has changed since. Try something else, or call {{submit}}.]'
 unknown-tool: 'There is no tool "{{name}}". The tools are: {{tools}}.'
@@ -57,9 +65,15 @@ wrong-arguments: 'Wrong arguments for {{name}}: {{faults}}.'
 no-reproduction: |
   Not accepted. {{reason}}
   {{output}}
+nothing-tried: 'Not accepted: give `files` and `command`, since you have tried no test with TraceReproduction.'
+no-regression-test: |
+  Not accepted. {{reason}}
+
+  Mend the test and submit again. If no test of this bug can work in this project's suite, submit with `noTest`.
+formatted: Your changed lines were reformatted with the project's .clang-format, so read them again before you edit them.
 no-such-place: 'Not accepted: {{file}}:{{line}} could not be read. {{text}}'
 no-such-candidate: 'Not accepted: the numbers run from 0 to {{last}}.'
-no-op: Not accepted, because your edits change no code. Make the fix with ApplyPatch, or submit again to give up.
+no-op: Not accepted, because your edits change no code. Make the fix with ApplyPatch, or call GiveUp.
 does-not-apply: |
   Not accepted, because the diff of your edits does not apply to the repository.
   {{reason}}
@@ -92,7 +106,28 @@ uncompiled: |
   If they compile a generated or amalgamated copy, regenerate that with the project's own script, or make the same
   edit in it. If an #if leaves the lines out, see whether the branch that is built has the fault too. If no build
   here can reach this code, submit again unchanged.
-reproduction-passes: The reproduction passes.
+
+# Results of the orchestrator's own tools.
+reproduction-passes: |
+  The reproduction passes.
+  {{output}}
 reproduction-fails: |
   The reproduction fails.
   {{output}}
+trace-ranking: |
+  {{#functions}}
+  - {{qualifiedName}}, {{file}}:{{line}}-{{endLine}}: {{evidence}}
+  {{/functions}}
+  {{^functions}}
+  The trace points to no function of the project.
+  {{/functions}}
+  {{#notes}}
+  Note: {{.}}
+  {{/notes}}
+
+# What became of an earlier candidate, by its status.
+failed-no-op: It changed no code.
+failed-does-not-apply: Its diff did not apply.
+failed-does-not-build: The project did not build with it.
+failed-still-fails: The reproduction still failed with it.
+failed-regresses: It broke tests that passed before.

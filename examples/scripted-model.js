@@ -15,6 +15,7 @@ const ROLES = {
   SubmitPatch: 'patch',
   SubmitTests: 'tests',
   SubmitVote: 'vote',
+  SubmitPullRequest: 'pullRequest',
 };
 
 /** A tool call. `input` is sent as JSON, or as it is where it is a string. */

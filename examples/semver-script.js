@@ -21,6 +21,9 @@ int main() {
 const HEAD = 'int compare_identifiers(std::string_view a, std::string_view b) {\n';
 const BY_LENGTH = '  if (a.size() != b.size()) return a.size() < b.size() ? -1 : 1;\n';
 
+const OLD_CHECK = '    CHECK(before("1.9.0", "1.10.0"));\n';
+const NEW_CHECKS = '    CHECK(before("2.0.0-rc.9", "2.0.0-rc.10"));\n    CHECK(before("1.0.0-9", "1.0.0-1a"));\n';
+
 const edit = (search, replace) => call('ApplyPatch', { edits: [{ file: 'src/compare.cpp', search, replace }] });
 
 const withIsNumber = (lines) => `bool is_number(std::string_view identifier) {
@@ -88,4 +91,17 @@ export default {
     ],
   ],
   vote: [[voteFor('is_number(a) != is_number(b)', 'It also puts numbers before names, as the issue asks.')]],
+  pullRequest: [
+    [
+      [
+        call('ApplyPatch', {
+          edits: [{ file: 'test/version_test.cpp', search: OLD_CHECK, replace: OLD_CHECK + NEW_CHECKS }],
+        }),
+        call('SubmitPullRequest', {
+          subject: 'Compare numeric pre-release identifiers as numbers',
+          body: 'Every identifier was compared as text, so rc.10 came before rc.9.\nCompare numbers by value, and put them before all other identifiers.',
+        }),
+      ],
+    ],
+  ],
 };

@@ -16,6 +16,7 @@ await build({
   target: 'node20',
 });
 cpSync('src/toolchain/scripts', 'dist/toolchain/scripts', { recursive: true });
+copyFileSync('src/repair/export/run.sh', 'dist/repair/export/run.sh');
 await bundleTransformers();
 writeNotices(await bundlePrograms());
 chmodSync('dist/cli/main.js', 0o755);

@@ -5,10 +5,12 @@ import { digest } from '../config/digest.js';
 import { describeError } from '../config/errors.js';
 import { realPath } from '../config/file-system.js';
 import { homeFolder, rootFolder } from '../config/places.js';
-import { repairOptions } from '../repair/options.js';
+import { loadSettings } from '../config/settings.js';
+import { type RepairOptions, repairOptions } from '../repair/options.js';
 import type { Spend as RunSpend } from '../repair/record/trajectory.js';
 import { repairIssue } from '../repair/run.js';
 import { withLock } from '../config/locks.js';
+import { ensureImage } from '../sandbox/backends/choose.js';
 import { removeInside } from '../workspace/removal.js';
 import { checkOut } from './checkout.js';
 import { batchIssue } from './issues.js';
@@ -28,34 +30,56 @@ const totalOf = ({ turns, tokens, cost }: RunSpend): Omit<TotalSpend, 'minutes'>
   cost,
 });
 
+/** A task as `fix` takes it. An image that the issue names comes before the batch's. */
+const sandboxOf = ({ issue, options }: Task): RepairOptions['sandbox'] => ({
+  ...options.sandbox,
+  image: issue.image ?? options.sandbox.image,
+});
+
+/**
+ * Lends `work` a new checkout of a task's base, after pulling its image. The checkout and its builds go when the work
+ * has ended, but an interrupted one keeps them. `key` tells it from other checkouts.
+ */
+export function withCheckout<T>(
+  given: Task,
+  { key, clones, signal }: { key: string; clones: string | undefined; signal: AbortSignal },
+  work: (root: string, sandbox: RepairOptions['sandbox']) => Promise<T>,
+): Promise<T> {
+  mkdirSync(join(homeFolder(), 'checkouts'), { recursive: true });
+  const home = realPath(homeFolder());
+  const checkout = `checkouts/${digest(key)}`;
+  const root = join(home, checkout);
+  return withLock(`${root}.lock`, 'exclusive', { signal }, async () => {
+    try {
+      if (given.issue.image) await ensureImage(loadSettings(sandboxOf(given)).sandbox, signal);
+      removeInside(home, checkout);
+      await checkOut(given.issue, root, clones, signal);
+      return await work(root, sandboxOf(given));
+    } finally {
+      if (!signal.aborted)
+        for (const path of [checkout, relative(homeFolder(), rootFolder(root))]) removeInside(home, path);
+    }
+  });
+}
+
 /** Attempts on this machine. One that was interrupted keeps its workspaces, and goes on with them. */
 export function attemptHere(clones: string | undefined): Attempt {
-  return async ({ issue, options }, out, signal) => {
-    mkdirSync(join(homeFolder(), 'checkouts'), { recursive: true });
-    const home = realPath(homeFolder());
-    const checkout = `checkouts/${digest(out)}`;
-    const root = join(home, checkout);
-    const sandbox = { ...options.sandbox, image: issue.image ?? options.sandbox.image };
+  return async (given, out, signal) => {
     let spent = NO_SPEND;
 
-    async function repair(): Promise<IssueOutcome> {
-      removeInside(home, checkout);
-      await checkOut(issue, root, clones, signal);
+    async function repair(root: string, sandbox: RepairOptions['sandbox']): Promise<IssueOutcome> {
       const result = await repairIssue(
-        { ...options, sandbox, issue: issue.text, root, out, resume: true },
+        { ...given.options, sandbox, issue: given.issue.text, root, out, resume: true },
         { signal, onEvent: ({ spend }) => (spent = { ...totalOf(spend), minutes: 0 }) },
       );
       const { verdict, patch, seconds, stopped } = result;
-      const ended = { ...totalOf(result), minutes: seconds / 60 };
-      return { ...ended, verdict, patch, cutShort: stopped !== undefined };
+      return { ...totalOf(result), minutes: seconds / 60, verdict, patch, cutShort: stopped !== undefined };
     }
 
-    return withLock(`${root}.lock`, 'exclusive', { signal }, async () => {
-      const ended = await repair().catch((error: unknown) => failure(describeError(error), spent));
-      signal.throwIfAborted();
-      removeInside(home, checkout);
-      removeInside(home, relative(homeFolder(), rootFolder(root)));
-      return ended;
-    });
+    const ended = await withCheckout(given, { key: out, clones, signal }, repair).catch((error: unknown) =>
+      failure(describeError(error), spent),
+    );
+    signal.throwIfAborted();
+    return ended;
   };
 }

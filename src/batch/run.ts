@@ -23,7 +23,11 @@ export interface Batch {
   onOutcome: (id: string, outcome: IssueOutcome) => void;
 }
 
-function taskOf(listed: ListedIssue, { options, images }: Batch, budget: RepairOptions['budget']): Task {
+export function taskOf(
+  listed: ListedIssue,
+  { options, images }: Pick<Batch, 'options' | 'images'>,
+  budget = options.budget,
+): Task {
   const { image, ...issue } = batchIssue.parse(listed);
   return { issue: images ? { ...issue, image } : issue, options: { ...options, budget } };
 }

@@ -15,22 +15,36 @@ interface Flags extends RepairFlags {
   redis?: string;
   clones?: string;
   images?: boolean;
+  dryRun?: boolean;
   json?: boolean;
 }
 
 const LOCAL_JOBS = 2;
 const QUEUED_JOBS = 64;
 
+async function checkOnly(files: string[], flags: Flags): Promise<void> {
+  const { readIssues } = await import('../batch/issues.js');
+  const { describeReadiness, dryRun } = await import('../batch/dry-run.js');
+  const { issues, badLines } = readIssues(files);
+  const { images = false, jobs = LOCAL_JOBS, clones } = flags;
+  const batch = { issues, options: repairOptionsOf(flags), images, jobs, clones };
+  const checked = await supervised((supervision) => dryRun(batch, supervision));
+  print(flags.json, { issues: checked, badLines }, describeReadiness(checked, badLines));
+  if (badLines.length > 0 || checked.some(({ ready }) => !ready)) process.exitCode = 1;
+}
+
 async function run(files: string[], flags: Flags): Promise<void> {
   const { readIssues } = await import('../batch/issues.js');
   const { BatchRecord } = await import('../batch/record.js');
   const { runBatch } = await import('../batch/run.js');
   const { describeOutcome, describeSummary } = await import('../batch/summary.js');
+  const { budgetText } = await import('./fix-display.js');
   const options = repairOptionsOf(flags);
   const input = readIssues(files);
 
   async function finish(attemptFor: (batchId: string) => Batch['attempt'], jobs: number): Promise<void> {
     const record = new BatchRecord(flags.out, options);
+    notice(`Budget of each issue: ${budgetText(options.budget)}`);
     const batch: Batch = {
       ...input,
       record,
@@ -68,7 +82,8 @@ export default function register(program: Command): void {
     .option('--total-tokens <n>', "the whole batch's budget of tokens", positiveInteger)
     .option('--redis <url>', 'hand the issues to workers through this Redis')
     .option(...CLONES_FLAG)
-    .option('--images', 'run each issue in the container image that its record names')
+    .option('--images', 'run each issue in the container image that its record names, pulled if need be')
+    .option('--dry-run', "check each issue's image, checkout and build on this machine, and ask no model")
     .option('--json', 'print the summary as JSON')
-    .action(run);
+    .action((files: string[], flags: Flags) => (flags.dryRun ? checkOnly : run)(files, flags));
 }

@@ -1,20 +1,18 @@
 import { join } from 'node:path';
 import { stripVTControlCharacters, styleText } from 'node:util';
 import { count } from '../config/text.js';
-import type { RepairEvent, Stage } from '../repair/events.js';
-import { costText, type Spend, tokensText } from '../repair/record/trajectory.js';
+import type { RepairEvent } from '../repair/events.js';
+import type { RepairOptions } from '../repair/options.js';
+import { STAGE_TITLES } from '../repair/record/findings.js';
+import { costText, secondsSince, type Spend, tokensText } from '../repair/record/trajectory.js';
 import { durationText, evidenceOf, headline } from '../repair/report/evidence.js';
 import type { RepairResult } from '../repair/run.js';
-
-const STAGES: Record<Stage, string> = {
-  reproduce: 'Reproduce',
-  localize: 'Localize',
-  generate: 'Generate',
-  select: 'Select',
-};
+import { notice } from './terminal.js';
 
 const COLOURS = { verified: 'green', 'needs-review': 'yellow', unverified: 'yellow', none: 'red' } as const;
 const FINDING_CHARACTERS = 160;
+/** Where there is no terminal to redraw a line on, the activity is printed after this much silence. */
+const QUIET_SECONDS = 30;
 const CLEAR_LINE = '\r\x1b[K';
 
 /** Models and code wrote much of what is shown, and must not drive the terminal. */
@@ -28,16 +26,28 @@ const painter =
 const spendText = ({ turns, tokens, cost }: Spend): string =>
   `${count(turns, 'turn')}, ${tokensText(tokens.input + tokens.output)} tokens, ${costText(cost)}`;
 
+export function budgetText({ cost, minutes, turns, tokens }: RepairOptions['budget']): string {
+  const limits = [
+    cost && `${costText(cost)} (--max-cost)`,
+    minutes && `${count(minutes, 'minute')} (--max-minutes)`,
+    turns && `${count(turns, 'turn')} (--max-turns)`,
+    tokens && `${tokensText(tokens)} tokens (--max-tokens)`,
+  ].filter(Boolean);
+  return limits.join(', ') || "none beyond each role's turns";
+}
+
 function lineOf(event: RepairEvent): string | undefined {
   const paint = painter(process.stderr);
   switch (event.type) {
     case 'start':
-      return `${event.resumed ? 'Resuming the run in' : 'Recording the run in'} ${event.out}`;
+      return `${event.resumed ? 'Resuming the run in' : 'Recording the run in'} ${event.out}\nBudget: ${budgetText(event.budget)}`;
     case 'stage':
       return (
-        paint('bold', STAGES[event.stage]) +
+        paint('bold', STAGE_TITLES[event.stage]) +
         (event.spend.turns ? paint('dim', `  (so far ${spendText(event.spend)})`) : '')
       );
+    case 'stage-end':
+      return event.seconds < 1 ? undefined : paint('dim', `  Took ${durationText(event.seconds)}`);
     case 'finding':
       return `  ${inert(headline(event.message, FINDING_CHARACTERS))}`;
     case 'warning':
@@ -47,19 +57,38 @@ function lineOf(event: RepairEvent): string | undefined {
   }
 }
 
-/** Prints a line for each stage and finding. A terminal also gets a last line with what is going on, and the spend. */
-export function showEvent(event: RepairEvent): void {
-  const { stderr } = process;
-  const line = lineOf(event);
-  clearActivity();
-  if (line !== undefined) stderr.write(`${line}\n`);
-  if (event.type !== 'activity' || !stderr.isTTY) return;
-  const activity = headline(`${spendText(event.spend)} | ${inert(event.message)}`, (stderr.columns || 80) - 3);
-  stderr.write(painter(stderr)('dim', `  ${activity}`));
-}
+/** Prints a line for each stage and finding, and keeps telling what is going on and how long the stage has run. */
+export class ProgressDisplay {
+  readonly #ticker = setInterval(() => this.#showActivity(), 1000).unref();
+  #activity = '';
+  #stageBegan = performance.now();
+  #lastPrinted = performance.now();
 
-export function clearActivity(): void {
-  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+  show(event: RepairEvent): void {
+    if (event.type === 'stage') this.#stageBegan = performance.now();
+    if (event.type === 'activity') this.#activity = `${spendText(event.spend)} | ${inert(event.message)}`;
+    const line = lineOf(event);
+    if (line !== undefined) this.#print(line);
+    else if (process.stderr.isTTY) this.#showActivity();
+  }
+
+  close(): void {
+    clearInterval(this.#ticker);
+    if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+  }
+
+  #print(line: string): void {
+    notice(line);
+    this.#lastPrinted = performance.now();
+  }
+
+  #showActivity(): void {
+    const { stderr } = process;
+    const width = stderr.isTTY ? (stderr.columns || 80) - 3 : FINDING_CHARACTERS;
+    const line = `  ${headline(`${durationText(secondsSince(this.#stageBegan))} | ${this.#activity}`, width)}`;
+    if (stderr.isTTY) stderr.write(CLEAR_LINE + painter(stderr)('dim', line));
+    else if (secondsSince(this.#lastPrinted) >= QUIET_SECONDS) this.#print(line);
+  }
 }
 
 export function resultText(result: RepairResult): string {
@@ -87,6 +116,7 @@ export function resultText(result: RepairResult): string {
     '',
     `Spent:  ${spendText(result)}, ${durationText(result.seconds)}`,
     ...(patch ? [`Patch:  ${join(out, 'patch.diff')}`] : []),
+    ...(result.pullRequest ? [`Commit: ${join(out, 'pull-request.patch')} (for git am)`] : []),
     `Report: ${join(out, 'report.html')}`,
     ...(result.stopped ? ['To go on, run the same command with --resume, and a larger budget if one is spent.'] : []),
   ].join('\n');

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { UserError } from '../config/errors.js';
+import type { RepairRequest } from '../repair/options.js';
 import { checkRoot } from '../tools/project.js';
 import { readIssue } from './issue.js';
 import { type RepairFlags, repairOptionsOf, withRepairFlags } from './repair-flags.js';
@@ -10,23 +11,33 @@ interface Flags extends RepairFlags {
   out?: string;
   resume?: boolean;
   apply?: boolean;
+  applyTest?: boolean;
   json?: boolean;
 }
 
 const EXIT_CODES = { verified: 0, 'needs-review': 3, unverified: 3, none: 4 };
 
+/** The user, as git knows them in this repository. */
+async function authorIn(root: string): Promise<RepairRequest['author']> {
+  const { git } = await import('../workspace/git.js');
+  const [name, email] = await Promise.all(['user.name', 'user.email'].map((key) => git(root, ['config', key])));
+  return name && email && /^[^\s<>]+$/.test(email) ? { name, email } : undefined;
+}
+
 async function fix(source: string, flags: Flags): Promise<void> {
-  const { out, resume, apply } = flags;
+  const { out, resume, apply, applyTest } = flags;
   const root = checkRoot(flags.root);
-  const request = { ...repairOptionsOf(flags), issue: await readIssue(source), root, out, resume, apply };
+  const [issue, author] = [await readIssue(source), await authorIn(root)];
+  const request = { ...repairOptionsOf(flags), issue, root, out, resume, apply, applyTest, author };
   const { repairIssue } = await import('../repair/run.js');
-  const { clearActivity, resultText, showEvent } = await import('./fix-display.js');
+  const { ProgressDisplay, resultText } = await import('./fix-display.js');
   const signal = interruption();
-  const result = await repairIssue(request, { signal, onEvent: showEvent })
+  const display = new ProgressDisplay();
+  const result = await repairIssue(request, { signal, onEvent: (event) => display.show(event) })
     .catch((error: unknown) => {
       throw signal.aborted ? new UserError('Interrupted.', 'Run the same command with --resume to go on.') : error;
     })
-    .finally(clearActivity);
+    .finally(() => display.close());
   print(flags.json, result, resultText(result));
   process.exitCode = EXIT_CODES[result.verdict];
 }
@@ -34,11 +45,12 @@ async function fix(source: string, flags: Flags): Promise<void> {
 export default function register(program: Command): void {
   const command = program
     .command('fix')
-    .description('reproduce an issue, write patches and select one')
+    .description('reproduce an issue, write patches, select one, and make it a pull request')
     .argument('<issue>', "a file, - for stdin, or a GitHub issue's URL")
     .option('--root <folder>', 'the repository', '.')
     .option('--out <folder>', 'where the patch, the report and the records go (default: under CPPMEND_HOME)')
     .option('--apply', 'apply a verified patch to the repository')
+    .option('--apply-test', 'apply a verified patch together with its regression test')
     .option('--resume', 'go on with the run in --out, or with the latest on this issue')
     .option('--json', 'print the result as JSON');
   withRepairFlags(command)

@@ -10,7 +10,8 @@ import { decodeText } from './text.js';
 /** The `_meta` key by which a `tools/list` request asks for each tool's details, and under which it gets them. */
 export const DETAILS_KEY = 'cppmend/details';
 
-export type RoleName = 'reproducer' | 'localizer' | 'patch' | 'one-shot' | 'selector' | 'procedure';
+export type RoleName =
+  'reproducer' | 'localizer' | 'patch' | 'one-shot' | 'shell' | 'selector' | 'pull-request' | 'procedure';
 
 const frontMatter = z.object({
   title: z.string(),
@@ -51,6 +52,14 @@ export function notice(name: string, values: object = {}): string {
   const template = notices[name];
   if (template === undefined) throw new UserError(`agents/notices.yaml has no "${name}".`, 'Put it back.');
   return fill(template, values);
+}
+
+let meanings: Record<string, Record<string, string>> | undefined;
+
+/** What `agents/arguments.yaml` says of a tool's argument. */
+export function argumentMeaning(tool: string, argument: string): string | undefined {
+  meanings ??= z.record(z.string(), z.record(z.string(), z.string())).parse(parse(agentFile('arguments.yaml')));
+  return meanings[tool]?.[argument] ?? meanings.any?.[argument];
 }
 
 /** Keeps the start and the end of a text that is too long for a prompt. */

@@ -1,11 +1,12 @@
+import type { RepairOptions } from './options.js';
+import type { Stage } from './record/findings.js';
 import type { Spend } from './record/trajectory.js';
-
-export type Stage = 'reproduce' | 'localize' | 'generate' | 'select';
 
 export type RunEvent =
   /** The run has its folder. */
-  | { type: 'start'; out: string; resumed: boolean }
+  | { type: 'start'; out: string; resumed: boolean; budget: RepairOptions['budget'] }
   | { type: 'stage'; stage: Stage }
+  | { type: 'stage-end'; stage: Stage; seconds: number }
   /** What is going on now. The next one replaces it. */
   | { type: 'activity'; message: string }
   /** What a stage found, or what became of a candidate. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const PRESET_NAMES = ['default', 'infcode', 'cortexa'] as const;
+export const PRESET_NAMES = ['default', 'infcode', 'cortexa', 'shell'] as const;
 
 /** How to repair, as plain JSON that holds no key and no path, so that it can travel through a queue. */
 export const repairOptions = z.object({
@@ -21,6 +21,8 @@ export const repairOptions = z.object({
   }),
   /** The parts that are switched on. */
   parts: z.object({ intent: z.boolean(), structure: z.boolean(), reproducer: z.boolean(), selector: z.boolean() }),
+  /** False where no model is to write a regression test and a commit message for the patch. */
+  regressionTest: z.boolean().optional(),
   sandbox: z.object({
     unconfined: z.boolean().optional(),
     allowPrepareNetwork: z.boolean().optional(),
@@ -40,4 +42,8 @@ export interface RepairRequest extends RepairOptions {
   resume?: boolean;
   /** Applies a `verified` patch to the root. */
   apply?: boolean;
+  /** Applies its regression test with it. */
+  applyTest?: boolean;
+  /** Whose commit the pull request is. */
+  author?: { name: string; email: string } | undefined;
 }

@@ -2,6 +2,8 @@ import type { Model } from '../config/models/providers.js';
 import type { Supervision } from '../config/progress.js';
 import type { RunEvent } from './events.js';
 import type { RepairRequest } from './options.js';
+import type { Stage } from './record/findings.js';
+import { secondsSince } from './record/trajectory.js';
 import type { RunRecord } from './record/record.js';
 import type { Connection } from './server/connection.js';
 
@@ -22,6 +24,15 @@ export interface RunContext {
   stopped?: string;
   /** Set where a model's failure is why. */
   failure?: Error;
+}
+
+/** Runs a stage, and shows and records how long it took. */
+export async function inStage<T>(run: RunContext, stage: Stage, work: () => Promise<T>): Promise<T> {
+  const began = performance.now();
+  run.emit({ type: 'stage', stage });
+  const result = await work().finally(() => run.record.addStageSeconds(stage, secondsSince(began)));
+  run.emit({ type: 'stage-end', stage, seconds: secondsSince(began) });
+  return result;
 }
 
 /** The models take candidates and ballots in turn. */

@@ -7,21 +7,21 @@ import { costOf } from '../config/models/catalogue.js';
 import { type Model, openModels } from '../config/models/providers.js';
 import type { Progress } from '../config/progress.js';
 import { loadSettings } from '../config/settings.js';
-import { secondsLeft, withinTimeBudget } from './agent/budget.js';
-import type { RunEvent, RepairEvent } from './events.js';
+import { secondsLeft } from './agent/budget.js';
+import type { RepairEvent, RunEvent } from './events.js';
+import { mailboxOf, withoutTest } from './export/mailbox.js';
+import { writeReproduction } from './export/reproduction.js';
 import type { RepairOptions, RepairRequest } from './options.js';
+import { runStages } from './pipeline.js';
+import { withPresetParts } from './presets.js';
 import { claimRunFolder, makeRunFolder } from './record/folder.js';
 import { RunRecord } from './record/record.js';
-import { type RunResult, resultOf, resultSchema, writeReproduction } from './record/result.js';
+import { resultSchema, type RunResult } from './record/result.js';
 import { spendOf } from './record/trajectory.js';
 import { reportPage } from './report/report.js';
-import { Connection, unlessToolFails } from './server/connection.js';
 import type { RunContext } from './run-context.js';
-import { generate } from './stages/generate.js';
+import { Connection, unlessToolFails } from './server/connection.js';
 import { isOutdated, judgeAgain } from './stages/judge-again.js';
-import { localize } from './stages/localize.js';
-import { findToolchain, reproduce } from './stages/reproduce.js';
-import { NO_CHOICE, select } from './stages/select.js';
 
 export interface RepairResult extends RunResult {
   /** The run's folder. */
@@ -40,43 +40,36 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const SELECTION_SHARE = 0.25;
 const MOST_JUDGEMENTS = 3;
 
-async function runStages(run: RunContext): Promise<RunResult> {
-  const toolchain = await withinTimeBudget(run, findToolchain(run));
-  const reproduction = run.request.parts.reproducer ? await reproduce(run, toolchain) : undefined;
-  // A run that stops while reproducing has not found out that there is no reproduction, so it must rank nothing yet.
-  const found = run.stopped ? undefined : await withinTimeBudget(run, localize(run, reproduction));
-  const localization = found ?? { shortlist: [], byAgent: false, ranking: [] };
-  const analysis = { toolchain, reproduction, localization };
-  const candidates = await generate(run, analysis);
-  if (run.failure && !candidates.some(({ patch }) => patch)) throw run.failure;
-  const choice = candidates.length > 0 ? await select(run, analysis, candidates) : NO_CHOICE;
-  return resultOf(run, analysis, candidates, choice);
-}
-
 /** The result of a run that has nothing left to do. */
 function finishedResult({ record, request }: RunContext): RunResult | undefined {
-  const plan = ({ models, preset, candidates, seed, parts }: RepairOptions): unknown[] => [
+  const plan = ({ models, preset, candidates, seed, parts, regressionTest = true }: RepairOptions): unknown[] => [
     models,
     preset,
     candidates,
     seed,
     parts,
+    regressionTest,
   ];
   if (!record.earlierOptions || !isDeepStrictEqual(plan(record.earlierOptions), plan(request))) return undefined;
   const result = record.read('result.json', resultSchema);
-  return result?.stopped === undefined ? result : undefined;
+  if (!result || result.stopped !== undefined) return undefined;
+  if (result.pullRequest || !result.patch) return result;
+  return { ...result, pullRequest: withoutTest(result, 'The run was made by a release that wrote none.') };
 }
 
 function publish({ record, request }: RunContext, result: RunResult): void {
   writeReproduction(record, result);
   record.write('patch.diff', result.patch);
+  if (result.pullRequest) record.write('pull-request.patch', mailboxOf(result.pullRequest, request.author));
+  else record.remove('pull-request.patch');
   record.write('report.html', reportPage(request, result, record.trajectories));
   record.writeJson('result.json', result);
 }
 
 async function apply(run: RunContext, result: RunResult): Promise<RunResult> {
-  const { server, supervision, record } = run;
-  await unlessToolFails(server.result('ApplyPatch', { patch: result.patch }, z.object({}), supervision), (message) => {
+  const { server, supervision, record, request } = run;
+  const { patch } = (request.applyTest && result.pullRequest) || result;
+  await unlessToolFails(server.result('ApplyPatch', { patch }, z.object({}), supervision), (message) => {
     throw new UserError(`The patch was not applied: ${message}`, `It is in ${record.folder}/patch.diff.`);
   });
   const applied = { ...result, applied: true };
@@ -86,21 +79,21 @@ async function apply(run: RunContext, result: RunResult): Promise<RunResult> {
 
 async function completeRun(run: RunContext): Promise<RunResult> {
   const { record, request, server, models } = run;
-  run.emit({ type: 'start', out: record.folder, resumed: record.earlierOptions !== undefined });
+  run.emit({ type: 'start', out: record.folder, resumed: record.earlierOptions !== undefined, budget: request.budget });
   const nothing = spendOf([]).tokens;
   for (const { id } of models.filter((model) => request.budget.cost !== undefined && costOf(model, nothing) === null))
     run.emit({ type: 'warning', message: `${id} has no known price, so the budget of money does not bind it.` });
   await server.open(request.root, request.sandbox);
   let result = finishedResult(run);
   if (!result) {
-    record.remove('result.json');
+    for (const file of ['result.json', 'pull-request.patch']) record.remove(file);
     try {
       result = await runStages(run);
     } finally {
       record.save();
     }
-    publish(run, result);
   }
+  publish(run, result);
   if (result.applied) {
     run.emit({
       type: 'warning',
@@ -114,7 +107,7 @@ async function completeRun(run: RunContext): Promise<RunResult> {
     result = await judgeAgain(run, result);
     publish(run, result);
   }
-  return request.apply && result.verdict === 'verified' ? apply(run, result) : result;
+  return (request.apply || request.applyTest) && result.verdict === 'verified' ? apply(run, result) : result;
 }
 
 async function runInFolder(
@@ -144,7 +137,7 @@ async function runInFolder(
 
 /** From an issue to a verdict. Throws a `UserError`, or the signal's reason; either way the run can be resumed. */
 export async function repairIssue(given: RepairRequest, observer: RepairObserver = {}): Promise<RepairResult> {
-  const request = { ...given, root: realPath(given.root), issue: checkIssueText(given.issue) };
+  const request = { ...withPresetParts(given), root: realPath(given.root), issue: checkIssueText(given.issue) };
   const models = openModels(request.models, loadSettings().models, request.baseUrl);
   const out = makeRunFolder(request);
   const release = claimRunFolder(out);

@@ -64,6 +64,7 @@ test('a finished run resumes with no model call, keeps its result, and is applie
   assert.equal(run.read('patch.diff'), storedText('finished/patch.diff'));
   assertTurnsKept('finished', run.read);
   assert.equal(run.json().applied, true);
+  assert.ok(run.read('pull-request.patch').endsWith(storedText('finished/patch.diff')));
   assert.ok(readFileSync(join(root, 'half.cpp'), 'utf8').includes(BODIES.alsoRight));
 });
 
@@ -72,8 +73,8 @@ test("a run interrupted after an edit goes on from there, with the stored settin
   const run = await storedRun(t, 'interrupted', { patch: [writes(BODIES.right)] }, env);
   const { exitCode, stderr } = await run.fix(['--resume', '--candidates', '1']);
   assert.equal(exitCode, 0, stderr);
-  assert.deepEqual(asked(run.requests), ['patch 1']);
-  assert.deepEqual([run.json().verdict, run.json().turns], ['verified', 5]);
+  assert.deepEqual(asked(run.requests), ['patch 1', 'pullRequest 0']);
+  assert.deepEqual([run.json().verdict, run.json().turns], ['verified', 6]);
   assert.equal(run.read('patch.diff'), storedJson('interrupted/trajectories/patch-0.json').diff);
   assertTurnsKept('interrupted', run.read);
 

@@ -39,6 +39,7 @@ test('a verified run stops when two candidates agree, and leaves the checkout al
         [[edit(BODIES.right), scratch], call('RunReproduction'), submit(`I saw ${key}.`)],
         writes(`${BODIES.right}  // A shift rounds down.`),
       ],
+      pullRequest: [[[edit('== 2 && half(-3) == -2', '== 2', 'test/half_test.cpp'), call('SubmitPullRequest', { subject: 'Round down', body: '' })]]],
     },
     {
       ...place,
@@ -66,7 +67,7 @@ test('a verified run stops when two candidates agree, and leaves the checkout al
   assert.match(run.read('reproduction/summary.txt'), /half\(-3\) is -1[^]*\+\+/);
 
   assert.equal(result.localization.by, 'ranking', 'the Localizer only talked');
-  assert.equal(result.localization.entities[0].qualifiedName, 'half');
+  assert.equal(result.localization.entities[0].file, 'half.cpp');
   assert.ok(run.of('patch')[0].task.includes(ISSUE) && run.of('patch')[0].task.includes('return n / 2;'));
 
   for (const { body, headers, tools } of run.requests) {
@@ -89,6 +90,7 @@ test('a verified run stops when two candidates agree, and leaves the checkout al
 
   assert.equal(git(place.root, 'status', '--porcelain', '--ignored'), '');
   assert.equal(git(place.root, 'apply', '--numstat', join(run.out, 'patch.diff')), '1\t1\thalf.cpp');
+  assert.equal(git(place.root, 'apply', '--numstat', join(run.out, 'pull-request.patch')), '1\t1\thalf.cpp\n1\t1\ttest/half_test.cpp');
   assert.match((await run.fix()).stderr, /holds a run already.*--resume/);
   t.after(() => git(place.root, 'checkout', '.'));
   const applied = JSON.parse((await run.fix(['--resume', '--apply', '--json'])).stdout);

@@ -1,7 +1,7 @@
 // How candidates are made and chosen.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { candidatePlans } from '../../dist/repair/stages/presets.js';
+import { candidatePlans } from '../../dist/repair/presets.js';
 import { ballotOrder, standings } from '../../dist/repair/stages/vote.js';
 import { call, voteFor } from '../../examples/scripted-model.js';
 import { environment } from '../support/product.js';
@@ -113,7 +113,10 @@ test('a reproduction that no candidate passes does not veto them', async (t) => 
 
 test('each part can be switched off', async (t) => {
   const run = await inProcess(t, FIXES_IT, place);
-  const result = await run.repair({ parts: { intent: false, structure: false, reproducer: false, selector: false } });
+  const result = await run.repair({
+    parts: { intent: false, structure: false, reproducer: false, selector: false },
+    regressionTest: false,
+  });
   assert.deepEqual([result.verdict, statuses(result)], ['unverified', ['valid']]);
   assert.deepEqual(run.requests, run.of('patch'));
   assert.deepEqual(run.requests[0].tools, [
@@ -123,6 +126,8 @@ test('each part can be switched off', async (t) => {
     'RunInSandbox',
     'CheckCode',
     'RunTests',
+    'Workspace',
+    'GiveUp',
     'SubmitPatch',
   ]);
   assert.doesNotMatch(JSON.stringify(run.requests[0].body.messages), /QueryCodeIntent|FindFunction|<code>/);

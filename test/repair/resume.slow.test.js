@@ -54,7 +54,7 @@ test('after Ctrl-C or kill -9 at every stage, --resume repeats no finished model
 
   const answered = run.requests.filter((request) => !cut.has(request));
   assert.equal(new Set(answered.map(({ body }) => JSON.stringify(body))).size, answered.length);
-  assert.deepEqual([cut.size, answered.length, run.json().turns], [5, 12, 12]);
+  assert.deepEqual([cut.size, answered.length, run.json().turns], [5, 13, 13]);
 
   await assert.rejects(run.repair({ issue: 'Another issue' }), /about another issue/);
   writeFileSync(join(run.out, 'run.json'), JSON.stringify({ format: 2 }));

@@ -12,7 +12,7 @@ const place = { root: halfProject(), env: environment({ settings: { models }, CP
 Object.assign(process.env, place.env);
 
 /** One Patch agent and nothing else. */
-const ALONE = { candidates: 1, parts: { reproducer: false, intent: false, structure: false } };
+const ALONE = { candidates: 1, regressionTest: false, parts: { reproducer: false, intent: false, structure: false } };
 const fixes = edit(BODIES.right);
 const print = (lines) => call('RunInSandbox', { command: `seq ${lines}` });
 const afterTheFix = (reply) => (request) => (request.turn === 0 ? fixes : reply(request));
@@ -68,7 +68,7 @@ test('a repeating model is warned, then stopped', async (t) => {
 test('a role has its turns and no more, and old output is masked in batches', async (t) => {
   const reads = ({ turn }) => (turn < 24 ? print(400 + turn) : call('SearchText', { pattern: `nothing ${turn}` }));
   const run = await inProcess(t, afterTheFix(reads), place);
-  assertKeepsThePatch(await run.repair({ ...ALONE, models: [SMALL] }));
+  assertKeepsThePatch(await run.repair({ ...ALONE, preset: 'infcode', models: [SMALL] }));
   assert.equal(run.requests.length, 50);
   assert.match(run.requests.at(-1).results.at(-1), /next turn is your last/);
   const batches = new Set(run.requests.map(({ results }) => results.filter(isMasked).length));

@@ -1,7 +1,7 @@
 // Answers the tool calls of a turn. Every call gets a result, because providers reject a history in which one has none.
 import { digest } from '../../config/digest.js';
 import { notice } from '../../config/roles.js';
-import type { Call, Trajectory, Turn } from '../record/trajectory.js';
+import { type Call, secondsSince, type Trajectory, type Turn } from '../record/trajectory.js';
 import { workspaceDiff } from '../server/workspace.js';
 import type { RunContext } from '../run-context.js';
 import { isArguments } from './history.js';
@@ -54,8 +54,11 @@ export async function answerCalls(run: RunContext, toolset: RoleToolset, caller:
   if (!turn) return;
   for (const call of turn.calls.filter(({ result }) => !result)) {
     run.emit({ type: 'activity', message: `${trajectory.name}, turn ${trajectory.turns.length}: ${call.name}` });
-    const { text, isError = false, submitted } = await resultOfCall(run, call, turn, toolset.tools, caller);
+    const began = performance.now();
+    const { text, isError = false, submitted, gaveUp } = await resultOfCall(run, call, turn, toolset.tools, caller);
     call.result = { text, isError, edits: digest(trajectory.diff) };
+    call.seconds = secondsSince(began);
+    if (gaveUp !== undefined) Object.assign(trajectory, { error: gaveUp, ending: 'gave-up' });
     if (submitted !== undefined) Object.assign(trajectory, { submitted, ending: 'submitted' });
     if (call === turn.calls.at(-1) && !trajectory.ending)
       call.result.text = [text, ...warnings(trajectory, toolset)].join('\n\n');

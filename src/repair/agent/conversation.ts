@@ -4,13 +4,14 @@ import { contextTokensOf, costOf } from '../../config/models/catalogue.js';
 import { ModelFailure } from '../../config/models/failure.js';
 import type { Model } from '../../config/models/providers.js';
 import { abridge, fill, type Role } from '../../config/roles.js';
-import type { Ending, Trajectory } from '../record/trajectory.js';
-import { removeWorkspace, restoreWorkspace, workspaceName } from '../server/workspace.js';
+import { PRESETS } from '../presets.js';
+import { type Ending, secondsSince, type Trajectory } from '../record/trajectory.js';
+import { formatWorkspace, removeWorkspace, restoreWorkspace, workspaceName } from '../server/workspace.js';
 import type { RunContext } from '../run-context.js';
 import { budgetIsSpent, spentBudget, withinTimeBudget } from './budget.js';
 import { answerCalls, repeats } from './calls.js';
 import { maskIfLong, maskMore, requestOf } from './history.js';
-import type { RoleToolset, RoleTool } from './tools.js';
+import { forModel, type RoleTool, type RoleToolset } from './tools.js';
 
 export interface RoleTask {
   /** Names the trajectory. A conversation of this name that has ended is not held again. */
@@ -21,6 +22,10 @@ export interface RoleTask {
   values: object;
   tools: RoleTool[];
   submit: RoleTool;
+  /** The diff that its workspace starts with. */
+  diff?: string;
+  /** Its edits are a candidate even if it never submits them, so they are then formatted at its end. */
+  formatsEdits?: boolean;
   /** How much of the run's budgets may be gone before this role has to make way for the next. */
   share?: number;
   /** The run does as well without it: it is not urged on, and its failures stop nothing else. */
@@ -30,12 +35,17 @@ export interface RoleTask {
 const MOST_REPEATS = 5;
 const MOST_SILENT_TURNS = 3;
 const ISSUE_CHARACTERS = 60_000;
+const PROGRESS_CHARACTERS = 200;
 
 /** How many characters one of the few long parts of a task may have, so that the conversation has room to go on. */
 export const roomFor = (model: Model): number => Math.min(ISSUE_CHARACTERS, Math.floor(contextTokensOf(model) / 2));
 
-function begin({ request }: RunContext, { name, role, model, values }: RoleTask): Trajectory {
-  const all = { ...request.parts, turns: role.turns, issue: abridge(request.issue, roomFor(model)), ...values };
+function begin({ request, server }: RunContext, { name, role, model, values, tools, diff = '' }: RoleTask): Trajectory {
+  // A template leaves out what it says of a tool with {{^lacks.Tool}}.
+  const lacks = Object.fromEntries(
+    server.tools.map((tool) => [tool.name, !tools.some(({ name }) => name === tool.name)]),
+  );
+  const all = { ...request.parts, lacks, turns: role.turns, issue: abridge(request.issue, roomFor(model)), ...values };
   return {
     name,
     role: role.name,
@@ -44,7 +54,7 @@ function begin({ request }: RunContext, { name, role, model, values }: RoleTask)
     task: fill(role.task, all),
     turns: [],
     masked: { before: 0, at: 0 },
-    diff: '',
+    diff,
   };
 }
 
@@ -60,23 +70,34 @@ function endingOf(run: RunContext, { role, share, optional }: RoleTask, trajecto
 async function takeTurn(run: RunContext, task: RoleTask, toolset: RoleToolset, trajectory: Trajectory): Promise<void> {
   const { model, optional, name } = task;
   maskIfLong(trajectory, model);
-  run.emit({ type: 'activity', message: `${name}, turn ${trajectory.turns.length + 1}: asking ${model.id}` });
+  const turn = `${name}, turn ${trajectory.turns.length + 1}`;
+  run.emit({ type: 'activity', message: `${turn}: asking ${model.id}` });
   run.asking++;
-  const reply = await ask(model, requestOf(trajectory, model, toolset), {
+  const began = performance.now();
+  const request = { ...requestOf(trajectory, model, toolset), reasoning: PRESETS[run.request.preset].reasoning };
+  let shown = 0;
+  const reply = await ask(model, request, {
     signal: run.timed.signal,
+    onReceive(characters) {
+      if (characters - shown < PROGRESS_CHARACTERS) return;
+      shown = characters;
+      run.emit({ type: 'activity', message: `${turn}: ${characters} characters received` });
+    },
     ...(optional && { retries: 2 }),
     onRetry: ({ reason }, waitMs) =>
       run.emit({ type: 'warning', message: `${reason} Trying again in ${Math.ceil(waitMs / 1000)} s.` }),
   }).finally(() => run.asking--);
-  trajectory.turns.push({ model: model.id, ...reply, cost: costOf(model, reply.tokens) });
+  if (reply.warning && !run.record.turns.some((earlier) => earlier.warning && earlier.model === model.id))
+    run.emit({ type: 'warning', message: reply.warning });
+  trajectory.turns.push({ model: model.id, ...reply, cost: costOf(model, reply.tokens), seconds: secondsSince(began) });
   run.record.save(trajectory);
-  run.emit({ type: 'activity', message: `${name}, turn ${trajectory.turns.length}` });
+  run.emit({ type: 'activity', message: turn });
 }
 
 function onFailure(run: RunContext, { optional }: RoleTask, trajectory: Trajectory, failure: ModelFailure): void {
   if (failure.kind === 'context-full' && maskMore(trajectory)) return;
   // A model that has never answered is set up wrongly, and no verdict should hide that.
-  const onlyThisRole = run.record.turns.length > 0 && ['context-full', 'rejected'].includes(failure.kind);
+  const onlyThisRole = run.record.turns.length > 0 && ['context-full', 'rejected', 'declined'].includes(failure.kind);
   if (optional || onlyThisRole) {
     trajectory.ending = failure.kind === 'context-full' ? 'context-full' : 'failed';
     trajectory.error = failure.reason;
@@ -94,7 +115,7 @@ async function proceed(
   workspace: string | undefined,
 ): Promise<void> {
   const { tools, submit, role } = task;
-  const toolset = { tools: [...tools, submit], submit: submit.name, turns: role.turns };
+  const toolset = { tools: [...tools, submit].map(forModel), submit: submit.name, turns: role.turns };
   if (workspace) await restoreWorkspace(run, workspace, trajectory.diff);
   while (true) {
     await answerCalls(run, toolset, { trajectory, workspace });
@@ -110,6 +131,8 @@ async function proceed(
       onFailure(run, task, trajectory, error);
     }
   }
+  if (workspace && task.formatsEdits && trajectory.ending !== 'submitted')
+    trajectory.diff = await formatWorkspace(run, workspace);
   run.record.save(trajectory);
 }
 

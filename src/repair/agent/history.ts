@@ -40,6 +40,7 @@ export function requestOf(
   toolset: RoleToolset,
 ): ModelRequest {
   const { tools, submit } = toolset;
+  const mayGiveUp = tools.some(({ name }) => name === 'GiveUp');
   const messages: ModelMessage[] = [{ role: 'user', content: task }];
   for (const [at, turn] of turns.entries()) {
     const voided = turn.model !== model.id || (model.provider.bindsReasoning && at < masked.at);
@@ -47,7 +48,7 @@ export function requestOf(
       { role: 'assistant', content: replyContent(turn, !voided) },
       turn.calls.length > 0
         ? { role: 'tool', content: turn.calls.map((call) => resultPart(call, at < masked.before)) }
-        : { role: 'user', content: notice(turn.cutOff ? 'cut-off' : 'no-call', { submit }) },
+        : { role: 'user', content: notice(turn.cutOff ? 'cut-off' : 'no-call', { submit, mayGiveUp }) },
     );
   }
   // The task outlasts every masking. The cache is read at the last request's end, and written at this one's.

@@ -5,12 +5,15 @@ import { notice } from '../../config/roles.js';
 import type { RepairOptions } from '../options.js';
 import type { Trajectory } from '../record/trajectory.js';
 import type { RunContext } from '../run-context.js';
+import { explainedSchema, withoutMentions } from './descriptions.js';
 
 export interface ToolResult {
   text: string;
   isError?: boolean;
   /** Set by a Submit tool that accepts, which ends the conversation. */
   submitted?: unknown;
+  /** Set by GiveUp, which ends it too. */
+  gaveUp?: string;
 }
 
 /** Where a call is made. A role with no workspace reads ROOT. */
@@ -42,6 +45,8 @@ const STRUCTURAL_TOOLS = [
   'GetInheritanceChain',
   'GetFunctionCalls',
   'FindReferences',
+  'FindDefinition',
+  'RenameSymbol',
   'GetFileOutline',
 ];
 
@@ -49,28 +54,41 @@ function isSwitchedOn(tool: string, { intent, structure }: RepairOptions['parts'
   return tool === 'QueryCodeIntent' ? intent : structure || !STRUCTURAL_TOOLS.includes(tool);
 }
 
-const without = (object: object, keys: string[]): object =>
+const without = (object: object, keys: string[]): Record<string, unknown> =>
   Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
 
 /** The server's tools of these names. `fixed` holds, by tool, further arguments that are set here and not shown. */
 export function serverTools(run: RunContext, names: string[], fixed: Record<string, object> = {}): RoleTool[] {
   const { server, request, timed } = run;
-  return server.tools
-    .filter(({ name }) => names.includes(name) && isSwitchedOn(name, request.parts))
-    .map(({ name, description, inputSchema, readOnly }) => ({
+  const offered = server.tools.filter(({ name }) => names.includes(name) && isSwitchedOn(name, request.parts));
+  const lacking = server.tools.filter((tool) => !offered.includes(tool)).map(({ name }) => name);
+  return offered.map(({ name, description, details, inputSchema, readOnly }) => {
+    const hidden = [...OUR_ARGUMENTS, ...Object.keys(fixed[name] ?? {})];
+    return {
       name,
-      description,
-      inputSchema: {
-        ...inputSchema,
-        properties: without(inputSchema.properties as object, [...OUR_ARGUMENTS, ...Object.keys(fixed[name] ?? {})]),
-      },
+      description: withoutMentions(`${description} ${details}`, lacking, hidden),
+      inputSchema: { ...inputSchema, properties: without(inputSchema.properties as object, hidden) },
       edits: !readOnly,
-      run(input, { workspace }) {
-        // Some models fill every optional argument with null.
-        const empty = Object.keys(input).filter((key) => input[key] === null);
-        return server.call(name, { ...without(input, [...OUR_ARGUMENTS, ...empty]), ...fixed[name], workspace }, timed);
-      },
-    }));
+      run: (input, { workspace }) =>
+        server.call(name, { ...without(input, OUR_ARGUMENTS), ...fixed[name], workspace }, timed),
+    };
+  });
+}
+
+/** A tool as the model gets it: with its arguments explained, and taking null for an argument that is left out. */
+export function forModel(tool: RoleTool): RoleTool {
+  return {
+    ...tool,
+    inputSchema: explainedSchema(tool),
+    run: (input, caller) =>
+      tool.run(
+        without(
+          input,
+          Object.keys(input).filter((key) => input[key] === null),
+        ),
+        caller,
+      ),
+  };
 }
 
 /** A tool that the orchestrator answers itself. Its description is the notice of its name. */
@@ -88,7 +106,7 @@ export function localTool<Input>(
   return {
     name,
     description: notice(name),
-    inputSchema: without(inputSchema, ['$schema']) as ToolDefinition['inputSchema'],
+    inputSchema: without(inputSchema, ['$schema']),
     async run(given, caller) {
       const checked = input.safeParse(given);
       if (checked.success) return run(checked.data, caller);
@@ -98,3 +116,21 @@ export function localTool<Input>(
 }
 
 export const accepted = (submitted: unknown): ToolResult => ({ text: notice('accepted'), submitted });
+
+export const giveUpTool = (): RoleTool =>
+  localTool('GiveUp', z.object({ reason: z.string() }), ({ reason }) => ({ text: notice('accepted'), gaveUp: reason }));
+
+/** The server's Workspace, with only the actions that a role may take on its own copy. */
+export function workspaceTool({ server, timed }: RunContext): RoleTool {
+  const input = z.object({
+    action: z.enum(['diff', 'add']),
+    file: z.string().optional(),
+    cursor: z.string().optional(),
+  });
+  return {
+    ...localTool('Workspace', input, (given, { workspace }) =>
+      server.call('Workspace', { ...given, workspace }, timed),
+    ),
+    edits: true,
+  };
+}

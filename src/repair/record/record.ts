@@ -18,6 +18,7 @@ const runSchema = z.object({
   /** Those that it was last started or resumed with. */
   options: repairOptions,
   seconds: z.number(),
+  stageSeconds: z.record(z.string(), z.number()).default({}),
   /** What the steps that ask no model have found. */
   findings: z.record(z.string(), z.unknown()),
 });
@@ -49,7 +50,15 @@ export class RunRecord {
     else if (redact(kept.issue) !== redact(request.issue))
       throw new UserError(`The run in ${folder} is about another issue.`, 'Give the same issue, or another --out.');
     const { root, issue } = request;
-    this.#run = { seconds: 0, findings: {}, ...kept, root, issue, options: repairOptions.parse(request) };
+    this.#run = {
+      seconds: 0,
+      stageSeconds: {},
+      findings: {},
+      ...kept,
+      root,
+      issue,
+      options: repairOptions.parse(request),
+    };
     this.#began = performance.now() - this.#run.seconds * 1000;
     this.earlierOptions = kept?.options;
   }
@@ -57,6 +66,14 @@ export class RunRecord {
   /** The whole time of the run, from before any resume too. */
   get seconds(): number {
     return Math.round(performance.now() - this.#began) / 1000;
+  }
+
+  get stageSeconds(): Record<string, number> {
+    return { ...this.#run.stageSeconds };
+  }
+
+  addStageSeconds(stage: string, seconds: number): void {
+    this.#run.stageSeconds[stage] = Math.round(((this.#run.stageSeconds[stage] ?? 0) + seconds) * 1000) / 1000;
   }
 
   /** In the order in which they began. */

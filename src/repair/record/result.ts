@@ -1,15 +1,7 @@
-import { posix } from 'node:path';
 import { z } from 'zod';
 import { selectionSchema, testSchema } from '../../config/selection.js';
-import type { RunContext } from '../run-context.js';
-import type { IssueAnalysis, Candidate } from '../stages/generate.js';
-import { entitySchema } from '../stages/localize.js';
-import { contextText } from '../stages/presets.js';
-import { reproductionSchema } from '../stages/reproduce.js';
-import type { Choice } from '../stages/select.js';
-import { ballotSchema } from '../stages/vote.js';
-import type { RunRecord } from './record.js';
-import { spendOf, spendSchema } from './trajectory.js';
+import { ballotSchema, entitySchema, pullRequestSchema, reproductionSchema, sandboxPathsSchema } from './findings.js';
+import { spendSchema } from './trajectory.js';
 
 const report = selectionSchema.shape.candidates.element;
 
@@ -26,7 +18,9 @@ export const resultSchema = spendSchema.extend({
   unconfined: z.boolean(),
   build: z.string().optional(),
   checkout: z.string().optional(),
-  reproduction: reproductionSchema.extend({ trace: z.string().optional() }).nullable(),
+  reproduction: reproductionSchema
+    .extend({ trace: z.string().optional(), sandbox: sandboxPathsSchema.optional() })
+    .nullable(),
   localization: z.object({ by: z.enum(['agent', 'ranking']), entities: z.array(entitySchema) }),
   candidates: z.array(
     report.extend({
@@ -40,41 +34,10 @@ export const resultSchema = spendSchema.extend({
   ),
   extraTests: z.array(testSchema.extend({ setAside: z.boolean(), disputed: z.boolean().optional() })),
   ballots: z.array(ballotSchema),
+  pullRequest: pullRequestSchema.optional(),
+  warnings: z.array(z.string()).default([]),
   seconds: z.number(),
+  stageSeconds: z.record(z.string(), z.number()).default({}),
 });
 
 export type RunResult = z.output<typeof resultSchema>;
-
-export function resultOf(run: RunContext, analysis: IssueAnalysis, candidates: Candidate[], choice: Choice): RunResult {
-  const { record, request, stopped } = run;
-  const { reproduction, localization } = analysis;
-  return resultSchema.parse({
-    ...choice,
-    ...spendOf(record.turns),
-    reasons: choice.gaps,
-    expectations: choice.reports[choice.selected ?? -1]?.expectations ?? [],
-    applied: false,
-    stopped,
-    unconfined: request.sandbox.unconfined ?? false,
-    reproduction: reproduction ? { ...reproduction, trace: localization.trace } : null,
-    localization: { by: localization.byAgent ? 'agent' : 'ranking', entities: localization.shortlist },
-    candidates: candidates.map(({ format, context, ...candidate }, index) => ({
-      ...candidate,
-      ...choice.reports[index],
-      editFormat: format,
-      context: contextText(context),
-    })),
-    seconds: record.seconds,
-  });
-}
-
-/** The reproduction's files, to copy over the top of a checkout, and its command. */
-export function writeReproduction(record: RunRecord, { reproduction, build }: RunResult): void {
-  if (!reproduction) return;
-  // A model chose these paths. Joined to `/` first, none can climb out of the folder.
-  for (const { path, content } of reproduction.files)
-    record.write(`reproduction/files${posix.join('/', path)}`, content);
-  record.write('reproduction/command.sh', `${reproduction.command}\n`);
-  const parts = [reproduction.summary, reproduction.trace ?? reproduction.output, build];
-  record.write('reproduction/summary.txt', `${parts.filter(Boolean).join('\n\n')}\n`);
-}

@@ -14,6 +14,7 @@ const call = z.object({
   input: z.unknown(),
   /** Missing while the call has not been answered. `edits` is a digest of the workspace's diff after it. */
   result: z.object({ text: z.string(), isError: z.boolean(), edits: z.string() }).optional(),
+  seconds: z.number().optional(),
 });
 
 const turn = z.object({
@@ -25,10 +26,14 @@ const turn = z.object({
   calls: z.array(call),
   tokens: tokensSchema,
   cost: z.number().nullable(),
+  /** How long the model took. */
+  seconds: z.number().optional(),
+  warning: z.string().optional(),
 });
 
 export const ENDINGS = {
   submitted: 'submitted',
+  'gave-up': 'gave up',
   turns: 'used all its turns',
   share: 'used its share of the budget',
   'context-full': 'filled the context',
@@ -52,6 +57,7 @@ export const trajectorySchema = z.object({
   /** The diff of the conversation's workspace. */
   diff: z.string(),
   ending: z.enum(Object.keys(ENDINGS) as Ending[]).optional(),
+  /** Why it got no reply, or gave up. */
   error: z.string().optional(),
   /** What the Submit tool accepted. */
   submitted: z.unknown().optional(),
@@ -83,6 +89,9 @@ export function spendOf(turns: Turn[]): Spend {
     cost: turns.some(({ cost }) => cost === null) ? null : sum(({ cost }) => cost ?? 0),
   };
 }
+
+/** Rounded to milliseconds. `began` is an earlier value of `performance.now()`. */
+export const secondsSince = (began: number): number => Math.round(performance.now() - began) / 1000;
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 

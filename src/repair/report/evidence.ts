@@ -2,6 +2,7 @@
 import { sum } from '../../config/collections.js';
 import type { ChangedLines } from '../../config/selection.js';
 import { count } from '../../config/text.js';
+import { STAGE_TITLES } from '../record/findings.js';
 import type { RunResult } from '../record/result.js';
 
 export interface EvidenceLine {
@@ -9,6 +10,8 @@ export interface EvidenceLine {
   holds: boolean;
   text: string;
 }
+
+const NAMED_TESTS = 3;
 
 function executionSummary(changed: ChangedLines[]): string | undefined {
   const linesWhere = (holds: (by: string[]) => boolean): number =>
@@ -21,7 +24,9 @@ function executionSummary(changed: ChangedLines[]): string | undefined {
 }
 
 export function evidenceOf(result: RunResult): EvidenceLine[] {
-  const { verdict, tests, reasons, stopped, unconfined, applied } = result;
+  const { verdict, tests, reasons, stopped, unconfined, applied, warnings, pullRequest } = result;
+  const { included, reason = '', tests: added = [] } = pullRequest?.regressionTest ?? {};
+  const named = added.slice(0, NAMED_TESTS).join(', ') + (added.length > NAMED_TESTS ? ', …' : '');
   const chosen = result.candidates[result.selected ?? -1];
   const counts = `${count(tests.ran, 'test')} of the project ran, and ${tests.notRun} could not.`;
   const passesAll = tests.ran > 0 && chosen?.stages.includes('all-tests') && !chosen.failures?.length;
@@ -30,12 +35,15 @@ export function evidenceOf(result: RunResult): EvidenceLine[] {
     (verdict === 'verified' || verdict === 'needs-review') && "The project's own build compiled the changed lines.",
     executionSummary(chosen?.changedLines ?? []),
     passesAll && `${counts} None that passed before fails now.`,
+    included && `The pull request has a regression test (${named}). ${reason}`,
     applied && 'The patch was applied to the checkout.',
   ];
   const doubts = [
     !passesAll && counts,
     chosen?.status === 'changes-expectation' && 'The patch changes what old tests expect, and passes them as changed.',
     ...reasons,
+    included === false && `The pull request has no regression test. ${reason}`,
+    ...warnings,
     stopped && `The run stopped early. ${stopped}`,
     unconfined && 'Commands ran unconfined, with no sandbox.',
   ];
@@ -47,6 +55,14 @@ export function evidenceOf(result: RunResult): EvidenceLine[] {
 export function durationText(seconds: number): string {
   const whole = Math.round(seconds);
   return whole < 60 ? `${whole} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
+}
+
+/** How long each stage took, in their order. */
+export function stageTimes({ stageSeconds }: RunResult): { title: string; time: string }[] {
+  return Object.entries(STAGE_TITLES).flatMap(([stage, title]) => {
+    const seconds = stageSeconds[stage];
+    return seconds === undefined ? [] : { title, time: durationText(seconds) };
+  });
 }
 
 /** The first line of a text, cut to a length. */

@@ -6,7 +6,7 @@ import { count } from '../../config/text.js';
 import type { RepairRequest } from '../options.js';
 import type { RunResult } from '../record/result.js';
 import { type Call, costText, ENDINGS, spendOf, tokensText, type Trajectory, type Turn } from '../record/trajectory.js';
-import { durationText, evidenceOf, headline } from './evidence.js';
+import { durationText, evidenceOf, headline, stageTimes } from './evidence.js';
 import { matrixOf } from './matrix.js';
 import { PAGE, PARTS } from './template.js';
 
@@ -103,6 +103,12 @@ function candidateViews(result: RunResult): object {
   };
 }
 
+/** The fix is shown above it, so of the diff only the files that the test changes are. */
+function pullRequestView({ pullRequest, patch }: RunResult): object | undefined {
+  const added = pullRequest?.patch.split(/^(?=diff --git )/m).filter((file) => !patch.includes(file)) ?? [];
+  return pullRequest && { ...pullRequest, diff: added.length > 0 ? diffLines(added.join('')) : [] };
+}
+
 /** `report.html`. */
 export function reportPage({ issue, root }: RepairRequest, result: RunResult, trajectories: Trajectory[]): string {
   const { verdict, turns, tokens, cost, seconds, localization, build } = result;
@@ -123,6 +129,8 @@ export function reportPage({ issue, root }: RepairRequest, result: RunResult, tr
     build,
     evidence: evidenceOf(result).map(({ holds, text }) => ({ tone: holds ? 'good' : 'unsure', text })),
     figures: Object.entries(figures).map(([label, value]) => ({ label, value })),
+    pullRequest: pullRequestView(result),
+    stageTimes: stageTimes(result),
     expectations: result.expectations,
     reproduction: result.reproduction,
     locatedBy: localization.by,

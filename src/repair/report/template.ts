@@ -14,6 +14,8 @@ const VERDICT = `<section id="verdict" class="{{tone}}">
 </section>`;
 
 const PATCH = `{{#chosen}}<section id="patch"><h2>Patch</h2><p class="prose">{{summary}}</p>{{> diff}}</section>{{/chosen}}
+{{#pullRequest}}<section id="pull-request"><h2>Pull request <small>pull-request.patch</small></h2>
+<p><strong>{{subject}}</strong></p><p class="prose">{{body}}</p>{{#diff.length}}<h3>Regression test</h3>{{> diff}}{{/diff.length}}</section>{{/pullRequest}}
 {{#expectations.length}}<section id="expectations"><h2>Changed expectations</h2>
 <table class="sides"><thead><tr><th>Old</th><th>New</th></tr></thead><tbody>{{#expectations}}
 <tr><td class="bad"><small>{{file}}:{{line}}</small><pre>{{old}}</pre></td><td class="good"><small>&nbsp;</small><pre>{{new}}</pre></td></tr>
@@ -56,7 +58,8 @@ const TRAJECTORIES = `<section id="trajectories"><h2>Trajectories</h2>
 <section id="cost"><h2>Cost</h2><div class="scrolls"><table>
 <thead><tr><th>Conversation</th><th>Model</th>{{#costColumns}}<th class="number">{{.}}</th>{{/costColumns}}</tr></thead>
 <tbody>{{#costs}}<tr><th scope="row">{{name}}</th><td>{{model}}</td>{{#amounts}}<td class="number">{{.}}</td>{{/amounts}}</tr>{{/costs}}</tbody>
-</table></div></section>`;
+</table></div>
+{{#stageTimes.length}}<dl class="figures">{{#stageTimes}}<div><dt>{{title}}</dt><dd>{{time}}</dd></div>{{/stageTimes}}</dl>{{/stageTimes.length}}</section>`;
 
 export const PAGE = `<!doctype html>
 <html lang="en"><head><meta charset="utf-8">

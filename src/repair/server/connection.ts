@@ -5,6 +5,7 @@ import { UserError } from '../../config/errors.js';
 import type { ToolDefinition } from '../../config/models/ask.js';
 import { packageFile, packageVersion } from '../../config/places.js';
 import type { Supervision } from '../../config/progress.js';
+import { DETAILS_KEY } from '../../config/roles.js';
 import { sandboxArguments, type SandboxFlags } from '../../config/settings.js';
 
 export interface ServerAnswer {
@@ -34,7 +35,7 @@ const runningJob = z.object({ running: z.literal(true), job: z.string() });
 export class Connection {
   readonly #client = new Client({ name: 'cppmend-fix', version: packageVersion() });
   #stderr = '';
-  tools: (ToolDefinition & { readOnly: boolean })[] = [];
+  tools: (ToolDefinition & { details: string; readOnly: boolean })[] = [];
 
   async open(root: string, flags: SandboxFlags): Promise<void> {
     const transport = new StdioClientTransport({
@@ -48,9 +49,11 @@ export class Connection {
     });
     try {
       await this.#client.connect(transport, { timeout: CALL_TIMEOUT_MS });
-      this.tools = (await this.#client.listTools()).tools.map(({ name, description = '', ...tool }) => ({
+      const { tools } = await this.#client.listTools({ _meta: { [DETAILS_KEY]: true } });
+      this.tools = tools.map(({ name, description = '', ...tool }) => ({
         name,
         description,
+        details: z.string().catch('').parse(tool._meta?.[DETAILS_KEY]),
         inputSchema: tool.inputSchema,
         readOnly: tool.annotations?.readOnlyHint ?? false,
       }));

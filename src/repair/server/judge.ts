@@ -24,6 +24,8 @@ export interface JudgeRequest {
   extraTests?: Test[];
   /** How many get the whole suite. */
   finalists?: number;
+  /** The candidate together with a regression test. */
+  withTest?: string | undefined;
 }
 
 /** Without the fields that no tool takes. */

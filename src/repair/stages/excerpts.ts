@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { RunContext } from '../run-context.js';
 
 export interface LineRange {
@@ -8,6 +9,8 @@ export interface LineRange {
 
 /** A class can run to thousands of lines, and a model can ask for the rest. */
 const MOST_LINES = 240;
+
+const linesSchema = z.object({ text: z.string(), startLine: z.int(), endLine: z.int() });
 
 const touch = (a: LineRange, b: LineRange): boolean =>
   a.file === b.file && a.line <= b.endLine + 1 && b.line <= a.endLine + 1;
@@ -41,8 +44,11 @@ export async function readExcerpts(
 ): Promise<string[]> {
   const excerpts: string[] = [];
   for (const { file, line, endLine } of spans) {
-    const { text, isError } = await server.call('ReadCode', { file, startLine: line, endLine }, supervision);
-    if (isError || (excerpts.length > 0 && text.length > room)) continue;
+    const { structured } = await server.call('ReadCode', { file, startLine: line, endLine }, supervision);
+    const lines = linesSchema.safeParse(structured).data;
+    // The tool's own text may end with a call to make next, which not every role can.
+    const text = lines && `${file}:${lines.startLine}-${lines.endLine}\n${lines.text}`;
+    if (!text || (excerpts.length > 0 && text.length > room)) continue;
     excerpts.push(text);
     room -= text.length;
   }

@@ -1,18 +1,25 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { loadRole, notice } from '../../config/roles.js';
+import { abridge, notice, type Role } from '../../config/roles.js';
 import type { CandidateReport } from '../../config/selection.js';
-import { runRole, roomFor } from '../agent/conversation.js';
-import { serverTools } from '../agent/tools.js';
+import { type RoleTask, roomFor, runRole } from '../agent/conversation.js';
+import { giveUpTool, serverTools, workspaceTool } from '../agent/tools.js';
+import { type CandidatePlan, candidatePlans, type CodeContext, PRESETS, roleFor } from '../presets.js';
+import type { BuildSummary, Entity, Reproduction } from '../record/findings.js';
 import type { Trajectory } from '../record/trajectory.js';
+import { inTurn, type RunContext } from '../run-context.js';
 import { judge } from '../server/judge.js';
 import { diffOfEdit, workspaceName } from '../server/workspace.js';
-import { inTurn, type RunContext } from '../run-context.js';
 import { readExcerpts, widened } from './excerpts.js';
-import type { Entity, Localization } from './localize.js';
-import { checkedSubmit, patchSubmission, plainSubmit, runReproduction } from './patch-tools.js';
-import { type CodeContext, PRESETS, type CandidatePlan, candidatePlans } from './presets.js';
-import type { Reproduction, BuildSummary } from './reproduce.js';
+import { type Localization, rankByTraceTool } from './localize.js';
+import {
+  checkedSubmit,
+  failureValues,
+  oneShotSubmit,
+  patchSubmission,
+  runReproduction,
+  shellSubmit,
+} from './patch-tools.js';
 
 /** What the stages before have found. */
 export interface IssueAnalysis {
@@ -27,11 +34,20 @@ export interface Candidate extends CandidatePlan {
   /** A diff, or the text of an edit that did not apply. */
   patch: string;
   summary: string;
+  gaveUp: boolean;
 }
+
+const EARLIER_PATCH_CHARACTERS = 4000;
+/** After this many agents have given up, another is unlikely to do better. */
+const MOST_GIVING_UP = 2;
 
 function entitiesOf({ from, entities }: CodeContext, { shortlist, ranking }: Localization): Entity[] {
   const lists = { shortlist, ranking: ranking.length > 0 ? ranking : shortlist, both: [...shortlist, ...ranking] };
-  return lists[from].slice(0, entities);
+  const overlap = (a: Entity, b: Entity): boolean => a.file === b.file && a.line <= b.endLine && b.line <= a.endLine;
+  const distinct = lists[from].filter(
+    (entity) => shortlist.includes(entity) || from !== 'both' || !shortlist.some((named) => overlap(named, entity)),
+  );
+  return distinct.slice(0, entities);
 }
 
 /** A one-shot edit has no second turn in which to be told to use the tool, so one written as plain text counts too. */
@@ -41,39 +57,74 @@ async function unappliedEdit(run: RunContext, { name, turns: [turn] }: Trajector
   return (edit && (await diffOfEdit(run, workspaceName(run, name), edit))) ?? sent ?? '';
 }
 
+function toolsFor(
+  run: RunContext,
+  role: Role,
+  reproduction: Reproduction | undefined,
+): Pick<RoleTask, 'tools' | 'submit'> {
+  if (role.name === 'shell') return { tools: serverTools(run, role.tools), submit: shellSubmit(run) };
+  if (role.name === 'one-shot')
+    return { tools: serverTools(run, role.tools, { ApplyPatch: { dryRun: false } }), submit: oneShotSubmit(run) };
+  const forReproduction = reproduction ? [runReproduction(run, reproduction), rankByTraceTool(run, reproduction)] : [];
+  return {
+    tools: [...serverTools(run, role.tools), workspaceTool(run), ...forReproduction, giveUpTool()],
+    submit: checkedSubmit(run, reproduction),
+  };
+}
+
+/** Why each earlier candidate failed. Those that work stay unseen, so that two which agree have done so on their own. */
+async function failedAttempts(
+  run: RunContext,
+  earlier: Candidate[],
+  reproduction: Reproduction | undefined,
+): Promise<object[]> {
+  const attempts = [];
+  for (const { patch, summary, gaveUp } of earlier) {
+    const [report] = (await judge(run, { candidates: [patch], reproduction }, run.supervision)).candidates;
+    if (!report || ['valid', 'changes-expectation', 'not-judged'].includes(report.status) || (!patch && !gaveUp))
+      continue;
+    const diff = abridge(patch.trimEnd(), EARLIER_PATCH_CHARACTERS);
+    attempts.push({ summary, diff, outcome: notice(`failed-${report.status}`), ...failureValues(report) });
+  }
+  return attempts;
+}
+
 async function write(
   run: RunContext,
   analysis: IssueAnalysis,
   plan: CandidatePlan,
   index: number,
+  earlier: Candidate[] = [],
 ): Promise<Candidate[]> {
   const { toolchain, reproduction, localization } = analysis;
-  const role = loadRole(PRESETS[run.request.preset].role);
+  const role = roleFor(run.request, PRESETS[run.request.preset].role);
   const name = `${role.name}-${index}`;
-  if (run.stopped && !run.record.trajectory(name)) return [];
+  const isBegun = run.record.trajectory(name) !== undefined;
+  if (run.stopped && !isBegun) return [];
   const model = inTurn(run.models, index);
   const entities = entitiesOf(plan.context, localization);
   const excerpts = await readExcerpts(run, widened(entities, plan.context.margin), roomFor(model));
+  const attempts = isBegun ? [] : await failedAttempts(run, earlier, reproduction);
+  const format = plan.format === 'shell' ? '' : notice(plan.format);
   const trajectory = await runRole(run, {
     name,
     role,
     model,
-    values: { toolchain, reproduction, trace: localization.trace, entities, excerpts, format: notice(plan.format) },
-    ...(role.name === 'patch'
-      ? {
-          tools: [...serverTools(run, role.tools), ...(reproduction ? [runReproduction(run, reproduction)] : [])],
-          submit: checkedSubmit(run, reproduction),
-        }
-      : { tools: serverTools(run, role.tools, { ApplyPatch: { dryRun: false } }), submit: plainSubmit() }),
+    values: { toolchain, reproduction, entities, excerpts, attempts, format },
+    formatsEdits: role.name !== 'shell',
+    ...toolsFor(run, role, reproduction),
   });
   if (trajectory.turns.length === 0) return [];
   const patch = trajectory.diff || (role.name === 'one-shot' ? await unappliedEdit(run, trajectory) : '');
-  const summary = patchSubmission.optional().parse(trajectory.submitted)?.summary ?? '';
+  const gaveUp = trajectory.ending === 'gave-up';
+  const summary = gaveUp
+    ? `Gave up: ${trajectory.error ?? ''}`
+    : (patchSubmission.optional().parse(trajectory.submitted)?.summary ?? '');
   run.emit({
     type: 'finding',
     message: `Candidate ${index}: ${summary || (patch ? 'an edit with no summary' : 'no change')}`,
   });
-  return [{ ...plan, name, patch, summary }];
+  return [{ ...plan, name, patch, summary, gaveUp }];
 }
 
 async function twoCandidatesAgree(
@@ -91,7 +142,6 @@ async function twoCandidatesAgree(
 }
 
 export async function generate(run: RunContext, analysis: IssueAnalysis): Promise<Candidate[]> {
-  if (!run.stopped) run.emit({ type: 'stage', stage: 'generate' });
   const { untilAgreed, atOnce } = PRESETS[run.request.preset];
   const plans = candidatePlans(run.request);
   if (!untilAgreed) {
@@ -107,7 +157,8 @@ export async function generate(run: RunContext, analysis: IssueAnalysis): Promis
       run.emit({ type: 'finding', message: 'Two candidates agree on a verified patch' });
       break;
     }
-    candidates.push(...(await write(run, analysis, plan, index)));
+    if (candidates.filter(({ gaveUp }) => gaveUp).length >= MOST_GIVING_UP) break;
+    candidates.push(...(await write(run, analysis, plan, index, candidates)));
   }
   return candidates;
 }

@@ -2,6 +2,7 @@
 import type { RunResult } from '../record/result.js';
 import { checkoutNow, judge } from '../server/judge.js';
 import { inTurn, type RunContext } from '../run-context.js';
+import { checkedAgain } from './pull-request.js';
 import { withDisputes } from './select.js';
 
 /** Whether the checkout has changed since the result's patch was judged, or the result does not say. */
@@ -26,7 +27,7 @@ export async function judgeAgain(run: RunContext, result: RunResult): Promise<Ru
     result.extraTests,
   );
   const candidate = { ...report, name, model, editFormat, context, summary, patch, votes, extraTests };
-  return {
+  const judged = {
     ...result,
     verdict,
     reasons: gaps,
@@ -38,4 +39,5 @@ export async function judgeAgain(run: RunContext, result: RunResult): Promise<Ru
     stopped: run.stopped,
     candidates: result.candidates.with(index, candidate),
   };
+  return { ...judged, pullRequest: result.pullRequest && (await checkedAgain(run, judged, result.pullRequest)) };
 }

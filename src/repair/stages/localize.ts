@@ -1,73 +1,39 @@
 import { z } from 'zod';
-import { abridge, loadRole, notice } from '../../config/roles.js';
+import { notice } from '../../config/roles.js';
 import { runRole } from '../agent/conversation.js';
-import { accepted, localTool, serverTools } from '../agent/tools.js';
-import { unlessToolFails } from '../server/connection.js';
-import { testOf } from '../server/judge.js';
+import { accepted, localTool, type RoleTool, serverTools } from '../agent/tools.js';
+import { roleFor } from '../presets.js';
+import { type Entity, entitySchema, type Reproduction } from '../record/findings.js';
 import { inTurn, type RunContext } from '../run-context.js';
-import type { Reproduction } from './reproduce.js';
-
-export const entitySchema = z.object({
-  qualifiedName: z.string(),
-  file: z.string(),
-  line: z.int(),
-  endLine: z.int(),
-  /** Why it is suspected. */
-  evidence: z.string().optional(),
-});
-
-export type Entity = z.output<typeof entitySchema>;
+import { testOf } from '../server/judge.js';
+import { RANKED, type Ranking } from './prepare.js';
 
 const entities = z.array(entitySchema);
-const rankingSchema = z.object({ files: z.array(z.string()), entities, trace: z.string().optional() });
-
-type Ranking = z.output<typeof rankingSchema>;
 
 export interface Localization {
   /** The Localizer's entities or, where it named none, the head of the ranking. */
   shortlist: Entity[];
   byAgent: boolean;
-  /** By the issue's text and by what the reproduction executes, with no model. */
+  /** By the issue's text, with no model. */
   ranking: Entity[];
-  /** TraceReproduction's account of the reproduction: the trace, the compiler and the options. */
-  trace?: string | undefined;
 }
 
-const RANKED = 12;
-const TOP_FILES = 5;
 const SHORTLISTED = 5;
 const SHARE = 0.5;
-const TRACE_CHARACTERS = 8000;
 
-async function rank(run: RunContext, reproduction: Reproduction | undefined): Promise<Ranking> {
-  const { server, request, timed } = run;
-  const optionalResult = <T>(tool: string, input: object, fields: z.ZodType<T>) =>
-    unlessToolFails(server.result(tool, { ...input, limit: RANKED }, fields, timed), (message) =>
-      run.emit({ type: 'warning', message: `${tool} failed: ${message}` }),
-    );
-  const intentFields = z.object({
-    files: z.array(z.object({ file: z.string() })),
-    symbols: z.array(entitySchema.extend({ reason: z.string() })),
-  });
-  const byIntent = request.parts.intent
-    ? await optionalResult('QueryCodeIntent', { query: request.issue }, intentFields)
-    : undefined;
-  const byTrace =
-    reproduction &&
-    (await optionalResult(
-      'TraceReproduction',
-      // Given the issue, the tool joins its ranking with intent retrieval's.
-      { reproduction: testOf(reproduction), issue: request.parts.intent ? request.issue : undefined },
-      z.object({ functions: entities }),
-    ));
-  const byText = byIntent?.symbols.map(({ reason, ...entity }) => ({ ...entity, evidence: reason })) ?? [];
-  const ranked = byTrace?.functions.length ? byTrace.functions : byText;
-  const files = [...ranked.slice(0, 2), ...(byIntent?.files ?? []), ...ranked].map(({ file }) => file);
-  return {
-    files: [...new Set(files)].slice(0, TOP_FILES),
-    entities: ranked,
-    trace: byTrace && abridge(byTrace.text, TRACE_CHARACTERS),
+/** Ranking by a trace builds the project again with coverage, so it is done only when a role asks for it. */
+export function rankByTraceTool({ server, request, timed }: RunContext, reproduction: Reproduction): RoleTool {
+  // Given the issue, the tool joins its ranking with that of the text.
+  const input = {
+    reproduction: testOf(reproduction),
+    issue: request.parts.intent ? request.issue : undefined,
+    limit: RANKED,
   };
+  const fields = z.object({ functions: entities, notes: z.array(z.string()).optional() });
+  return localTool('RankByTrace', z.object({}), async () => {
+    const answer = await server.call('TraceReproduction', input, timed);
+    return answer.isError ? answer : { text: notice('trace-ranking', fields.parse(answer.structured)) };
+  });
 }
 
 const location = z.object({
@@ -78,8 +44,12 @@ const location = z.object({
   reason: z.string(),
 });
 
-async function askLocalizer(run: RunContext, values: object): Promise<Entity[] | undefined> {
-  const role = loadRole('localizer');
+async function askLocalizer(
+  run: RunContext,
+  ranking: Ranking,
+  reproduction: Reproduction | undefined,
+): Promise<Entity[] | undefined> {
+  const role = roleFor(run.request, 'localizer');
   const submit = localTool(
     'SubmitLocations',
     z.object({ locations: z.array(location).min(1) }),
@@ -108,8 +78,8 @@ async function askLocalizer(run: RunContext, values: object): Promise<Entity[] |
     name: 'localizer',
     role,
     model: inTurn(run.models, 0),
-    values,
-    tools: serverTools(run, role.tools),
+    values: { reproduction, files: ranking.files, ranking: ranking.entities },
+    tools: [...serverTools(run, role.tools), ...(reproduction ? [rankByTraceTool(run, reproduction)] : [])],
     submit,
     share: SHARE,
     optional: true,
@@ -117,20 +87,24 @@ async function askLocalizer(run: RunContext, values: object): Promise<Entity[] |
   return entities.optional().parse(submitted);
 }
 
-/** Once, for all candidates: intent and the trace rank the code, then an agent walks the structure from the top. */
-export async function localize(run: RunContext, reproduction: Reproduction | undefined): Promise<Localization> {
-  run.emit({ type: 'stage', stage: 'localize' });
-  const {
-    files,
-    entities: ranking,
-    trace,
-  } = await run.record.once('ranking', rankingSchema, () => rank(run, reproduction));
-  const named = run.request.parts.structure
-    ? await askLocalizer(run, { reproduction, trace, files, ranking })
-    : undefined;
-  const shortlist = named ?? ranking.slice(0, SHORTLISTED);
-  const places = shortlist.slice(0, 3).map(({ qualifiedName, file, line }) => `${qualifiedName} (${file}:${line})`);
+export const localizationBy = ({ entities: ranking }: Ranking, named?: Entity[]): Localization => ({
+  shortlist: named ?? ranking.slice(0, SHORTLISTED),
+  byAgent: named !== undefined,
+  ranking,
+});
+
+/** Once, for all candidates: an agent walks the code's structure from the top of the ranking. */
+export async function localize(
+  run: RunContext,
+  ranking: Ranking,
+  reproduction: Reproduction | undefined,
+): Promise<Localization> {
+  const named = run.request.parts.structure ? await askLocalizer(run, ranking, reproduction) : undefined;
+  const localization = localizationBy(ranking, named);
+  const places = localization.shortlist
+    .slice(0, 3)
+    .map(({ qualifiedName, file, line }) => `${qualifiedName} (${file}:${line})`);
   if (places.length > 0)
     run.emit({ type: 'finding', message: `${named ? 'Located' : 'Ranked first'}: ${places.join(', ')}` });
-  return { shortlist, byAgent: named !== undefined, ranking, trace };
+  return localization;
 }

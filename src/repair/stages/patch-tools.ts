@@ -2,11 +2,12 @@
 import { z } from 'zod';
 import { digest } from '../../config/digest.js';
 import { notice } from '../../config/roles.js';
-import { rangeText, type Test } from '../../config/selection.js';
+import { type CandidateReport, rangeText, type Test } from '../../config/selection.js';
 import { accepted, localTool, type RoleTool } from '../agent/tools.js';
 import type { Trajectory } from '../record/trajectory.js';
 import { unlessToolFails } from '../server/connection.js';
 import { type ConfiguredTest, judge, testOf } from '../server/judge.js';
+import { formatWorkspace, workspaceDiff } from '../server/workspace.js';
 import type { RunContext } from '../run-context.js';
 
 export const patchSubmission = z.object({ summary: z.string() });
@@ -42,12 +43,16 @@ async function rejectionOf(
     const places = report.changedLines?.filter(({ compiled }) => !compiled).map(rangeText) ?? [];
     return places.length > 0 ? notice('uncompiled', { places: places.slice(0, SHOWN_FAILURES).join(', ') }) : undefined;
   }
-  const failures = report.failures ?? [];
-  return notice(report.status, {
-    reason: report.reason,
-    failures: failures.slice(0, SHOWN_FAILURES),
+  return notice(report.status, failureValues(report));
+}
+
+/** What a template needs in order to say why a candidate failed. */
+export function failureValues({ reason, failures = [] }: CandidateReport): object {
+  return {
+    reason: reason ?? '',
+    failures: failures.slice(0, SHOWN_FAILURES).map((failure) => ({ ...failure, message: failure.message ?? '' })),
     more: Math.max(0, failures.length - SHOWN_FAILURES),
-  });
+  };
 }
 
 const wasRejected = ({ turns, diff }: Trajectory): boolean =>
@@ -57,11 +62,34 @@ const wasRejected = ({ turns, diff }: Trajectory): boolean =>
 
 /** Shows the agent what its patch breaks. Submitting it again unchanged insists, since a generated test can be wrong. */
 export function checkedSubmit(run: RunContext, reproduction: ConfiguredTest | undefined): RoleTool {
-  return localTool(SUBMIT, patchSubmission, async (submission, { trajectory }) => {
-    const text = wasRejected(trajectory) ? undefined : await rejectionOf(run, trajectory.diff, reproduction);
-    return text === undefined ? accepted(submission) : { text };
+  return localTool(SUBMIT, patchSubmission, async (submission, { trajectory, workspace }) => {
+    if (wasRejected(trajectory)) return accepted(submission);
+    const written = trajectory.diff;
+    // Formatting comes first, so that the verdict is about the very bytes that are handed over.
+    if (workspace) trajectory.diff = await formatWorkspace(run, workspace);
+    const text = await rejectionOf(run, trajectory.diff, reproduction);
+    if (text === undefined) return accepted(submission);
+    return { text: trajectory.diff === written ? text : `${text}\n\n${notice('formatted')}` };
   });
 }
 
 /** A one-shot edit gets no feedback. */
-export const plainSubmit = (): RoleTool => localTool(SUBMIT, patchSubmission, accepted);
+export function oneShotSubmit(run: RunContext): RoleTool {
+  return localTool(SUBMIT, patchSubmission, async (submission, { trajectory, workspace }) => {
+    if (workspace) trajectory.diff = await formatWorkspace(run, workspace);
+    return accepted(submission);
+  });
+}
+
+/** The baseline's patch is taken as it is. A diff leaves out the files that commands made, unless they are named. */
+export function shellSubmit(run: RunContext): RoleTool {
+  const input = patchSubmission.extend({ newFiles: z.array(z.string()).optional() });
+  return localTool(SUBMIT, input, async ({ summary, newFiles = [] }, { trajectory, workspace = '' }) => {
+    for (const file of newFiles) {
+      const answer = await run.server.call('Workspace', { action: 'add', file, workspace }, run.supervision);
+      if (answer.isError) return answer;
+    }
+    trajectory.diff = await workspaceDiff(run, workspace);
+    return accepted({ summary });
+  });
+}

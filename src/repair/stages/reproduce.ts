@@ -1,78 +1,94 @@
+import { posix } from 'node:path';
+import { quote } from 'shlex';
 import { z } from 'zod';
-import { loadRole, notice } from '../../config/roles.js';
-import { testSchema } from '../../config/selection.js';
+import { notice } from '../../config/roles.js';
+import { type Test, testSchema } from '../../config/selection.js';
 import { runRole } from '../agent/conversation.js';
-import { accepted, localTool, serverTools } from '../agent/tools.js';
-import { ENDINGS } from '../record/trajectory.js';
+import { accepted, giveUpTool, localTool, type RoleTool, serverTools } from '../agent/tools.js';
+import { roleFor } from '../presets.js';
+import {
+  type BuildSummary,
+  type Reproduction,
+  reproductionSchema,
+  type SandboxPaths,
+  sandboxPathsSchema,
+} from '../record/findings.js';
+import { ENDINGS, type Trajectory } from '../record/trajectory.js';
+import { inTurn, type RunContext } from '../run-context.js';
 import { unlessToolFails } from '../server/connection.js';
 import { judge } from '../server/judge.js';
-import { inTurn, type RunContext } from '../run-context.js';
+import { commandOutput } from '../server/workspace.js';
+import type { Preparation } from './prepare.js';
 
-const submission = testSchema.extend({
-  /** The Reproducer's own account. */
-  summary: z.string(),
-  standard: z.string().optional(),
-  options: z.array(z.string()).optional(),
-});
-
-export const reproductionSchema = submission.extend({
-  /** How it fails, and what it printed, on the unpatched code. */
-  kind: z.string(),
-  output: z.string(),
-});
-
-export type Reproduction = z.output<typeof reproductionSchema>;
-
-const toolchainSchema = z.object({
-  system: z.string(),
-  compiler: z.string(),
-  standard: z.string(),
-  options: z.array(z.string()),
-  compileCommand: z.string(),
-  programs: z.array(z.string()).optional(),
-});
-
-export type BuildSummary = z.output<typeof toolchainSchema>;
+const submission = reproductionSchema
+  .omit({ kind: true, output: true })
+  .extend({ files: testSchema.shape.files.unwrap().optional(), command: testSchema.shape.command.optional() });
 
 /** A small budget must leave room for a patch. */
 const SHARE = 0.4;
+const SHOWN_LEADS = 5;
 
-/** How the project builds. Every role is told, so that none spends turns on finding out. */
-export async function findToolchain({ record, server, timed }: RunContext): Promise<BuildSummary | undefined> {
-  const fields = z.object({ toolchain: toolchainSchema.optional(), programs: toolchainSchema.shape.programs });
-  const { toolchain, programs } = await record.once('toolchain', fields, async () =>
-    fields.parse(await server.result('RunTests', { targets: [] }, fields, timed)),
-  );
-  return toolchain && { ...toolchain, programs };
+/** The test that the role last tried. */
+function lastTried({ turns }: Trajectory): Test | undefined {
+  const calls = turns.flatMap((turn) => turn.calls);
+  const tried = calls.findLast(({ name, result }) => name === 'TraceReproduction' && result);
+  return z.object({ reproduction: testSchema }).safeParse(tried?.input).data?.reproduction;
 }
 
-export async function reproduce(
-  run: RunContext,
-  toolchain: BuildSummary | undefined,
-): Promise<Reproduction | undefined> {
-  run.emit({ type: 'stage', stage: 'reproduce' });
-  const role = loadRole('reproducer');
-  const submit = localTool('SubmitReproduction', submission, async (test) => {
+function submitTool(run: RunContext): RoleTool {
+  return localTool('SubmitReproduction', submission, async ({ files, command, ...rest }, { trajectory }) => {
+    const tried = lastTried(trajectory);
+    const own =
+      command === undefined ? tried && { ...tried, files: files ?? tried.files } : { command, files: files ?? [] };
+    if (!own) return { text: notice('nothing-tried'), isError: true };
+    const test = { ...own, ...rest };
     let fault = '';
     const trial = judge(run, { reproduction: test }, run.timed);
     const check = (await unlessToolFails(trial, (message) => (fault = message)))?.reproduction;
     if (!check?.reproduces) return { text: notice('no-reproduction', check ?? { reason: fault }), isError: true };
     return accepted({ ...test, kind: check.kind, output: check.output });
   });
-  const { submitted, ending } = await runRole(run, {
+}
+
+export async function reproduce(
+  run: RunContext,
+  { toolchain, ranking }: Preparation,
+): Promise<Reproduction | undefined> {
+  const role = roleFor(run.request, 'reproducer');
+  const fixed = { TraceReproduction: { issue: run.request.issue, rank: false, passing: undefined } };
+  const { submitted, ending, error } = await runRole(run, {
     name: 'reproducer',
     role,
     model: inTurn(run.models, 0),
-    values: { toolchain },
-    tools: serverTools(run, role.tools, {
-      TraceReproduction: { issue: run.request.issue, rank: false, passing: undefined },
-    }),
-    submit,
+    values: { toolchain, entities: ranking.entities.slice(0, SHOWN_LEADS) },
+    tools: [...serverTools(run, role.tools, fixed), giveUpTool()],
+    submit: submitTool(run),
     share: SHARE,
   });
   const reproduction = reproductionSchema.optional().parse(submitted);
   if (reproduction)
     run.emit({ type: 'finding', message: `Reproduced (${reproduction.kind}): ${reproduction.summary}` });
-  else if (ending) run.emit({ type: 'warning', message: `No reproduction: the Reproducer ${ENDINGS[ending]}.` });
+  else if (ending)
+    run.emit({ type: 'warning', message: `No reproduction: the Reproducer ${ENDINGS[ending]}. ${error ?? ''}`.trim() });
   return reproduction;
+}
+
+/** What the exported reproduction needs to know of the sandbox that it was written for. */
+export function sandboxPathsOf(
+  run: RunContext,
+  { files, command }: Test,
+  toolchain: BuildSummary | undefined,
+): Promise<SandboxPaths> {
+  const text = [command, ...files.map(({ content }) => content)].join('\n');
+  const words = new Set(text.match(/[\w.+-]+/g));
+  return run.record.once('sandbox', sandboxPathsSchema, async () => {
+    const layout = await commandOutput(run, `printf '%s\\n' "$CPPMEND_SOURCE" "$CPPMEND_BUILD"`);
+    const [source = '', build = ''] = layout?.split('\n') ?? [];
+    const responseFiles: Record<string, string> = {};
+    for (const [, path = ''] of toolchain?.compileCommand.matchAll(/@(\/[^@]*?\.rsp)/g) ?? []) {
+      const content = words.has(posix.basename(path)) && (await commandOutput(run, `cat ${quote(path)}`));
+      if (content) responseFiles[posix.relative(build, path)] = content;
+    }
+    return { source, build, responseFiles, programs: toolchain?.programs?.filter((name) => words.has(name)) ?? [] };
+  });
 }

@@ -1,15 +1,16 @@
 import { z } from 'zod';
-import { loadRole } from '../../config/roles.js';
 import { type CandidateReport, disputeText, type Selection, type Test, testSchema } from '../../config/selection.js';
 import { count } from '../../config/text.js';
 import { runRole } from '../agent/conversation.js';
 import { accepted, localTool, serverTools } from '../agent/tools.js';
+import { roleFor } from '../presets.js';
+import type { Ballot } from '../record/findings.js';
 import { unlessToolFails } from '../server/connection.js';
 import { judge, type JudgeRequest } from '../server/judge.js';
 import { inTurn, type RunContext } from '../run-context.js';
 import { type Finalist, finalistsOf, selectorValues, finalistsDigest } from './finalists.js';
 import type { IssueAnalysis, Candidate } from './generate.js';
-import { type Ballot, ballotOrder, standings, vote } from './vote.js';
+import { ballotOrder, standings, vote } from './vote.js';
 
 export interface Choice extends Pick<Selection, 'verdict' | 'gaps' | 'tests' | 'build' | 'checkout'> {
   selected: number | null;
@@ -34,7 +35,7 @@ export const NO_CHOICE: Choice = {
 const MOST_EXTRA_TESTS = 6;
 
 async function writeExtraTests(run: RunContext, analysis: IssueAnalysis, finalists: Finalist[]): Promise<Test[]> {
-  const role = loadRole('selector');
+  const role = roleFor(run.request, 'selector');
   const model = inTurn(run.models, 0);
   const shown = ballotOrder(finalists, run.request.seed, 0);
   const submission = z.object({ tests: z.array(testSchema) });
@@ -120,7 +121,6 @@ export function withDisputes(
 }
 
 export async function select(run: RunContext, analysis: IssueAnalysis, candidates: Candidate[]): Promise<Choice> {
-  run.emit({ type: 'stage', stage: 'select' });
   const trial: JudgeRequest = {
     candidates: candidates.map(({ patch }) => patch),
     reproduction: analysis.reproduction,

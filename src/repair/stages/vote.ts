@@ -1,21 +1,13 @@
 import { z } from 'zod';
 import { digest } from '../../config/digest.js';
-import { loadRole, notice } from '../../config/roles.js';
+import { notice } from '../../config/roles.js';
 import { runRole } from '../agent/conversation.js';
 import { accepted, localTool, serverTools } from '../agent/tools.js';
+import { roleFor } from '../presets.js';
+import type { Ballot } from '../record/findings.js';
 import { inTurn, type RunContext } from '../run-context.js';
 import { type Finalist, selectorValues, finalistsDigest } from './finalists.js';
 import type { IssueAnalysis } from './generate.js';
-
-export const ballotSchema = z.object({
-  model: z.string(),
-  /** The candidates, in the order in which they were shown. */
-  order: z.array(z.int()),
-  candidate: z.int(),
-  reason: z.string(),
-});
-
-export type Ballot = z.output<typeof ballotSchema>;
 
 /** A judge favours some places in a list, so it is asked more than once, in different orders. */
 const BALLOTS = 3;
@@ -44,7 +36,7 @@ export function standings(finalists: Finalist[], ballots: Ballot[]): Finalist[] 
 }
 
 export async function vote(run: RunContext, analysis: IssueAnalysis, finalists: Finalist[]): Promise<Ballot[]> {
-  const role = loadRole('selector');
+  const role = roleFor(run.request, 'selector');
   const ballots: Ballot[] = [];
   for (let round = 0; round < BALLOTS && !finalists.some((one) => votesFor(one, ballots) > BALLOTS / 2); round++) {
     const shown = ballotOrder(finalists, run.request.seed, round);
@@ -54,7 +46,10 @@ export async function vote(run: RunContext, analysis: IssueAnalysis, finalists: 
       role,
       model,
       values: { vote: true, ...(await selectorValues(run, analysis, shown, model)) },
-      tools: serverTools(run, role.tools).filter(({ edits }) => !edits),
+      tools: serverTools(
+        run,
+        role.tools.filter((name) => run.server.tools.some((tool) => tool.name === name && tool.readOnly)),
+      ),
       submit: localTool('SubmitVote', voteSchema, (cast) =>
         cast.candidate < shown.length
           ? accepted(cast)

@@ -12,6 +12,9 @@ const REFUSED: ReproductionCheck['kind'][] = ['passes', 'flaky', 'broken'];
 /** What `timeout` exits with. */
 const TIMED_OUT = 124;
 
+/** What `alarm` and `ulimit -t` end a program with. */
+const OWN_TIME_LIMITS = ['SIGALRM', 'SIGXCPU'];
+
 const COMPILER = /^(?:cc1|clang|lto1|ld\b|as$)/;
 
 /** The shell, the loader or the build tool could not start what the command names. */
@@ -27,7 +30,7 @@ function judgeCap({ cap, stopped = '', busy = [] }: Outcome, claim: Claim): Judg
   return issueSpeaksOf(claim, 'hanging')
     ? { kind: 'hang', reason: `It does not end. ${stopped}` }
     : broken(
-        'The test does not end, while the issue tells of no hang. If that is the bug, run the program under `timeout`.',
+        'The test does not end, while the issue tells of no hang. If that is the bug, have the program call `alarm`.',
       );
 }
 
@@ -62,6 +65,8 @@ function judge({ passed, outcome, diagnostics, unplaced }: TestOutcome, claim: C
   }
   const sanitizer = anyOfKind('sanitizer');
   if (sanitizer) return { kind: 'sanitizer', reason: `A sanitizer stops it (${sanitizer}).` };
+  if (OWN_TIME_LIMITS.includes(outcome.signal ?? ''))
+    return { kind: 'hang', reason: 'It outlasts its own time limit.' };
   if (outcome.signal) return { kind: 'crash', reason: `It crashes (${anyOfKind('crash') ?? outcome.signal}).` };
   if (outcome.exitCode === TIMED_OUT) return { kind: 'hang', reason: 'It outlasts its own timeout.' };
 

@@ -1,8 +1,9 @@
-// What sets one candidate apart from the next: its model, its edit format and its context.
-import type { RepairOptions } from '../options.js';
-import { inTurn } from '../run-context.js';
+// The presets, and what sets one candidate apart from the next: its model, its edit format and its context.
+import { loadRole, type Role, type RoleName } from '../config/roles.js';
+import type { RepairOptions } from './options.js';
+import { inTurn } from './run-context.js';
 
-export type EditFormat = 'search-replace' | 'unified-diff' | 'edit-file';
+export type EditFormat = 'search-replace' | 'unified-diff' | 'edit-file' | 'shell';
 
 /** The code that a candidate starts from: the first `entities` of a list, with `margin` lines around each. */
 export interface CodeContext {
@@ -19,24 +20,53 @@ export interface CandidatePlan {
 
 interface Preset {
   candidates: number;
-  role: 'patch' | 'one-shot';
-  /** Stops once two candidates are the same verified patch. */
+  role: 'patch' | 'one-shot' | 'shell';
+  /** Each candidate hears why earlier ones failed, and none is begun once two are the same verified patch. */
   untilAgreed?: true;
   /** Agents build, and builds use every core, so only one-shot edits are made side by side. */
   atOnce: number;
+  /** In place of the turns in the roles' files, which are the papers'. */
+  turns?: Partial<Record<RoleName, number>>;
+  reasoning?: true;
+  /** Holds where the user gives none. */
+  budget?: RepairOptions['budget'];
 }
 
+const USUAL_BUDGET = { cost: 10, minutes: 120 };
+
 export const PRESETS: Record<RepairOptions['preset'], Preset> = {
-  default: { candidates: 4, role: 'patch', untilAgreed: true, atOnce: 1 },
+  default: {
+    candidates: 4,
+    role: 'patch',
+    untilAgreed: true,
+    atOnce: 1,
+    turns: { reproducer: 60, localizer: 20, patch: 250, selector: 20 },
+    reasoning: true,
+    budget: USUAL_BUDGET,
+  },
   infcode: { candidates: 10, role: 'patch', atOnce: 1 },
   cortexa: { candidates: 32, role: 'one-shot', atOnce: 4 },
+  shell: { candidates: 1, role: 'shell', atOnce: 1, reasoning: true, budget: USUAL_BUDGET },
 };
+
+/** The shell preset is the baseline: one agent, and none of the other parts. */
+export function withPresetParts<Options extends RepairOptions>(options: Options): Options {
+  const parts = { intent: false, structure: false, reproducer: false, selector: false };
+  return options.preset === 'shell' ? { ...options, parts, regressionTest: false } : options;
+}
+
+export function roleFor({ preset }: RepairOptions, name: RoleName): Role {
+  const role = loadRole(name);
+  return { ...role, turns: PRESETS[preset].turns?.[name] ?? role.turns };
+}
+
+const NO_CODE: CodeContext = { from: 'shortlist', entities: 0, margin: 0 };
 
 /** One agent in five starts from no code, in case the localization is wrong. */
 const AGENT_CONTEXTS: CodeContext[] = [
   { from: 'shortlist', entities: 5, margin: 5 },
   { from: 'both', entities: 8, margin: 15 },
-  { from: 'shortlist', entities: 0, margin: 0 },
+  NO_CODE,
   { from: 'ranking', entities: 5, margin: 5 },
   { from: 'shortlist', entities: 2, margin: 60 },
 ];
@@ -54,6 +84,7 @@ export function candidatePlans({ preset, candidates, models, parts }: RepairOpti
   return Array.from({ length: parts.selector ? (candidates ?? usual) : 1 }, (_, index) => {
     const round = Math.floor(index / models.length);
     const model = inTurn(models, index);
+    if (role === 'shell') return { model, format: 'shell', context: NO_CODE };
     return role === 'patch'
       ? { model, format: inTurn(['search-replace', 'unified-diff'], round), context: inTurn(AGENT_CONTEXTS, index) }
       : {

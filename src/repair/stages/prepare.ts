@@ -1,0 +1,66 @@
+// What is found out before any role starts, with no model.
+import { z } from 'zod';
+import type { Supervision } from '../../config/progress.js';
+import { type BuildSummary, buildSummarySchema, entitySchema } from '../record/findings.js';
+import type { RunContext } from '../run-context.js';
+import { type Connection, unlessToolFails } from '../server/connection.js';
+
+const rankingSchema = z.object({ files: z.array(z.string()), entities: z.array(entitySchema) });
+
+export type Ranking = z.output<typeof rankingSchema>;
+
+export interface Preparation {
+  toolchain: BuildSummary | undefined;
+  ranking: Ranking;
+}
+
+export const UNPREPARED: Preparation = { toolchain: undefined, ranking: { files: [], entities: [] } };
+
+export const RANKED = 12;
+const TOP_FILES = 5;
+
+const names = z.array(z.string()).optional();
+const buildFields = z.object({ toolchain: buildSummarySchema.optional(), programs: names, targets: names });
+
+/** Configures the project and builds its libraries. */
+export function buildLibraries(
+  server: Connection,
+  supervision: Supervision,
+): Promise<z.output<typeof buildFields> & { built: boolean; text: string }> {
+  return server.result('RunTests', { targets: [] }, buildFields.extend({ built: z.boolean() }), supervision);
+}
+
+/** How the project builds. Every role is told, so that none spends turns on finding out. */
+async function findToolchain({ record, server, timed }: RunContext): Promise<BuildSummary | undefined> {
+  const { toolchain, programs, targets } = await record.once('toolchain', buildFields, async () =>
+    buildFields.parse(await buildLibraries(server, timed)),
+  );
+  return toolchain && { ...toolchain, programs, testTargets: targets };
+}
+
+async function rankByText(run: RunContext): Promise<Ranking> {
+  const { server, request, timed } = run;
+  if (!request.parts.intent) return UNPREPARED.ranking;
+  const fields = z.object({
+    files: z.array(z.object({ file: z.string() })),
+    symbols: z.array(entitySchema.extend({ reason: z.string() })),
+  });
+  const query = server.result('QueryCodeIntent', { query: request.issue, limit: RANKED }, fields, timed);
+  const found = await unlessToolFails(query, (message) =>
+    run.emit({ type: 'warning', message: `QueryCodeIntent failed: ${message}` }),
+  );
+  return {
+    files: found?.files.slice(0, TOP_FILES).map(({ file }) => file) ?? [],
+    entities: found?.symbols.map(({ reason, ...entity }) => ({ ...entity, evidence: reason })) ?? [],
+  };
+}
+
+/** Builds the project while the issue's text ranks its code. */
+export async function prepare(run: RunContext): Promise<Preparation> {
+  const work = [findToolchain(run), run.record.once('ranking', rankingSchema, () => rankByText(run))] as const;
+  // An error is thrown only once nothing is left that could still write to the record.
+  await Promise.allSettled(work);
+  const [toolchain, ranking] = await Promise.all(work);
+  if (toolchain) run.emit({ type: 'finding', message: `Builds with ${toolchain.system} and ${toolchain.compiler}` });
+  return { toolchain, ranking };
+}
