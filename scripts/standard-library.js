@@ -10,5 +10,5 @@ export async function writeStandardLibrary() {
   const parse = await loadParser(readFileSync('grammars/tree-sitter-cpp.wasm'));
   const files = readdirSync(MODEL).sort();
   const { facts } = extractFacts(parse, files.map((file) => readFileSync(`${MODEL}/${file}`, 'utf8')).join(''));
-  writeFileSync('dist/sema/entities/standard-library.json', JSON.stringify(facts));
+  writeFileSync('dist/index/standard-library.json', JSON.stringify(facts));
 }

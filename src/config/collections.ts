@@ -1,14 +1,14 @@
 // What Map and Array lack in Node 20.
 
-/** A Map or a WeakMap. */
+/** A Map, a WeakMap or a cache. */
 interface Keyed<Key, Value> {
   get(key: Key): Value | undefined;
-  set(key: Key, value: Value): unknown;
+  set(key: Key, value: never): unknown;
 }
 
 export function getOrAdd<Key, Value>(map: Keyed<Key, Value>, key: Key, make: () => Value): Value {
   let value = map.get(key);
-  if (value === undefined) map.set(key, (value = make()));
+  if (value === undefined) map.set(key, (value = make()) as never);
   return value;
 }
 
@@ -33,4 +33,14 @@ export function sum(numbers: Iterable<number>): number {
   let total = 0;
   for (const number of numbers) total += number;
   return total;
+}
+
+export function sortedIncludes(ascending: ArrayLike<number>, wanted: number): boolean {
+  let [low, high] = [0, ascending.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((ascending[middle] ?? 0) < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return ascending[low] === wanted;
 }

@@ -2,7 +2,7 @@ import { Code } from './code.js';
 import { Outline } from './declarations/outline.js';
 import { readScope } from './declarations/scopes.js';
 import type { FileFacts, Gap } from './facts.js';
-import { lex } from './lexer.js';
+import { lex, type TextRange } from './lexer.js';
 import { MAX_SOURCE_BYTES, PastLimit } from './limits.js';
 import { configurations, MAX_CONFIGURATIONS } from './preprocessor/configurations.js';
 import { ENCLOSURES } from './preprocessor/enclosures.js';
@@ -10,6 +10,7 @@ import type { Macro, MacroLookup } from './preprocessor/macro.js';
 import { predefinedMacro } from './preprocessor/predefined.js';
 import { preprocess, type Preprocessed } from './preprocessor/preprocess.js';
 import { normalizeTokens } from './normalize.js';
+import { type Layout, mergeRanges } from './scan/layout.js';
 import type { Parse } from './syntax.js';
 import { END, type Token, tokenAt } from './tokens.js';
 
@@ -21,14 +22,16 @@ export interface Extraction {
   skipped?: string;
 }
 
+type Skipped = Pick<Layout, 'bodies' | 'tables'>;
+
 const MAX_GAPS = 200;
 
 function noFacts(): FileFacts {
-  return { declarations: [], includes: [], imports: [], macroUses: [], gaps: [] };
+  return { declarations: [], includes: [], macroUses: [], gaps: [] };
 }
 
 /** In the order of their lines, with one gap for those that overlap. The last stands for all past the limit. */
-function mergeGaps(gaps: Gap[]): Gap[] {
+export function mergeGaps(gaps: Gap[]): Gap[] {
   const merged: Gap[] = [];
   for (const gap of gaps.sort((a, b) => a.line - b.line)) {
     const last = merged.at(-1);
@@ -39,8 +42,16 @@ function mergeGaps(gaps: Gap[]): Gap[] {
   return merged;
 }
 
+interface FileReading {
+  parse: Parse;
+  file: Preprocessed;
+  facts: FileFacts;
+  isC: boolean;
+  takeSkipped: (brace: Token) => TextRange | undefined;
+}
+
 /** Reads the file as each of its configurations has it, after the heads of the scopes that it is included in. */
-function readConfigurations(parse: Parse, file: Preprocessed, facts: FileFacts, heads: Token[], isC: boolean): void {
+function readConfigurations({ parse, file, facts, isC, takeSkipped }: FileReading, heads: Token[]): void {
   const last = file.tokens.at(-1) ?? END;
   const ends = heads
     .flatMap(({ text }) => (text === '{' ? ['}', ';'] : []))
@@ -54,11 +65,8 @@ function readConfigurations(parse: Parse, file: Preprocessed, facts: FileFacts, 
     const code = new Code(heads.length > 0 ? heads.concat(own, ends) : own, parse, (gap, branch) => {
       if (!fresh || fresh.has(branch)) file.gaps.push(gap);
     });
-    readScope(
-      new Outline(code, facts, { known: tokens === file.tokens ? undefined : known, fresh, ownFrom: heads.length }),
-      { from: 0, to: code.tokens.length },
-      {},
-    );
+    const progress = { known: tokens === file.tokens ? undefined : known, fresh, ownFrom: heads.length, takeSkipped };
+    readScope(new Outline(code, facts, progress), { from: 0, to: code.tokens.length }, {});
   }
   for (const branch of step.value) {
     const { from = 0, to = 0 } = file.spans.get(branch) ?? {};
@@ -67,24 +75,42 @@ function readConfigurations(parse: Parse, file: Preprocessed, facts: FileFacts, 
   }
 }
 
-function readFile(parse: Parse, text: string, lookup: MacroLookup): FileFacts {
+function readFile(parse: Parse, text: string, lookup: MacroLookup, { bodies, tables }: Skipped): FileFacts {
   const isC = !lookup('__cplusplus');
-  const file = preprocess(lex(text), lookup);
+  const lexed = lex(text, mergeRanges([...bodies, ...tables]));
+  const taken = new Set<TextRange | undefined>();
+  const takeSkipped = (brace: Token): TextRange | undefined => {
+    const range = lexed.beforeSkipped.get(brace);
+    taken.add(range);
+    return range;
+  };
+  const file = preprocess(lexed, lookup);
   const facts: FileFacts = { ...noFacts(), includes: file.includes, macroUses: [...file.macroUses] };
   if (file.pastes.size > 0) facts.pastes = [...file.pastes];
   const enclosures = lookup(ENCLOSURES)?.body.split('\n') ?? [''];
   for (const enclosure of file.tokens.length > 0 ? enclosures : []) {
     const heads = enclosure ? normalizeTokens(preprocess(lex(enclosure), lookup).tokens, isC) : [];
-    readConfigurations(parse, file, facts, heads, isC);
+    readConfigurations({ parse, file, facts, isC, takeSkipped }, heads);
   }
+  // What the scan took for a body was something else, which has to be read after all.
+  const confirmed = bodies.filter((range) => taken.has(range));
+  if (confirmed.length < bodies.length) return readFile(parse, text, lookup, { bodies: confirmed, tables });
   facts.declarations = facts.declarations.concat(file.macros);
   facts.gaps = mergeGaps(file.gaps);
   return facts;
 }
 
-/** `macros` gives what the file gets from outside itself. It is C if they lack `__cplusplus`. */
-export function extractFacts(parse: Parse, text: string, macros: MacroLookup = predefinedMacro): Extraction {
-  const skip = (skipped: string): Extraction => ({ facts: noFacts(), consulted: [...answers.keys()], skipped });
+/**
+ * `macros` gives what the file gets from outside itself. It is C if they lack `__cplusplus`. The `skipped` bodies are
+ * left for `extractBodies`.
+ */
+export function extractFacts(
+  parse: Parse,
+  text: string,
+  macros: MacroLookup = predefinedMacro,
+  skipped: Skipped = { bodies: [], tables: [] },
+): Extraction {
+  const skip = (reason: string): Extraction => ({ facts: noFacts(), consulted: [...answers.keys()], skipped: reason });
   const answers = new Map<string, Macro | null>();
   if (text.length > MAX_SOURCE_BYTES) return skip(`larger than ${MAX_SOURCE_BYTES / 1e6} MB`);
   if (text.includes('\0')) return skip('binary');
@@ -94,7 +120,7 @@ export function extractFacts(parse: Parse, text: string, macros: MacroLookup = p
     return macro ?? undefined;
   };
   try {
-    return { facts: readFile(parse, text, lookup), consulted: [...answers.keys()] };
+    return { facts: readFile(parse, text, lookup, skipped), consulted: [...answers.keys()] };
   } catch (error) {
     if (error instanceof PastLimit) return skip(error.message);
     throw error;

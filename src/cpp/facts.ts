@@ -1,6 +1,7 @@
 // What one file says, with no knowledge of any other beyond its macros. Plain JSON.
 import type { Body, Expression, Name, Parameter, TemplateParameter, Type } from './ast/nodes.js';
 import type { Spelling } from './tokens.js';
+import type { TextRange } from './lexer.js';
 
 export interface Declared extends Spelling {
   /** Unqualified and without template arguments: `append`, `~Foo`, `operator==`, `operator bool`. Empty when unnamed. */
@@ -53,6 +54,8 @@ export interface FunctionDeclaration extends Declared {
   returns?: Type;
   /** Absent from a declaration, and for `= default`, `= delete` and `= 0`. */
   body?: Body;
+  /** The text between its braces, where that was not parsed. `body` then has only a constructor's initializers. */
+  deferred?: TextRange;
   special?: 'default' | 'delete' | 'pure';
   static?: true;
   virtual?: true;
@@ -127,14 +130,19 @@ export interface Gap {
   reason: string;
 }
 
+/** A deferred body, parsed by itself. */
+export interface BodyFacts {
+  body: Body;
+  macroUses: FileFacts['macroUses'];
+  pastes: FileFacts['macroUses'];
+  gaps: Gap[];
+}
+
 export interface FileFacts {
   /** A parent comes before its members. */
   declarations: Declaration[];
   includes: Include[];
-  /** The C++20 module that the file belongs to, and those that it imports. */
-  module?: string;
-  imports: string[];
-  /** The lines on which each macro is used. */
+  /** The lines on which each macro is used, outside deferred bodies. */
   macroUses: [name: string, lines: number[]][];
   /** The lines on which a name is an operand of `##`, and so makes a part of another name. */
   pastes?: [name: string, lines: number[]][];

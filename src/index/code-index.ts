@@ -1,11 +1,12 @@
 import { errorCode, UserError } from '../config/errors.js';
+import { logFailure } from '../config/log.js';
 import { homeFolder } from '../config/places.js';
 import type { Supervision } from '../config/progress.js';
 import { treeToRead } from '../workspace/workspaces.js';
-import { Forest } from './forest.js';
-import type { TreeView } from './model.js';
+import type { Asker, TreeView } from './model.js';
+import { IndexSession } from './session.js';
+import type { View } from './view.js';
 import { isDamage, MissingRecord } from './store/damage.js';
-import { openStore } from './store/folder.js';
 import type { LiveTree, RevisedCheckout } from './tree/live-tree.js';
 import { waitFor } from './waiting.js';
 
@@ -15,13 +16,15 @@ const MENDING_ATTEMPTS = 2;
 
 export interface Request extends Supervision {
   workspace?: string | undefined;
-  /** Waits for the whole index. Others get what there is before a host would give up. */
+  /** Waits for the whole answer. Others get what there is before a host would give up. */
   patient?: boolean;
+  /** For an answer that can do without the scan: how long to wait for it. */
+  scanWaitMs?: number;
 }
 
-async function viewOf(live: LiveTree, request: Request, deadline: number): Promise<TreeView> {
+async function viewOf(live: LiveTree, request: Request, deadline: number): Promise<View> {
   const current = live.current();
-  let view: TreeView | undefined;
+  let view: View | undefined;
   while (!view) view = (await waitFor(current, () => live.progress, request, deadline)) ?? live.partial();
   return view;
 }
@@ -36,55 +39,64 @@ function explained(error: unknown): unknown {
 
 /** The index of one root and its workspaces. It opens its store on first use, and replaces one that is damaged. */
 export class CodeIndex {
-  #forest: Promise<Forest> | undefined;
+  #session: Promise<IndexSession> | undefined;
   #closed = false;
 
-  constructor(private readonly project: RevisedCheckout) {}
+  /** `workerEntry` is the module that the index's threads run. */
+  constructor(
+    private readonly project: RevisedCheckout,
+    private readonly workerEntry: URL,
+  ) {}
 
-  /** Runs `use` on the tree as it is now, and again if the store turns out to be damaged. */
-  read<T>(request: Request, use: (view: TreeView) => T | Promise<T>): Promise<T> {
-    const deadline = request.patient ? Infinity : performance.now() + PATIENCE_MS;
-    return this.#mending(request, async (live) => use(await viewOf(live, request, deadline)));
+  /** Runs `use` on the tree as it is now, as `TreeView.compute` does, and again if the store turns out to be damaged. */
+  read<T>(request: Request, use: (view: TreeView, asker: Asker) => T | Promise<T>): Promise<T> {
+    const { signal, onProgress, patient, scanWaitMs = PATIENCE_MS } = request;
+    const after = (milliseconds: number): number => (patient ? Infinity : performance.now() + milliseconds);
+    const [asker, scanDeadline] = [{ signal, onProgress, deadline: after(PATIENCE_MS) }, after(scanWaitMs)];
+    return this.#mending(request, async (live) => {
+      const view = await viewOf(live, request, scanDeadline);
+      return view.compute(() => use(view, asker), asker);
+    });
   }
 
-  /** Waits for every file, and then for their calls to be resolved. */
+  /** Waits until the declarations of every file are parsed. */
   complete(request: Request): Promise<TreeView> {
     return this.#mending(request, async (live) => {
       const view = await viewOf(live, request, Infinity);
-      await waitFor(live.link(), () => live.progress, request);
+      view.parser.abandon();
+      await view.compute(() => view.load(view.files()), { ...request, deadline: Infinity });
       return view;
     });
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    await (await this.#forest?.catch(() => undefined))?.close();
+    await (await this.#session?.catch(() => undefined))?.close();
   }
 
   async #mending<T>(request: Request, use: (live: LiveTree) => Promise<T>): Promise<T> {
     const { project } = this;
     const tree = await treeToRead({ ...request, project });
     for (let attempt = 0; ; attempt++) {
-      const opening = (this.#forest ??= this.#open());
-      let forest: Forest | undefined;
+      const opening = (this.#session ??= this.#open());
+      let session: IndexSession | undefined;
       try {
-        forest = await opening;
-        if (!forest.exists) throw new MissingRecord('The index was removed');
-        return await use(forest.follow(tree));
+        session = await opening;
+        if (!session.isUsable) throw new MissingRecord('The index was removed');
+        return await use(session.follow(tree));
       } catch (error) {
-        const isReplaced = this.#forest !== opening;
-        if (!forest && !isReplaced) this.#forest = undefined;
-        if (!forest || this.#closed || attempt === MENDING_ATTEMPTS) throw explained(error);
+        const isReplaced = this.#session !== opening;
+        if (!session && !isReplaced) this.#session = undefined;
+        if (!session || this.#closed || attempt === MENDING_ATTEMPTS) throw explained(error);
         if (isReplaced) continue;
-        if (!isDamage(error) && forest.exists) throw explained(error);
-        this.#forest = forest.discard().then(() => this.#open());
+        if (!isDamage(error) && session.isUsable) throw explained(error);
+        logFailure(`Reading the index of ${project.root}, which is now rebuilt,`, error);
+        this.#session = session.discard().then(() => this.#open());
       }
     }
   }
 
-  async #open(): Promise<Forest> {
-    return new Forest(this.project, await openStore(this.project.root));
+  #open(): Promise<IndexSession> {
+    return IndexSession.open(this.project, this.workerEntry);
   }
 }
-
-export const openIndex = (project: RevisedCheckout): CodeIndex => new CodeIndex(project);

@@ -1,22 +1,33 @@
+import type { Supervision } from '../config/progress.js';
 import type { Gap } from '../cpp/facts.js';
 import type { FactSource } from '../sema/model.js';
+import type { Store } from './store/store.js';
+import type { Pool } from './workers/pool.js';
 
-/** ROOT or a workspace at one moment. It never changes: while no file does, the index gives the same object again. */
+export interface Asker extends Supervision {
+  /** When to answer from what is known so far, in the milliseconds of `performance.now()`. */
+  deadline: number;
+}
+
+/** ROOT or a workspace at one moment. While no file changes, the index gives the same object again. */
 export interface TreeView extends FactSource {
   /** The real path of the tree's top folder. */
   readonly folder: string;
   /** Every file that is not ignored, source or not, sorted. */
   readonly allFiles: readonly string[];
-  /** The source files that were left out, each with the reason. */
+  /** The source files that are known to be left out, each with the reason. */
   readonly skipped: ReadonlyMap<string, string>;
-  /** How many source files are not indexed yet. Above 0 only when a caller could not wait. */
-  readonly pending: number;
-  /** The lines of a file that were not understood. */
+  /** The root's, for other work on the same texts. */
+  readonly store: Store;
+  readonly pool: Pool;
+  /** Runs `work`, and again each time that it throws NOT_READY, once what it asked for is parsed. */
+  compute<T>(work: () => T | Promise<T>, asker: Asker): Promise<T>;
+  /** The words that may be declared somewhere. Nothing is parsed for them, so some are no names after all. */
+  names(): readonly string[];
+  /** The lines of a file that were not understood, in its declarations and in the bodies that were parsed so far. */
   gaps(file: string): readonly Gap[];
   /** The content hash of one of `files()`. */
   hash(file: string): string | undefined;
-  /** Changes whenever the facts of one of `files()` do: with its content, or with a macro that it uses. */
+  /** Changes whenever the facts of one of `files()` do: with its content, or with a macro. It can throw NOT_READY. */
   factsKey(file: string): string | undefined;
-  /** The text that a source file's facts were taken from, or any other file's as it is now. None for a binary. */
-  text(file: string): string | undefined;
 }

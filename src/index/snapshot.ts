@@ -1,28 +1,33 @@
 // What is known about a tree's files. It is plain data, and any snapshot, however old, is a sound start for an update.
 import type { IncludedPath } from '../cpp/preprocessor/directives.js';
+import type { Scan } from '../cpp/scan/scan.js';
 import type { Origin } from '../sema/model.js';
 import type { CompileCommands } from './tree/compile-commands.js';
 
-/** What a file's path and text say by themselves. */
-export interface Source {
-  hash: string;
+/** What a file's text says by itself. */
+export interface TextSummary {
   /** The hash of its preprocessor directives. */
   directives: string;
   includes: IncludedPath[];
+  modules?: Scan['modules'];
   /** The copyright notice, by which copies of other projects are told. */
   notice: string;
+  length: number;
+  /** The length of what is parsed for its declarations. */
+  outlineLength: number;
+}
+
+export interface Source extends TextSummary {
+  hash: string;
   origin?: Origin;
 }
 
-/** The stored facts of one text under one meaning of its macros. */
+/** The stored declarations of one text under one meaning of its macros. */
 export interface FactsRecord {
-  id: number;
   key: string;
-  /** Changes when anything does that name resolution in other files could see. */
-  interface: string;
   hasGaps?: true;
-  module?: string;
-  imports?: string[];
+  /** The words of the declared names that come from macros. The scan foresees nearly all of them. */
+  expanded?: string[];
   /** Why there are no facts after all. */
   skipped?: string;
 }
@@ -36,7 +41,6 @@ export interface Entry {
   included?: string[];
   /** In the light of the whole tree. */
   origin?: Origin | undefined;
-  facts?: FactsRecord;
 }
 
 export interface Snapshot {
@@ -48,6 +52,14 @@ export interface Snapshot {
   includeKey: string;
   /** The hash of all that decides what a macro means in any file. */
   macroKey: string;
+  /** The files that have been parsed so far. This alone changes, and it only grows. */
+  parsed: Map<string, FactsRecord>;
 }
 
-export const NO_SNAPSHOT: Snapshot = { allFiles: [], entries: new Map(), includeKey: '', macroKey: '' };
+export const noSnapshot = (): Snapshot => ({
+  allFiles: [],
+  entries: new Map(),
+  includeKey: '',
+  macroKey: '',
+  parsed: new Map(),
+});

@@ -1,182 +1,204 @@
-import { LRUCache } from 'lru-cache';
-import { append } from '../config/collections.js';
-import type { FileFacts, Gap } from '../cpp/facts.js';
+import { setImmediate } from 'node:timers/promises';
+import { getOrAdd } from '../config/collections.js';
+import type { BodyRequest } from '../cpp/extract-bodies.js';
+import type { BodyFacts, FileFacts, FunctionDeclaration, Gap } from '../cpp/facts.js';
+import { holdsKey, type Key } from '../cpp/keys.js';
 import { MAX_SOURCE_BYTES } from '../cpp/limits.js';
+import { ROLES } from '../cpp/scan/words.js';
+import { NOT_READY, type Origin, type Spellings, STANDARD_LIBRARY } from '../sema/model.js';
 import { tryReadInside } from '../workspace/files.js';
-import { hashOf } from '../workspace/versions.js';
-import type { TreeView } from './model.js';
-import type { Origin } from '../sema/model.js';
-import type { Use } from '../sema/answers.js';
-import type { Entry, FactsRecord, Snapshot } from './snapshot.js';
-import { Links } from './store/links.js';
-import type { Postings, Relation } from './store/postings.js';
+import { IncludeGraph } from './include-graph.js';
+import type { Asker, TreeView } from './model.js';
+import type { Parser } from './parser.js';
+import { type Records, standardLibrary } from './records.js';
+import type { FactsRecord, Snapshot } from './snapshot.js';
 import type { Store } from './store/store.js';
 import { textOf } from './text.js';
+import { waitFor } from './waiting.js';
+import type { WordIndex } from './words/word-index.js';
+import type { Pool } from './workers/pool.js';
 
-/** Of their JSON. */
-const CACHED_FACTS_BYTES = 64 << 20;
+/** A search gives way to other calls, and to a cancellation, this often. */
+const SLICE_MS = 50;
 
-/** A store's facts as objects, which stay the same from view to view while they are in use. */
-export class FactsCache {
-  readonly #facts = new LRUCache<number, FileFacts>({ maxSize: CACHED_FACTS_BYTES });
-
-  constructor(readonly store: Store) {}
-
-  get(record: FactsRecord): FileFacts {
-    const known = this.#facts.get(record.id);
-    if (known) return known;
-    const { facts, size } = this.store.facts(record);
-    this.#facts.set(record.id, facts, { size: Math.min(size, CACHED_FACTS_BYTES / 2) });
-    return facts;
-  }
+/** One run of a computation. */
+interface Attempt {
+  deadline: number;
+  sliceEnd?: number;
+  filesLeft: number;
 }
 
-interface LinkedFiles {
-  links: Links | undefined;
-  /** By their ids in `links`. */
-  paths: ReadonlyMap<number, string>;
-  files: ReadonlySet<string>;
-}
-
-/** A snapshot, with the store behind it. */
+/** A snapshot, with the store and the parser behind it. */
 export class View implements TreeView {
   readonly allFiles: readonly string[];
-  readonly skipped = new Map<string, string>();
-  readonly #indexed = new Map<string, Entry & { facts: FactsRecord }>();
-  readonly #files: string[];
-  readonly #byFacts = new Map<number, string[]>();
-  readonly #byModule = new Map<string, string[]>();
-  readonly #includes = new Map<string, readonly string[]>();
-  #includers: Map<string, string[]> | undefined;
-  #postings: Postings | undefined;
+  readonly store: Store;
+  readonly #files: string[] = [];
+  readonly #graph: IncludeGraph;
+  readonly #bodyGaps = new Map<string, Map<number, Gap[]>>();
+  #words: WordIndex | undefined;
   #names: string[] | undefined;
-  #links: LinkedFiles | undefined;
+  #wanted = { files: new Set<string>(), bodies: new Map<string, BodyRequest>() };
+  #attempt: Attempt | undefined;
 
+  /** `unscanned` counts the source files that the snapshot lacks, because its caller could not wait for them. */
   constructor(
     readonly folder: string,
     private readonly snapshot: Snapshot,
-    private readonly cache: FactsCache,
-    readonly pending = 0,
+    private readonly records: Records,
+    readonly pool: Pool,
+    readonly parser: Parser,
+    private readonly unscanned = 0,
   ) {
-    const { allFiles, entries, commands } = snapshot;
-    this.allFiles = allFiles;
-    if (commands?.fault !== undefined) this.skipped.set(commands.file, commands.fault);
+    this.allFiles = snapshot.allFiles;
+    this.store = records.store;
+    this.#graph = new IncludeGraph(snapshot.entries);
+    for (const [file, { source }] of snapshot.entries) if (source) this.#files.push(file);
+  }
+
+  get pending(): number {
+    return this.unscanned + (this.#attempt?.filesLeft ?? 0);
+  }
+
+  get skipped(): ReadonlyMap<string, string> {
+    const { entries, commands, parsed } = this.snapshot;
+    const skipped = new Map(commands?.fault === undefined ? [] : [[commands.file, commands.fault]]);
     for (const [file, entry] of entries) {
-      const { facts, skipped = facts?.skipped } = entry;
-      if (skipped !== undefined) this.skipped.set(file, skipped);
-      if (skipped !== undefined || !facts) continue;
-      this.#indexed.set(file, { ...entry, facts });
-      append(this.#byFacts, facts.id, file);
-      if (facts.module !== undefined) append(this.#byModule, facts.module, file);
+      const reason = entry.skipped ?? parsed.get(file)?.skipped;
+      if (reason !== undefined) skipped.set(file, reason);
     }
-    this.#files = [...this.#indexed.keys()];
+    return skipped;
+  }
+
+  async compute<T>(work: () => T | Promise<T>, asker: Asker): Promise<T> {
+    while (true) {
+      asker.signal?.throwIfAborted();
+      try {
+        return await this.#run(work, asker);
+      } catch (error) {
+        if (error !== NOT_READY) throw error;
+      }
+      const { files, bodies } = this.#wanted;
+      this.#wanted = { files: new Set(), bodies: new Map() };
+      const parsing = Promise.all([this.parser.parse(files), this.parser.parseBodies(bodies), setImmediate()]);
+      await waitFor(parsing, () => this.parser.progress, asker);
+    }
+  }
+
+  mayContinue(filesLeft: number): boolean {
+    const [attempt, now] = [this.#attempt, performance.now()];
+    if (!attempt) return true;
+    if (now > attempt.deadline) attempt.filesLeft = Math.max(attempt.filesLeft, filesLeft);
+    else if (now > (attempt.sliceEnd ??= now + SLICE_MS)) throw NOT_READY;
+    return attempt.filesLeft === 0;
   }
 
   files(): readonly string[] {
     return this.#files;
   }
 
-  facts(file: string): FileFacts | undefined {
-    const entry = this.#indexed.get(file);
-    return entry && this.cache.get(entry.facts);
-  }
-
-  gaps(file: string): readonly Gap[] {
-    return (this.#indexed.get(file)?.facts.hasGaps && this.facts(file)?.gaps) ?? [];
-  }
-
-  names(): readonly string[] {
-    if (this.#names) return this.#names;
-    const names = new Set<string>();
-    for (const { facts } of this.#indexed.values())
-      for (const name of this.cache.store.declaredNames(facts)) names.add(name);
-    return (this.#names = [...names]);
-  }
-
-  filesDeclaring(name: string): readonly string[] {
-    return this.#filesThat('declares', name);
-  }
-
-  filesMentioning(name: string): readonly string[] {
-    return this.#filesThat('mentions', name);
-  }
-
   includes(file: string): readonly string[] {
-    const known = this.#includes.get(file);
-    if (known) return known;
-    const { included = [], facts } = this.#indexed.get(file) ?? {};
-    const modules = [facts?.module ?? [], facts?.imports ?? []].flat();
-    // A partition is imported without its module's name. [module.import]
-    const primary = facts?.module?.split(':')[0] ?? '';
-    const units = modules.flatMap((name) => this.#byModule.get(name.startsWith(':') ? primary + name : name) ?? []);
-    const files = [...new Set([...included, ...units])].filter((other) => other !== file && this.#indexed.has(other));
-    this.#includes.set(file, files);
-    return files;
+    return this.#graph.includes(file);
   }
 
   includedBy(file: string): readonly string[] {
-    if (!this.#includers) {
-      this.#includers = new Map();
-      for (const includer of this.#files)
-        for (const other of this.includes(includer)) append(this.#includers, other, includer);
-    }
-    return this.#includers.get(file) ?? [];
-  }
-
-  /** The hash of all that a name in one file can depend on in another. */
-  declarationState(): string {
-    const { includeKey, macroKey } = this.snapshot;
-    const interfaces = [...this.#indexed].map(([file, { facts }]) => file + facts.interface);
-    return hashOf([includeKey, macroKey, interfaces.join()]);
-  }
-
-  isLinked(file: string): boolean {
-    return this.#linked().files.has(file);
-  }
-
-  linkedUses(target: string): readonly Use[] {
-    const { links, paths } = this.#linked();
-    return links?.usesOf(target, paths) ?? [];
-  }
-
-  /** More files have been linked. */
-  reloadLinks(): void {
-    this.#links = undefined;
+    return this.#graph.includedBy(file);
   }
 
   origin(file: string): Origin | undefined {
-    return this.#indexed.get(file)?.origin;
+    return this.snapshot.entries.get(file)?.origin;
   }
 
   hash(file: string): string | undefined {
-    return this.#indexed.get(file)?.source?.hash;
-  }
-
-  factsKey(file: string): string | undefined {
-    return this.#indexed.get(file)?.facts.key;
+    return this.snapshot.entries.get(file)?.source?.hash;
   }
 
   text(file: string): string | undefined {
     const hash = this.hash(file);
-    if (hash !== undefined) return this.cache.store.text(hash);
+    if (hash !== undefined) return this.records.text(hash);
     const bytes = tryReadInside(this.folder, file, MAX_SOURCE_BYTES);
     return bytes && textOf(bytes);
   }
 
-  /** The connection closes when the view is collected: its holders don't say when they are done. */
-  #linked(): LinkedFiles {
-    if (this.#links) return this.#links;
-    const links = Links.forReading(this.cache.store.folder, this.declarationState());
-    const current = links?.files().filter(({ path, facts }) => this.factsKey(path) === facts) ?? [];
-    const paths = new Map(current.map(({ id, path }) => [id, path]));
-    return (this.#links = { links, paths, files: new Set(paths.values()) });
+  names(): readonly string[] {
+    if (this.#names) return this.#names;
+    const names = new Set(this.parser.expanded.keys());
+    for (const file of this.#files) for (const name of this.records.names(this.hash(file) ?? '')) names.add(name);
+    names.delete('');
+    return (this.#names = [...names]);
   }
 
-  #filesThat(relation: Relation, name: string): readonly string[] {
-    const files: string[] = [];
-    for (const id of (this.#postings ??= this.cache.store.postings()).idsOf(relation, name)) {
-      for (const file of this.#byFacts.get(id) ?? []) files.push(file);
+  candidates({ needs }: Key): readonly string[] {
+    const foreseen = this.#wordIndex().candidates(needs);
+    const [[word, role] = [], other] = needs;
+    const expanded = word !== undefined && role === ROLES.declared && !other && this.parser.expanded.get(word);
+    const all = expanded ? new Set([...foreseen, ...expanded]) : undefined;
+    return all && all.size > foreseen.length ? [...all].sort() : foreseen;
+  }
+
+  spellings(name: string): Spellings {
+    return this.#wordIndex().spellings(name);
+  }
+
+  load(files: readonly string[]): void {
+    const unparsed = files.filter((file) => !this.snapshot.parsed.has(file) && this.hash(file) !== undefined);
+    for (const file of unparsed) this.#wanted.files.add(file);
+    if (unparsed.length > 0) throw NOT_READY;
+  }
+
+  factsKey(file: string): string | undefined {
+    return this.#record(file)?.key;
+  }
+
+  holds(file: string, key: Key): boolean {
+    if (file === STANDARD_LIBRARY) return holdsKey(standardLibrary().keyHashes, key);
+    const record = this.#record(file);
+    return record !== undefined && holdsKey(this.records.keyHashes(record.key), key);
+  }
+
+  facts(file: string): FileFacts | undefined {
+    if (file === STANDARD_LIBRARY) return standardLibrary().facts;
+    const record = this.#record(file);
+    return record && this.records.facts(record.key);
+  }
+
+  gaps(file: string): readonly Gap[] {
+    const own = this.#record(file)?.hasGaps ? (this.facts(file)?.gaps ?? []) : [];
+    return [...own, ...[...(this.#bodyGaps.get(file)?.values() ?? [])].flat()];
+  }
+
+  bodies(file: string, functions: readonly FunctionDeclaration[]): BodyFacts[] {
+    const found = functions.map(({ deferred: [start] = [0] }) => {
+      const body = this.parser.body(file, start);
+      if (body?.gaps.length) getOrAdd(this.#bodyGaps, file, () => new Map<number, Gap[]>()).set(start, body.gaps);
+      return body;
+    });
+    if (found.every((body) => body !== undefined)) return found;
+    const hasTests = this.facts(file)?.declarations.some(({ kind }) => kind === 'test') ?? false;
+    const byStart = new Map(this.#wanted.bodies.get(file)?.bodies.map((body) => [body.range[0], body]));
+    for (const { deferred: range, parameters } of functions.filter((_, index) => !found[index])) {
+      if (range) byStart.set(range[0], { range, parameters: parameters.map(({ name }) => name) });
     }
-    return files.sort();
+    this.#wanted.bodies.set(file, { hasTests, bodies: [...byStart.values()].sort((a, b) => a.range[0] - b.range[0]) });
+    throw NOT_READY;
+  }
+
+  #run<T>(work: () => T, { deadline }: Asker): T {
+    this.#attempt = { deadline, filesLeft: 0 };
+    try {
+      return work();
+    } finally {
+      this.#attempt = undefined;
+    }
+  }
+
+  /** None for a file that is no source, or that could not be parsed. */
+  #record(file: string): FactsRecord | undefined {
+    const record = this.snapshot.parsed.get(file);
+    if (!record) this.load([file]);
+    return record?.skipped === undefined ? record : undefined;
+  }
+
+  #wordIndex(): WordIndex {
+    return (this.#words ??= this.records.wordIndex(this.snapshot, this.#files));
   }
 }

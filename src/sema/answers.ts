@@ -47,6 +47,8 @@ export interface Use extends Reference {
   candidates?: string[];
 }
 
+export type MemberLine = Pick<CodeSymbol, 'file' | 'line' | 'signature'>;
+
 export interface Search {
   kinds?: readonly SymbolKind[];
   /** A class or namespace, or a file or folder. A class that does not declare the name gives what it inherits. */
@@ -67,8 +69,8 @@ export interface Semantics {
   symbolsIn(file: string): readonly CodeSymbol[];
   /** The innermost of `symbolsIn(file)`, other than a namespace, that spans the line. */
   enclosing(file: string, line: number): CodeSymbol | undefined;
-  /** A class's or enum's own members, each at its place in the class, like those of `symbolsIn`. */
-  members(symbol: CodeSymbol): readonly CodeSymbol[];
+  /** A class's or enum's own members, each at its place in the class. */
+  members(symbol: CodeSymbol): readonly MemberLine[];
   /** Direct ones only, here and in `derived` and `overrides`. */
   bases(symbol: CodeSymbol): readonly Base[];
   derived(symbol: CodeSymbol): readonly CodeSymbol[];

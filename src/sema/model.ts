@@ -1,5 +1,5 @@
-import type { FileFacts } from '../cpp/facts.js';
-import type { Use } from './answers.js';
+import type { BodyFacts, FileFacts, FunctionDeclaration } from '../cpp/facts.js';
+import type { Key } from '../cpp/keys.js';
 
 export const SYMBOL_KINDS = [
   'class',
@@ -42,23 +42,47 @@ export interface CodeSymbol extends Place {
 
 export type Origin = 'generated' | 'vendored';
 
-/** One tree's facts at one moment: all that name resolution may read. */
+/**
+ * A source throws this when it is asked for what is not parsed yet, or when a computation has run long enough for
+ * other calls to get a turn. The computation is then run again from its start, and finds its memoized results.
+ */
+export const NOT_READY = new Error('The facts are not ready');
+
+/** The name of the file that models the standard library, which no real file can have. */
+export const STANDARD_LIBRARY = '/standard-library';
+
+/** Where a name may be mentioned, and the words that can stand for it there: itself, and macros that expand to it. */
+export interface Spellings {
+  files: readonly string[];
+  words: readonly string[];
+}
+
+/** One tree's facts at one moment: all that name resolution may read. Lists of files are sorted. */
 export interface FactSource {
   files(): readonly string[];
-  facts(file: string): FileFacts | undefined;
-  /** Every unqualified name that is declared. */
-  names(): readonly string[];
-  /** The files with a declaration of this unqualified name. */
-  filesDeclaring(name: string): readonly string[];
-  /** The files whose facts refer to this unqualified name: in a body, a type, a base clause or a macro use. */
-  filesMentioning(name: string): readonly string[];
   /** The tree's files that `file` includes or imports directly. */
   includes(file: string): readonly string[];
   includedBy(file: string): readonly string[];
   /** A generated or vendored file ranks after the others, and loses to them where both declare a name. */
   origin(file: string): Origin | undefined;
-  /** Whether the file's uses are already resolved and stored. That can become true at any time, and stays so. */
-  isLinked(file: string): boolean;
-  /** The stored uses of a symbol, by its id: all those in the linked files. */
-  linkedUses(target: string): readonly Use[];
+  /** The lines of a source file end in line feeds here, as its facts' offsets need. None for a binary file. */
+  text(file: string): string | undefined;
+  /** The files that may hold the key, going by their words. */
+  candidates(key: Key): readonly string[];
+  spellings(name: string): Spellings;
+
+  // These can throw NOT_READY.
+  /** Asks for many files at once, so that they are parsed side by side. */
+  load(files: readonly string[]): void;
+  holds(file: string, key: Key): boolean;
+  facts(file: string): FileFacts | undefined;
+  /** The `deferred` bodies of some of a file's functions. */
+  bodies(file: string, functions: readonly FunctionDeclaration[]): BodyFacts[];
+  /**
+   * Called between the steps of a long search. It gives false once the caller can wait no longer, and the answer is
+   * then marked as lacking `filesLeft` files.
+   */
+  mayContinue(filesLeft: number): boolean;
+  /** How many files the answer that is being computed knowingly leaves out. */
+  readonly pending: number;
 }

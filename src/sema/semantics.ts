@@ -1,3 +1,6 @@
+import { LRUCache } from 'lru-cache';
+import { getOrAdd } from '../config/collections.js';
+import { FileSearch } from './queries/file-search.js';
 import type { CodeSymbol, FactSource } from './model.js';
 import type { CallEdge, Semantics, Use } from './answers.js';
 import { qualifiedNameOf } from './entities/owners.js';
@@ -14,8 +17,8 @@ import {
 } from './entities/context.js';
 import { edgesOf, referencesOf, surestFirst } from './queries/edges.js';
 import { allOverriddenBy, basesAt, derivedFrom, overriddenBy, overridersOf, shownFrom } from './queries/hierarchy.js';
-import { innermost, membersOf, outlineOf } from './queries/outline.js';
-import { type SearchScope, searchScopeOf, usesWithin, variantsOf } from './queries/search-scope.js';
+import { enclosingAt, membersOf, outlineOf } from './queries/outline.js';
+import { searchKeyOf, searchScopeOf, variantsOf } from './queries/search-scope.js';
 import { findDecls } from './queries/search.js';
 import { usesAt, usesInFile } from './queries/uses.js';
 
@@ -23,6 +26,8 @@ import { usesAt, usesInFile } from './queries/uses.js';
 const MAX_WEIGHT = 200_000;
 /** How many items of finished answers are kept. They are plain data, and outlive the context. */
 const MAX_KEPT = 200_000;
+/** Unfinished searches. The next call for the same name goes on where the last one stopped. */
+const MAX_SEARCHES = 64;
 
 /** [class.dtor] A class that declares no destructor has one all the same. */
 function implicitDestructor(owner: Decl): CodeSymbol {
@@ -43,11 +48,13 @@ function newSemantics(source: FactSource): Semantics {
   const sema = (): SemaContext => (current.weight > MAX_WEIGHT ? (current = newContext(source)) : current);
   const kept = new Map<string, readonly unknown[]>();
   let keptItems = 0;
+  const searches = new LRUCache<string, FileSearch<Use>>({ max: MAX_SEARCHES });
 
   function keep<Item>(question: string, answer: () => readonly Item[]): readonly Item[] {
     const known = kept.get(question) as readonly Item[] | undefined;
     if (known) return known;
     const items = answer();
+    if (source.pending > 0) return items;
     if ((keptItems += items.length + 1) > MAX_KEPT) {
       kept.clear();
       keptItems = items.length;
@@ -74,10 +81,18 @@ function newSemantics(source: FactSource): Semantics {
     Number(!!source.origin(a.file)) - Number(!!source.origin(b.file)) ||
     (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1);
 
-  /** The uses in the files that the store has not linked, which are resolved now. */
-  function unlinkedUses({ files, name }: SearchScope): readonly Use[] {
-    const unlinked = files.filter((file) => !source.isLinked(file));
-    return unlinked.flatMap((file) => inFile(file, (sourceFile) => usesWithin(sourceFile, name)));
+  /** The uses of all that has the declaration's name, in the files where it may be used. */
+  function usesOfNamesakes(decl: Decl): readonly Use[] {
+    const key = searchKeyOf(decl);
+    return keep(`uses ${key}`, () => {
+      const search = getOrAdd(searches, key, () => {
+        const scope = searchScopeOf(decl);
+        return new FileSearch(source, scope.files, (file) => inFile(file, (sourceFile) => scope.usesIn(sourceFile)));
+      });
+      const uses = search.resume();
+      if (search.isFinished) searches.delete(key);
+      return uses;
+    });
   }
 
   function usesOf(decl: Decl): Use[] {
@@ -89,8 +104,7 @@ function newSemantics(source: FactSource): Semantics {
         !!variant && (variant.sourceFile === decl.sourceFile || !isFunction(decl) || !!candidates?.includes(idOf(decl)))
       );
     };
-    const linked = [...variants.keys()].flatMap((id) => source.linkedUses(id));
-    return [...linked, ...unlinkedUses(searchScopeOf(decl))].filter(isMeant).sort(sourcesFirst);
+    return usesOfNamesakes(decl).filter(isMeant).sort(sourcesFirst);
   }
 
   function callersOf(decl: Decl): CallEdge[] {
@@ -116,7 +130,7 @@ function newSemantics(source: FactSource): Semantics {
     find: (name, search = {}) =>
       keep(JSON.stringify([name, search]), () => findDecls(sema(), name, search).map(symbolAt)),
     symbolsIn: (file) => inFile(file, outlineOf),
-    enclosing: (file, line) => innermost(inFile(file, outlineOf), line),
+    enclosing: (file, line) => inFile(file, (sourceFile) => [enclosingAt(sourceFile, line)])[0],
     members: about('members', membersOf),
     bases: about('bases', basesAt),
     derived: about('derived', (decl) => derivedFrom(decl).map(symbolAt).sort(sourcesFirst)),

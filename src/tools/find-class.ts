@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { withIndex } from './code/indexed.js';
 import { CLASS_KINDS, nameArgument, nearestField, nothingNamed, nothingText } from './code/nearest.js';
-import { indexNotes, notesField, resultText, shareLine, totalField } from './code/notes.js';
+import { indexNotes, notesField, partialField, resultText, shareLine, totalField } from './code/notes.js';
 import { readingHint, showSourced, sourcedLines, sourcedSchema } from './code/source.js';
 import { defineTool } from './tool.js';
 
@@ -9,6 +9,7 @@ const output = z.object({
   matches: z.array(sourcedSchema).describe('Definitions, with specializations and each `#if` variant'),
   total: totalField,
   nearest: nearestField,
+  partial: partialField,
   notes: notesField,
 });
 

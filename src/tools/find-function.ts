@@ -9,7 +9,7 @@ import {
   nothingText,
   scopeArgument,
 } from './code/nearest.js';
-import { indexNotes, notesField, resultText, shareLine, totalField } from './code/notes.js';
+import { indexNotes, notesField, partialField, resultText, shareLine, totalField } from './code/notes.js';
 import { readingHint, showSourced, sourcedLines, sourcedSchema } from './code/source.js';
 import { defineTool } from './tool.js';
 
@@ -21,6 +21,7 @@ const output = z.object({
   matches: z.array(match).describe('One for each overload, at its definition where it has one'),
   total: totalField,
   nearest: nearestField,
+  partial: partialField,
   notes: notesField,
 });
 

@@ -6,7 +6,7 @@ import { excerpt } from './code/excerpt.js';
 import { type Code, withIndex } from './code/indexed.js';
 import { groupedLines, lineSchema, showLine } from './code/lines.js';
 import { nameArgument, nearestField, nothingNamed, nothingText } from './code/nearest.js';
-import { firstOf, indexNotes, notesField, resultText, shareLine, totalField } from './code/notes.js';
+import { firstOf, indexNotes, notesField, partialField, resultText, shareLine, totalField } from './code/notes.js';
 import { linesOf } from './code/source.js';
 import { nameOf } from './code/symbol.js';
 import { defineTool } from './tool.js';
@@ -21,6 +21,7 @@ const output = z.object({
   matches: z.array(match).describe('One for each line. Guesses, and generated and vendored files, come last'),
   total: totalField,
   nearest: nearestField,
+  partial: partialField,
   notes: notesField,
 });
 

@@ -5,7 +5,7 @@ import type { TreeView } from '../index/model.js';
 import { entryAt, resolveInside } from '../workspace/paths.js';
 import { fileArgument, missingFile, relativePath } from './code/files.js';
 import { withIndex } from './code/indexed.js';
-import { firstOf, indexNotes, notesField, resultText, shareLine, totalField } from './code/notes.js';
+import { firstOf, indexNotes, notesField, partialField, resultText, shareLine, totalField } from './code/notes.js';
 import { showSymbol, symbolLine, symbolSchema } from './code/symbol.js';
 import { defineTool } from './tool.js';
 
@@ -13,6 +13,7 @@ const output = z.object({
   file: z.string(),
   symbols: z.array(symbolSchema).describe('In the order of the file, members included'),
   total: totalField,
+  partial: partialField,
   notes: notesField,
 });
 
@@ -25,7 +26,7 @@ function whyNotIndexed(view: TreeView, file: string): string {
   }
   if (view.skipped.has(file)) return view.skipped.get(file) ?? '';
   if (!view.allFiles.includes(file)) return 'ignored or excluded';
-  return view.pending > 0 ? 'not reached yet, or not C or C++' : 'not C or C++';
+  return view.pending > 0 ? 'not read yet, or not C or C++' : 'not C or C++';
 }
 
 export default defineTool({

@@ -20,7 +20,7 @@ import {
   nothingText,
   scopeArgument,
 } from './code/nearest.js';
-import { indexNotes, notesField, resultText, shareLine, totalField } from './code/notes.js';
+import { indexNotes, notesField, partialField, resultText, shareLine, totalField } from './code/notes.js';
 import { reach, remembered } from './code/reach.js';
 import { showSymbol, symbolLine, symbolSchema } from './code/symbol.js';
 import { defineTool } from './tool.js';
@@ -36,7 +36,13 @@ const match = symbolSchema.extend({
   callerCount: totalField.optional(),
 });
 
-const output = z.object({ matches: z.array(match), total: totalField, nearest: nearestField, notes: notesField });
+const output = z.object({
+  matches: z.array(match),
+  total: totalField,
+  nearest: nearestField,
+  partial: partialField,
+  notes: notesField,
+});
 
 function section(direction: Direction, shown: number, total: number | undefined, lines: string[]): string[] {
   if (total === undefined) return [];

@@ -3,7 +3,7 @@ import type { CodeSymbol } from '../sema/model.js';
 import type { Base } from '../sema/answers.js';
 import { type Code, withIndex } from './code/indexed.js';
 import { CLASS_KINDS, nameArgument, nearestField, nothingNamed, nothingText } from './code/nearest.js';
-import { indexNotes, notesField, resultText, shareLine, totalField } from './code/notes.js';
+import { indexNotes, notesField, partialField, resultText, shareLine, totalField } from './code/notes.js';
 import { reach, type Reached, remembered } from './code/reach.js';
 import { nameOf, showSymbol, symbolLine, symbolSchema } from './code/symbol.js';
 import { defineTool } from './tool.js';
@@ -23,7 +23,13 @@ const match = symbolSchema.extend({
   derivedCount: totalField,
 });
 
-const output = z.object({ matches: z.array(match), total: totalField, nearest: nearestField, notes: notesField });
+const output = z.object({
+  matches: z.array(match),
+  total: totalField,
+  nearest: nearestField,
+  partial: partialField,
+  notes: notesField,
+});
 
 function relativesOf(
   symbol: CodeSymbol,

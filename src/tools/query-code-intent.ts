@@ -7,7 +7,7 @@ import { type FeatureHit, rankFeatures } from '../intent/features/catalogue.js';
 import { joinParts, type Span, symbolOf } from '../intent/ranking/spans.js';
 import { locate, type Located } from './code/intent.js';
 import { nearestField, nothingNamed } from './code/nearest.js';
-import { indexNotes, notesField, resultText } from './code/notes.js';
+import { indexNotes, notesField, partialField, resultText } from './code/notes.js';
 import { shortened, showSymbol, spanOf, symbolSchema } from './code/symbol.js';
 import { defineTool } from './tool.js';
 
@@ -36,6 +36,7 @@ const output = z.object({
   files: z.array(z.object({ file: z.string(), reason })).describe('The best 50 at most'),
   symbols: z.array(hit).describe('The best 200 at most'),
   nearest: nearestField,
+  partial: partialField,
   notes: notesField,
 });
 

@@ -8,7 +8,7 @@ import { fileArgument, missingFile, relativePath } from './code/files.js';
 import { commitSchema, commitText, historyOf } from './code/history.js';
 import { type Caller, type Code, withIndex } from './code/indexed.js';
 import { nameArgument, nearestField, nothingNamed, nothingText } from './code/nearest.js';
-import { indexNotes, notesField, resultText } from './code/notes.js';
+import { indexNotes, notesField, partialField, resultText } from './code/notes.js';
 import { linesOf, splitLines } from './code/source.js';
 import { shortened, showSymbol, symbolLine, symbolSchema } from './code/symbol.js';
 import { defineTool } from './tool.js';
@@ -36,6 +36,7 @@ const output = z.object({
     .optional()
     .describe('With `history`: the last commits that changed these lines, newest first'),
   nearest: nearestField,
+  partial: partialField,
   notes: notesField,
 });
 

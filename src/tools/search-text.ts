@@ -8,13 +8,18 @@ import { withIndex } from './code/indexed.js';
 import { groupedLines, lineSchema, showLine } from './code/lines.js';
 import { nearestField, similarTo } from './code/nearest.js';
 import { firstOf, indexNotes, notesField, resultText, shareLine, totalField } from './code/notes.js';
-import { openSearcher, SEARCH_SECONDS } from './code/search/searcher.js';
 import { shortened } from './code/symbol.js';
+import type { Findings, Search } from './code/text-search.js';
+import type { Window } from './paging.js';
 import { defineTool } from './tool.js';
 
+const SEARCH_SECONDS = 15;
+/** The scan gives each line's symbol and puts copies last. The lines themselves need none of it. */
+const SCAN_WAIT_MS = 2000;
 const MOST_HITS = 10_000;
 const LARGEST_MEGABYTES = 32;
 const NEAREST_NAMES = 5;
+const UNSCANNED = 'Every file was searched. The lines come without their symbols, as the code has not been read yet.';
 
 const output = z.object({
   matches: z.array(lineSchema).describe('Source files first, and generated and vendored ones last'),
@@ -51,6 +56,20 @@ function ranked(view: TreeView, files: readonly string[]): string[] {
   return [0, 1, 2].flatMap((rank) => files.filter((file) => rankOf(file) === rank));
 }
 
+async function searchIn({ pool }: TreeView, search: Search, cancelled: AbortSignal): Promise<Findings> {
+  const { SEARCH_TEXT } = await import('./code/tasks.js');
+  const late = AbortSignal.timeout(SEARCH_SECONDS * 1000);
+  try {
+    return await pool.run(SEARCH_TEXT, search, { signal: AbortSignal.any([cancelled, late]) });
+  } catch (error) {
+    if (!late.aborted) throw error;
+    throw new UserError(
+      `The search was stopped after ${SEARCH_SECONDS} seconds.`,
+      'Simplify the pattern (a repetition inside a repetition can take for ever), or narrow it with `path`.',
+    );
+  }
+}
+
 export default defineTool({
   name: 'SearchText',
   title: 'Search the text',
@@ -67,7 +86,7 @@ export default defineTool({
   pageSize: 40,
   run({ pattern, regex, ignoreCase, path = '' }, context) {
     const compiled = compile(pattern, regex, ignoreCase);
-    return withIndex(context, async (code): Promise<z.output<typeof output>> => {
+    return withIndex({ ...context, scanWaitMs: SCAN_WAIT_MS }, async (code): Promise<z.output<typeof output>> => {
       const { view } = code;
       const files = ranked(view, filesUnder(view, relativePath(path, context.project.root, view.folder)));
       const search = {
@@ -77,7 +96,7 @@ export default defineTool({
         mostHits: MOST_HITS,
         largestFile: LARGEST_MEGABYTES << 20,
       };
-      const { hits, total, tooLarge } = await context.project.use(openSearcher).search(search, context.signal);
+      const { hits, total, tooLarge } = await searchIn(view, search, context.signal);
       const similar = total === 0 && /^\w+$/.test(pattern) ? similarTo(pattern, view.names()) : [];
       const nearest = similar.slice(0, NEAREST_NAMES).map((name) => shortened(name, 200));
       const notes = [
@@ -86,10 +105,16 @@ export default defineTool({
           : undefined,
         tooLarge.length > 0 ? `Larger than ${LARGEST_MEGABYTES} MB, so not searched: ${firstOf(tooLarge)}.` : undefined,
       ];
-      return context.page((window) => {
-        const matches = window.take(hits).map((hit) => showLine(code, hit, hit.text));
-        return { matches, total, ...(total === 0 && { nearest }), ...indexNotes(view, matches, ...notes) };
-      });
+      const page = (window: Window): z.output<typeof output> => {
+        const found = { total, ...(total === 0 && { nearest }) };
+        const lines = window.take(hits);
+        if (view.pending > 0)
+          return { matches: lines, ...found, notes: [...notes.filter((note) => note !== undefined), UNSCANNED] };
+        view.load(lines.map(({ file }) => file));
+        const matches = lines.map((hit) => showLine(code, hit, hit.text));
+        return { matches, ...found, ...indexNotes(view, matches, ...notes) };
+      };
+      return code.compute(() => context.page(page));
     });
   },
   text({ matches, total, nearest = [], notes }) {

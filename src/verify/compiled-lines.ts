@@ -46,7 +46,7 @@ function probeOf(buildEnv: BuildEnvironment, { file, through = file, lines }: Li
   const content = contentOf(buildEnv, through);
   if (!content) return [];
   const [own, read] = [linesOf(contentOf(buildEnv, file)), linesOf(content)];
-  const all = conditionalGroups(lex(read.join('\n'), true).directives);
+  const all = conditionalGroups(lex(read.join('\n')).directives);
   const groups = new Map(lines.map((line) => [line, copiesOf(line, own, read).map((copy) => groupAt(all, copy))]));
   const asked = [...new Set([...groups.values()].flat())].filter((group) => group !== undefined);
   const marks = new Map(asked.map((group) => [group, `${MARK}${index}_${group.start}`]));

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { scanSource } from '../../dist/cpp/scan/scan.js';
 import { callsIn, check, factsOf, spellType } from './reader.js';
 
 const SOURCES = {
@@ -253,8 +254,8 @@ test('a module names itself and its imports', () => {
     export template <class T> struct Sum {}; // @ struct Sum
     module :private;`;
   check(source);
-  const { module, imports, includes } = factsOf(source);
-  assert.deepEqual([module, imports], ['shop.till:sums', ['shop.till:prices', 'shop.stock']]);
+  const { includes } = factsOf(source);
+  assert.deepEqual(scanSource(source).modules, { own: 'shop.till:sums', imported: ['shop.till:prices', 'shop.stock'] });
   assert.deepEqual(
     includes.map(({ path }) => path),
     ['cmath', 'vector'],

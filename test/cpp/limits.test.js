@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { canonicalForm } from '../../dist/cpp/compare.js';
 import { extractFacts } from '../../dist/cpp/extract.js';
-import { scanDirectives } from '../../dist/cpp/preprocessor/directives.js';
+import { scanSource } from '../../dist/cpp/scan/scan.js';
 import { factsOf, parse } from './reader.js';
 
 const nested = (open, close, depth) => `${open.repeat(depth)}1${close.repeat(depth)}`;
@@ -21,7 +21,7 @@ test('a file past a limit is skipped, with the reason', () => {
     const { facts, skipped } = extractFacts(parse, text);
     assert.match(skipped ?? text.slice(0, 40), reason);
     assert.deepEqual(facts.declarations, []);
-    assert.deepEqual(scanDirectives(text).steps, []);
+    assert.deepEqual(scanSource(text).directives.steps, []);
   }
 });
 

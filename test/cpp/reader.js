@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { extractFacts } from '../../dist/cpp/extract.js';
-import { scanDirectives } from '../../dist/cpp/preprocessor/directives.js';
+import { scanSource } from '../../dist/cpp/scan/scan.js';
 import { learnMacros } from '../../dist/cpp/preprocessor/repository-macros.js';
 import { loadParser } from '../../dist/cpp/syntax.js';
 
@@ -10,7 +10,7 @@ export const parse = await loadParser(readFileSync(new URL('../../grammars/tree-
 
 /** The macros of `{ path: text }`, in which an include names a file by its whole path. */
 export function macrosOf(files, defines) {
-  const directives = new Map(Object.entries(files).map(([file, text]) => [file, scanDirectives(text)]));
+  const directives = new Map(Object.entries(files).map(([file, text]) => [file, scanSource(text).directives]));
   return learnMacros({ directives, resolve: (_, { path }) => path, defines });
 }
 

@@ -43,22 +43,23 @@ const step = fc.oneof(
 );
 
 /** All that the tools can be told about a tree. */
-function everything({ view, program }) {
+function everything({ view, semantics }) {
   const about = (symbol) => ({
     symbol,
-    bases: program.bases(symbol),
-    derived: program.derived(symbol),
-    overrides: program.overrides(symbol),
-    callees: program.callees(symbol),
-    callers: program.callers(symbol),
-    references: program.references(symbol),
+    bases: semantics.bases(symbol),
+    derived: semantics.derived(symbol),
+    overrides: semantics.overrides(symbol),
+    callees: semantics.callees(symbol),
+    callers: semantics.callers(symbol),
+    references: semantics.references(symbol),
   });
+  view.load(view.files());
   const names = view.names().toSorted();
   const files = view
     .files()
-    .map((file) => [file, view.text(file), view.facts(file), view.includes(file), program.symbolsIn(file)]);
+    .map((file) => [file, view.text(file), view.facts(file), view.includes(file), semantics.symbolsIn(file)]);
   return JSON.parse(
-    JSON.stringify([view.allFiles, [...view.skipped], files, names.map((name) => program.find(name).map(about))]),
+    JSON.stringify([view.allFiles, [...view.skipped], files, names.map((name) => semantics.find(name).map(about))]),
   );
 }
 
@@ -75,8 +76,11 @@ async function freshAnswers(root) {
   return index.read(everything).finally(index.close);
 }
 
-test('after any series of edits the index equals a fresh one, whether or not its calls were stored', async () => {
-  const series = fc.array(fc.tuple(step, fc.constantFrom('ask', 'link', 'neither')), { minLength: 4, maxLength: 12 });
+test('after any series of edits the index equals a fresh one, however much of it was parsed', async () => {
+  const series = fc.array(fc.tuple(step, fc.constantFrom('ask', 'complete', 'neither')), {
+    minLength: 4,
+    maxLength: 12,
+  });
   const property = fc.asyncProperty(series, async (steps) => {
     const root = makeFolder();
     for (const write of Object.keys(VERSIONS)) apply(root, { write, version: 0 });
@@ -87,7 +91,7 @@ test('after any series of edits the index equals a fresh one, whether or not its
         apply(root, change);
         if (change.restart) index = await index.close().then(() => openIndex(null, root));
         if (then !== 'neither') await index.read(everything);
-        if (then === 'link') await index.complete();
+        if (then === 'complete') await index.complete();
       }
       assert.deepEqual(await index.read(everything), await freshAnswers(root));
     } finally {

@@ -13,7 +13,8 @@ import {
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { execa } from 'execa';
-import { rootFolder } from '../../dist/config/places.js';
+import { logFile } from '../../dist/config/log.js';
+import { cacheFolder } from '../../dist/index/store/cache.js';
 import { indexVersion } from '../../scripts/index-version.js';
 import { makeFolder, writeFiles } from '../support/folders.js';
 import { BIN, cppmend, environment, serve } from '../support/product.js';
@@ -32,9 +33,9 @@ const parts = () =>
     ),
   });
 
-const callerCount = ({ view, program }) => {
+const callerCount = ({ view, semantics }) => {
   for (const file of view.files()) assert.match(view.text(file), /scale/);
-  return program.callers(program.find('scale')[0]).length;
+  return semantics.callers(semantics.find('scale')[0]).length;
 };
 
 function filesIn(folder) {
@@ -46,7 +47,7 @@ const DAMAGE = {
   'every file overwritten': (file) => writeFileSync(file, 'no database'.repeat(500)),
   'every file cut short': (file) => truncateSync(file, statSync(file).size >> 1),
   'the pages after the first zeroed': (file) =>
-    file.endsWith('.db') && writeFileSync(file, readFileSync(file).fill(0, 8192)),
+    file.endsWith('.db') && writeFileSync(file, readFileSync(file).fill(0, 16_384)),
   'the databases emptied': (file) => file.endsWith('.db') && truncateSync(file),
   'the databases deleted': (file) => file.endsWith('.db') && rmSync(file),
 };
@@ -54,7 +55,7 @@ const DAMAGE = {
 test('a damaged index mends itself', async () => {
   const root = parts();
   for (const [name, damage] of [['none', () => {}], ...Object.entries(DAMAGE)]) {
-    if (name !== 'none') filesIn(join(rootFolder(root), 'index')).forEach(damage);
+    if (name !== 'none') filesIn(cacheFolder()).forEach(damage);
     const index = openIndex(null, root);
     try {
       assert.equal(await index.read(callerCount), PARTS, name);
@@ -69,9 +70,10 @@ test('an index that is removed under a running server is built again', async (t)
   const root = parts();
   const index = openIndex(t, root);
   await index.complete();
-  rmSync(rootFolder(root), { recursive: true });
+  rmSync(cacheFolder(), { recursive: true });
   writeFiles(root, { 'more.h': '#include "scale.h"\nint more() { return scale(0); }' });
   assert.deepEqual(await Promise.all([index.read(callerCount), index.read(callerCount)]), [PARTS + 1, PARTS + 1]);
+  assert.match(readFileSync(logFile(), 'utf8'), /Reading the index of .* which is now rebuilt, failed: .*was removed/);
 });
 
 test('three servers and a command share a first index', async (t) => {
@@ -91,7 +93,7 @@ test('other extraction code does not take over old facts, whatever its version n
   const call = ['call', 'GetFileOutline', '--file', 'a.h', '--root', root];
   async function storesAfterCall() {
     await execa(process.execPath, [join(product, 'dist/cli/main.js'), ...call], { env });
-    return filesIn(env.CPPMEND_HOME).filter((file) => file.endsWith('facts.db'));
+    return filesIn(env.CPPMEND_HOME).filter((file) => file.endsWith('store.db'));
   }
   const before = await storesAfterCall();
 

@@ -40,8 +40,11 @@ test('files past the limits are skipped by name, and the rest is indexed', async
     'deep.cpp': `int deep = ${'('.repeat(10_000)}1${')'.repeat(10_000)};`,
   });
   truncateSync(join(root, 'huge.cpp'), 100e6);
-  const view = await openIndex(t, root).read();
-  assert.deepEqual(view.files(), ['fine.cpp']);
+  const view = await openIndex(t, root).complete();
+  assert.deepEqual(
+    view.files().filter((file) => view.facts(file)),
+    ['fine.cpp'],
+  );
   assert.equal(view.skipped.get('binary.cpp'), 'binary');
   assert.equal(view.skipped.get('huge.cpp'), 'larger than 10 MB');
   assert.match(view.skipped.get('deep.cpp'), /nest/);
@@ -97,7 +100,7 @@ test("compile_commands.json gives include folders and macros, and a broken one d
   });
   const commands = join(root, 'build/debug/compile_commands.json');
   const index = openIndex(t, root);
-  const state = ({ view, program }) => [view.includes('main.cpp'), program.find('run')[0].qualifiedName];
+  const state = ({ view, semantics }) => [view.includes('main.cpp'), semantics.find('run')[0].qualifiedName];
   const directory = join(root, 'build/debug');
   mkdirSync(directory, { recursive: true });
 
@@ -123,21 +126,15 @@ test('only what differs is indexed again, in ROOT and in a workspace', async (t)
   });
   const index = openIndex(t, root);
   const before = await index.complete();
-  const changedIn = (view) => view.files().filter((file) => view.facts(file) !== before.facts(file));
-  assert.ok(before.files().every((file) => before.isLinked(file)));
+  const changedIn = ({ view }) => view.files().filter((file) => view.facts(file) !== before.facts(file));
   assert.equal(await index.read(), before);
 
   const edits = [{ file: 'caller.cpp', search: 'return 0', replace: 'return stand()' }];
   await invoke(findTool('ApplyPatch'), { workspace: 'w', edits }, { select: () => index.project }, {});
-  const workspace = await index.read(undefined, { workspace: 'w' });
-  assert.deepEqual(changedIn(workspace), ['caller.cpp']);
-  assert.deepEqual(
-    workspace.files().filter((file) => !workspace.isLinked(file)),
-    ['caller.cpp'],
-  );
+  assert.deepEqual(await index.read(changedIn, { workspace: 'w' }), ['caller.cpp']);
 
   writeFiles(root, { 'config.h': '#define SPACE two\n' });
-  assert.deepEqual(changedIn(await index.read()), ['config.h', 'user.h']);
+  assert.deepEqual(await index.read(changedIn), ['config.h', 'user.h']);
   assert.equal(before.text('config.h'), '#define SPACE one\n');
 });
 
@@ -155,10 +152,16 @@ test('a caller that cannot wait is told how much is indexed', async (t) => {
   const ticking = (async () => {
     while (looks < Infinity) await new Promise((next) => setImmediate(() => next(t.mock.timers.tick(200))));
   })();
-  const { text } = await invoke(findTool('FindClass'), { className: 'Absent' }, { select: () => index.project }, {});
+  const { text, structured } = await invoke(
+    findTool('FindClass'),
+    { className: 'Absent' },
+    { select: () => index.project },
+    {},
+  );
   looks = Infinity;
   await ticking;
   t.mock.reset();
-  assert.match(text, /still being built: this covers \d+ of 400 files/);
+  assert.match(text, /still being read, and this answer leaves out \d+ files/);
+  assert.equal(structured.partial, true);
   assert.equal((await index.read()).files().length, 400);
 });

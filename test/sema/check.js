@@ -4,40 +4,11 @@
 //   >a?  likely;  >a??  a guess;  >a!  dispatched   @a   this line refers to `a`
 // Calls, bases and overrides are exhaustive: what is not marked must not be found. So are the references to a marked `a`.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { extractFacts } from '../../dist/cpp/extract.js';
-import { originOf } from '../../dist/cpp/origin.js';
-import { loadParser } from '../../dist/cpp/syntax.js';
-import { mentionedNames } from '../../dist/cpp/ast/mentions.js';
 import { semanticsOf } from '../../dist/sema/semantics.js';
-import { includeResolver } from '../../dist/index/tree/includes.js';
+import { sourceOf } from './source.js';
 
 const DOUBTS = { certain: '', likely: '?', guess: '??' };
 const CLASSES = ['class', 'struct', 'union'];
-
-const parse = await loadParser(readFileSync(new URL('../../grammars/tree-sitter-cpp.wasm', import.meta.url)));
-
-/** The facts of `{ path: text }`, in memory: a stored index for each small case would cost a second. */
-function sourceOf(texts) {
-  const files = Object.keys(texts).sort();
-  const facts = new Map(files.map((file) => [file, extractFacts(parse, texts[file]).facts]));
-  const origins = new Map(files.map((file) => [file, originOf(file, texts[file])]));
-  const resolve = includeResolver({ files: origins, root: '/' });
-  const includes = (file) => facts.get(file).includes.flatMap((included) => resolve(file, included) || []);
-  const declared = (file) => facts.get(file).declarations.map(({ name }) => name);
-  return {
-    files: () => files,
-    facts: (file) => facts.get(file),
-    names: () => files.flatMap(declared),
-    filesDeclaring: (name) => files.filter((file) => declared(file).includes(name)),
-    filesMentioning: (name) => files.filter((file) => mentionedNames(facts.get(file)).includes(name)),
-    includes,
-    includedBy: (included) => files.filter((file) => includes(file).includes(included)),
-    origin: (file) => origins.get(file),
-    isLinked: () => false,
-    linkedUses: () => [],
-  };
-}
 
 /** One file's text, or `{ path: text }`. */
 export function withProgram(sources, use) {

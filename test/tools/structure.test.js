@@ -179,7 +179,7 @@ test('pages give every item of every list once', async () => {
 });
 
 test('a result that touches lines which were not understood says so', async () => {
-  assert.match(await server.text('FindFunction', { name: 'half' }), /Note: Not understood.*broken.cpp:\d/);
+  assert.match(await server.text('GetFunctionCalls', { functionName: 'half' }), /Note: Not understood.*broken.cpp:\d/);
   assert.match((await server.call('GetFileOutline', { file: 'broken.cpp' })).notes[0], /Not understood/);
   assert.equal((await server.call('FindFunction', { name: 'start' })).notes, undefined);
 });

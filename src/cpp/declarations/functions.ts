@@ -80,6 +80,8 @@ function addWithBody(outline: Outline, declaration: FunctionDeclaration, definit
   const { code } = outline;
   const parent = outline.add(declaration);
   const first = outline.facts.declarations[parent] as FunctionDeclaration;
+  const skipped = outline.progress.takeSkipped(code.at(definition.open));
+  if (skipped) first.deferred = skipped;
   if (first.body && !outline.isFresh(definition)) return;
   const { body, localTypes } = parseBody(code, definition, declaration.parameters);
   const variant: Expression = { kind: 'lambda', firstSlot: declaration.parameters.length, body };

@@ -1,5 +1,7 @@
 import type { Code, Range } from '../code.js';
 import type { Declaration, Declared, FileFacts } from '../facts.js';
+import type { TextRange } from '../lexer.js';
+import type { Token } from '../tokens.js';
 import type { Configuration } from '../preprocessor/configurations.js';
 import { conditionOf } from '../preprocessor/preprocess.js';
 import type { Expression, TemplateParameter } from '../ast/nodes.js';
@@ -26,6 +28,8 @@ interface Progress {
   fresh: Configuration['fresh'];
   /** The tokens before this one open the scopes that the file is included in. */
   ownFrom: number;
+  /** Gives the text that was skipped after this brace, and notes that it was a function's body. */
+  takeSkipped(brace: Token): TextRange | undefined;
 }
 
 /** Adds the declarations of one configuration of a file to those of the earlier ones. */

@@ -99,11 +99,9 @@ function readModuleLine({ code, facts }: Outline, keyword: number, to: number): 
   const end = code.find(keyword, Math.min(to, keyword + 64), ';');
   const operand = code.spell(keyword + 1, end).replace(/ /g, '');
   if (code.text(end) !== ';' || !/^(?:[\w.]*(?::[\w.]+)?|<.+>|".+")$/.test(operand)) return undefined;
-  if (code.text(keyword) === 'module') {
-    if (/^\w/.test(operand)) facts.module = operand;
-  } else if (/^[<"]/.test(operand)) {
+  if (/^[<"]/.test(operand)) {
     facts.includes.push({ path: operand.slice(1, -1), angled: operand.startsWith('<'), line: code.at(keyword).line });
-  } else facts.imports.push(operand.startsWith(':') ? `${facts.module?.split(':')[0] ?? ''}${operand}` : operand);
+  }
   return end + 1;
 }
 

@@ -1,7 +1,6 @@
-import { type Directive, lex } from '../lexer.js';
+import type { Directive } from '../lexer.js';
 import { MAX_NESTING } from '../limits.js';
 import { spell } from '../tokens.js';
-import { findEnclosures } from './enclosures.js';
 import { type Macro, readDefinition } from './macro.js';
 
 export interface IncludedPath {
@@ -94,10 +93,10 @@ export function nestsTooDeep(directives: readonly Directive[]): boolean {
   });
 }
 
-export function scanDirectives(text: string): Directives {
-  const { directives, hasNestedInclude } = lex(text, true);
+/** `enclosures` has what `findEnclosures` gives for the file. */
+export function summarizeDirectives(directives: Directive[], enclosures: Map<number, string | null>): Directives {
   const all = nestsTooDeep(directives) ? [] : directives.map(readStep);
-  for (const [index, within] of hasNestedInclude ? findEnclosures(lex(text)) : []) {
+  for (const [index, within] of enclosures) {
     const step = all[index];
     if (step?.kind === 'include' && within !== '') step.within = within;
   }

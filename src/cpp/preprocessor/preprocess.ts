@@ -1,7 +1,7 @@
 import type { Gap, Include, MacroDeclaration } from '../facts.js';
 import type { Directive, LexedFile } from '../lexer.js';
 import { MAX_NESTING, PastLimit } from '../limits.js';
-import { abridge, type Branch, END, isMacroLike, isWord, numberRepeats, type Token } from '../tokens.js';
+import { abridge, type Branch, END, isMacroLike, isWord, type Token } from '../tokens.js';
 import { findGuards, nestsTooDeep, readStep, type Step } from './directives.js';
 import {
   closingParenthesis,
@@ -50,7 +50,11 @@ function noteLine(table: Map<string, number[]>, { text, line }: Token): void {
   else if (lines.lastIndexOf(line) < 0) lines.splice(lines.findLastIndex((other) => other < line) + 1, 0, line);
 }
 
-export function preprocess({ tokens, directives }: LexedFile, outside: MacroLookup): Preprocessed {
+const holdsTests = ({ tokens }: LexedFile): boolean =>
+  tokens.some(({ text, indent }) => indent >= 0 && /TEST|SCENARIO/.test(text) && testMacro(text));
+
+export function preprocess(lexed: LexedFile, outside: MacroLookup, hasTests = holdsTests(lexed)): Preprocessed {
+  const { tokens, directives } = lexed;
   const file: Preprocessed = {
     tokens: [],
     spans: new Map(),
@@ -63,10 +67,7 @@ export function preprocess({ tokens, directives }: LexedFile, outside: MacroLook
   const state = new MacroState(outside);
   const runaways = new Set<string>();
   let budget = FILE_BUDGET + BUDGET_PER_TOKEN * tokens.length;
-  const hasTests = tokens.some(({ text, indent }) => indent >= 0 && /TEST|SCENARIO/.test(text) && testMacro(text));
   let [at, limit, useAt] = [0, 0, 0];
-
-  numberRepeats(tokens);
 
   const noteUse = (token: Token): void => noteLine(file.macroUses, token);
   const observer: ExpansionObserver = {

@@ -40,7 +40,7 @@ const NOTHING_HOSTED: Hosted = new Map();
 /** They are copied for each part. */
 const MAX_HOSTED = 500;
 
-function readOptions(options: readonly string[]): Map<string, Macro> {
+export function commandLineMacros(options: readonly string[]): Map<string, Macro> {
   return macroTable(options.map((option) => (option.includes('=') ? option.replace('=', ' ') : `${option} 1`)));
 }
 
@@ -75,11 +75,11 @@ export function learnMacros(sources: MacroSources): (file: string) => MacroLooku
     }
   }
   const fragments = findFragments(ranked);
-  const shared = readOptions(sources.defines ? sharedOptions(sources.defines) : []);
+  const shared = commandLineMacros(sources.defines ? sharedOptions(sources.defines) : []);
 
   function commandLine(path: string): ReadonlyMap<string, Macro> {
     const options = sources.defines?.get(path);
-    return options ? readOptions(options) : shared;
+    return options ? commandLineMacros(options) : shared;
   }
 
   function includedMacro(name: string, file: SourceFile, visible: bigint): Macro | undefined {

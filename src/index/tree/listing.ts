@@ -1,6 +1,7 @@
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { IndexSettings } from '../../config/index-settings.js';
-import type { TreeFile } from '../../workspace/listing.js';
+import { describeFiles, type TreeFile } from '../../workspace/listing.js';
+import { entryAt } from '../../workspace/paths.js';
 import { copyAt, type Place, type Tree } from '../../workspace/workspaces.js';
 import { type CommandsFile, findCompileCommands } from './compile-commands.js';
 import { withoutExcluded } from './limits.js';
@@ -53,4 +54,18 @@ export async function listWatched(project: Checkout, tree: Tree): Promise<{ list
     watch.close();
     throw error;
   }
+}
+
+/** The listing after events on these paths, if they only changed what is in listed files. Otherwise it is undefined. */
+export function relisted(listing: Listing, changed: readonly string[]): Listing | undefined {
+  const { root, folder, files, commands } = listing;
+  if (findCompileCommands(root)?.stamp !== commands?.stamp) return undefined;
+  const paths = new Set(changed);
+  const listed = files.filter(({ path }) => paths.has(path)).map(({ path }) => path);
+  const described = new Map(describeFiles(folder, listed).map((file) => [file.path, file]));
+  // An editor's temporary file has come and gone, and is of no account.
+  const isNew = (path: string): boolean => !described.has(path) && entryAt(join(folder, path)) !== undefined;
+  if (described.size < listed.length || changed.some((path) => basename(path) === '.gitignore' || isNew(path)))
+    return undefined;
+  return { ...listing, files: files.map((file) => described.get(file.path) ?? file) };
 }

@@ -1,4 +1,4 @@
-// Tells whether a tree must be listed again. It never says what changed: the listing does, so no lost event matters.
+// Tells which files of a tree may have changed since it was listed, or that it must be listed again.
 import { existsSync, type FSWatcher, statfsSync, watch } from 'node:fs';
 import { join, posix } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -17,25 +17,34 @@ const WATCHED_TRUST_MS = 60_000;
 /** Without events, a listing is trusted for ten times what it took, but for less than a second. */
 const UNWATCHED_TRUST_MS = 750;
 
-/** One listing's watch on a tree. It is set before the listing is made, and ends at the first change. */
+/** Far fewer than the kernel queues, so that no event is lost before the watch has ended. */
+const MAX_EVENTS = 1000;
+
+/** One listing's watch on a tree. It is set before the listing is made. */
 export class Watch {
   readonly #watchers = new Map<string, FSWatcher>();
   readonly #began = performance.now();
+  readonly #changed = new Set<string>();
+  #events = 0;
   #hasEvents: boolean;
   #trustedFor = 0;
   #ended = false;
 
   constructor(private readonly folder: string) {
     this.#hasEvents = process.platform === 'linux' && LOCAL_FILE_SYSTEMS.includes(statfsSync(folder).type);
-    if (this.#hasEvents) for (const path of unignoredFolders(folder)) this.add(join(folder, path));
+    if (this.#hasEvents) for (const path of unignoredFolders(folder)) this.add(join(folder, path), path);
   }
 
-  /** Watches a folder that decides the listing. */
-  add(folder: string): void {
+  /** `path` is that of a folder of listed files. Any other decides the listing, and a change in it ends the watch. */
+  add(folder: string, path?: string): void {
     if (!this.#hasEvents || this.#ended || this.#watchers.has(folder) || !existsSync(folder)) return;
     try {
       const end = (): void => this.close();
-      this.#watchers.set(folder, watch(folder, { persistent: false }, end).on('error', end));
+      const note = (_: string, name: string | null): void => {
+        if (path === undefined || name === null || ++this.#events > MAX_EVENTS) end();
+        else this.#changed.add(posix.join(path, name));
+      };
+      this.#watchers.set(folder, watch(folder, { persistent: false }, note).on('error', end));
     } catch (error) {
       if (isAbsence(error) || errorCode(error) === 'EACCES') return;
       // The user's watches have run out.
@@ -55,16 +64,30 @@ export class Watch {
     return [...folders].map((folder) => join(this.folder, folder)).filter((folder) => !this.#watchers.has(folder));
   }
 
-  async isQuiet(): Promise<boolean> {
+  /** `isRevised` says that one of our own tools may have changed files, which matters where there are no events. */
+  async isQuiet(isRevised: boolean): Promise<boolean> {
     // The second turn of the event loop polls after this call began, so it delivers every earlier event.
     await setImmediate();
     await setImmediate();
-    return !this.#ended && performance.now() - this.#began < (this.#hasEvents ? WATCHED_TRUST_MS : this.#trustedFor);
+    return this.#isTrusted() && this.#changed.size === 0 && (this.#hasEvents || !isRevised);
+  }
+
+  /** The paths that had an event since the last call. Undefined where they may not be all that changed. */
+  takeChanges(): string[] | undefined {
+    const changed = [...this.#changed];
+    this.#changed.clear();
+    this.#events = 0;
+    const isWatchedFolder = (path: string): boolean => this.#watchers.has(join(this.folder, path));
+    return this.#hasEvents && this.#isTrusted() && !changed.some(isWatchedFolder) ? changed : undefined;
   }
 
   close(): void {
     this.#ended = true;
     this.#stopWatching();
+  }
+
+  #isTrusted(): boolean {
+    return !this.#ended && performance.now() - this.#began < (this.#hasEvents ? WATCHED_TRUST_MS : this.#trustedFor);
   }
 
   #stopWatching(): void {

@@ -1,39 +1,47 @@
-/** A batch's cost, in bytes of source to parse: about a tenth of a second. */
-const BATCH_COST = 250_000;
+import { sum } from '../../config/collections.js';
+import { TaskFailure, THREADS } from './pool.js';
+
+/** A batch's cost is in characters to parse. The largest takes about a twentieth of a second. */
+const MAX_BATCH_COST = 150_000;
+const MIN_BATCH_COST = 20_000;
 const ITEM_COST = 1000;
 
-function batchesOf<Item>(items: readonly Item[], costOf: (item: Item) => number): { items: Item[]; cost: number }[] {
-  const batches: { items: Item[]; cost: number }[] = [];
-  for (const item of items) {
-    const last = batches.at(-1);
-    const cost = costOf(item) + ITEM_COST;
-    if (!last || last.cost + cost > BATCH_COST) batches.push({ items: [item], cost });
-    else {
-      last.items.push(item);
-      last.cost += cost;
-    }
-  }
+export interface Job<Item> {
+  cost(item: Item): number;
+  work(batch: Item[]): Promise<void>;
+  /** Hears of an item that no thread survives. */
+  onFailure(item: Item, reason: string): void;
+}
+
+function batchesOf<Item>(items: readonly Item[], job: Job<Item>, lanes: number): Item[][] {
+  const costs = items.map((item) => job.cost(item) + ITEM_COST);
+  const limit = Math.max(MIN_BATCH_COST, Math.min(MAX_BATCH_COST, sum(costs) / lanes / 2));
+  const batches: Item[][] = [];
+  let filled = Infinity;
+  items.forEach((item, index) => {
+    const cost = costs[index] ?? 0;
+    if ((filled += cost) <= limit) batches.at(-1)?.push(item);
+    else [filled] = [cost, batches.push([item])];
+  });
   return batches;
 }
 
-/**
- * Deals batches to lanes. Each lane gets a stretch of neighbouring files, since those need the same headers, and takes
- * its very costly ones first. Where the stretches begin is random, so processes that index the same files share the work.
- */
-export function dealBatches<Item>(items: readonly Item[], costOf: (item: Item) => number, lanes: number): Item[][][] {
-  const batches = batchesOf(items, costOf);
-  batches.push(...batches.splice(0, Math.floor(Math.random() * batches.length)));
-  const excess = ({ cost }: { cost: number }): number => Math.floor(cost / (2 * BATCH_COST));
-  const stretch = Math.ceil(batches.length / lanes);
-  return Array.from({ length: lanes }, () =>
-    batches
-      .splice(0, stretch)
-      .sort((a, b) => excess(b) - excess(a))
-      .map((batch) => batch.items),
-  );
-}
-
-/** A lane's own next batch, or else the last of the lane that is furthest behind. */
-export function nextBatch<Batch>(own: Batch[], lanes: Batch[][]): Batch | undefined {
-  return own.shift() ?? lanes.reduce((longest, lane) => (lane.length > longest.length ? lane : longest)).pop();
+/** Works through the items in their order, in `lanes` batches at a time. So a small job passes a large one. */
+export async function inBatches<Item>(items: readonly Item[], job: Job<Item>, lanes = THREADS): Promise<void> {
+  const waiting = batchesOf(items, job, lanes).reverse();
+  async function workOff(): Promise<void> {
+    for (let batch; (batch = waiting.pop());) {
+      try {
+        await job.work(batch);
+      } catch (error) {
+        if (!(error instanceof TaskFailure)) {
+          waiting.length = 0;
+          throw error;
+        }
+        if (batch.length > 1) waiting.push(...batch.map((item) => [item]));
+        else for (const item of batch) job.onFailure(item, error.message);
+      }
+    }
+  }
+  await Promise.all(Array.from({ length: lanes }, workOff));
 }

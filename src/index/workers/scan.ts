@@ -1,20 +1,26 @@
+import { sum } from '../../config/collections.js';
 import { UserError } from '../../config/errors.js';
 import { noticeOf, originOf } from '../../cpp/origin.js';
-import { type Directives, scanDirectives } from '../../cpp/preprocessor/directives.js';
+import { withLineFeeds } from '../../cpp/lexer.js';
+import { mergeRanges } from '../../cpp/scan/layout.js';
+import { scanSource, type Vocabulary } from '../../cpp/scan/scan.js';
 import { MAX_SOURCE_BYTES } from '../../cpp/limits.js';
 import { isSourceFile, looksLikeHeader } from '../../workspace/file-kinds.js';
 import { tryReadInside } from '../../workspace/files.js';
 import type { TreeFile } from '../../workspace/listing.js';
 import { resolveInside } from '../../workspace/paths.js';
 import { hashOf } from '../../workspace/versions.js';
-import type { Entry } from '../snapshot.js';
-import type { NewText, Store } from '../store/store.js';
+import type { Entry, TextSummary } from '../snapshot.js';
+import { type Row, rowOf, type Store } from '../store/store.js';
+import { DIRECTIVES, SCANS, type StoredScan, TEXTS } from '../store/tables.js';
 import { textOf } from '../text.js';
 
 export interface ScanTask {
   folder: string;
   files: TreeFile[];
 }
+
+export type Scanned = Entry & { vocabulary?: Vocabulary };
 
 /** A link's target is indexed under its own path, once. */
 function leadsInside(folder: string, link: string): boolean {
@@ -27,21 +33,35 @@ function leadsInside(folder: string, link: string): boolean {
   }
 }
 
-/** Reads files, stores their texts and directives, and says what each is. */
-export function scan(store: Store, { folder, files }: ScanTask): Entry[] {
-  const added: NewText[] = [];
+/** Gives the stored scan of a text, or else scans it and adds to `rows`. */
+function scanOf(store: Store, hash: string, source: string, rows: Row[]): StoredScan {
+  const known = store.find(SCANS, hash);
+  if (known) return known;
+  const text = withLineFeeds(source);
+  const { vocabulary, names, directives, layout, modules } = scanSource(text);
+  const json = JSON.stringify(directives);
+  const skipped = mergeRanges([...layout.bodies, ...layout.tables]).map(([start, end]) => end - start);
+  const summary: TextSummary = {
+    directives: hashOf([json]),
+    includes: directives.includes,
+    notice: noticeOf(text),
+    length: text.length,
+    outlineLength: text.length - sum(skipped),
+    ...((modules.own !== undefined || modules.imported.length > 0) && { modules }),
+  };
+  const stored = { summary, vocabulary, names: names.join(' ') };
+  rows.push(
+    rowOf(TEXTS, hash, { text, layout }),
+    rowOf(DIRECTIVES, summary.directives, json),
+    rowOf(SCANS, hash, stored),
+  );
+  return stored;
+}
 
-  function directivesOf(hash: string, text: string): [hash: string, Directives] {
-    const known = store.directivesOf(hash);
-    if (known !== undefined) return [known, store.directives(known)];
-    const directives = scanDirectives(text);
-    const directivesJson = JSON.stringify(directives);
-    const directivesHash = hashOf([directivesJson]);
-    added.push({ hash, text, directivesHash, directivesJson });
-    return [directivesHash, directives];
-  }
-
-  const entries = files.map(({ path, link }): Entry => {
+/** Reads files, stores their texts and what a scan shows of them, and says what each is. */
+export function scan(store: Store, { folder, files }: ScanTask): Scanned[] {
+  const rows: Row[] = [];
+  const entries = files.map(({ path, link }): Scanned => {
     const skip = (skipped: string): Entry => (isSourceFile(path) ? { skipped } : {});
     if (link) return leadsInside(folder, path) ? {} : skip('a link that leads outside the root, or nowhere');
     const bytes = tryReadInside(folder, path, MAX_SOURCE_BYTES);
@@ -50,10 +70,10 @@ export function scan(store: Store, { folder, files }: ScanTask): Entry[] {
     if (text === undefined) return skip('binary');
     if (!isSourceFile(path) && !looksLikeHeader(text)) return {};
     const hash = hashOf([bytes]);
-    const [directives, { includes }] = directivesOf(hash, text);
     const origin = originOf(path, text);
-    return { source: { hash, directives, includes, notice: noticeOf(text), ...(origin && { origin }) } };
+    const { summary, vocabulary } = scanOf(store, hash, text, rows);
+    return { source: { hash, ...summary, ...(origin && { origin }) }, vocabulary };
   });
-  store.addTexts(added);
+  store.write(rows);
   return entries;
 }

@@ -1,5 +1,6 @@
 // A function's or a lambda's body: its variables, each typed when it is first needed, and what it declares.
 import type * as written from '../../cpp/ast/nodes.js';
+import { bodyOf } from '../entities/bodies.js';
 import { memoize, type Memoizing } from '../entities/memoize.js';
 import type { FunctionDecl, Namespace } from '../entities/context.js';
 import { type Entity, MISSING, type Want } from '../lookup/entities.js';
@@ -49,7 +50,8 @@ function frameOf(
 }
 
 export function functionFrame(decl: FunctionDecl, parent: Scope, mentions?: Context['mentions']): Frame {
-  const { body = {}, parameters, line } = decl.declaration;
+  const { parameters, line } = decl.declaration;
+  const body = bodyOf(decl) ?? {};
   const scope: Scope = { kind: 'local', decl, parent };
   const locals = [
     ...parameters.map(({ type }): written.Local => ({ type, line, parameter: true })),
@@ -99,7 +101,12 @@ export function localValue(slot: number, frame: Frame | undefined): Value {
   // A parameter's type does not see the body's names. A walk types locals in order, and anything else may go deep.
   const context = local.parameter && !frame.outer.frame && !frame.probing ? frame.outer : contextOf(frame);
   const declare = (): Value => declareVariable(local, context);
-  return (frame.values[index] = context.mentions ? declare() : withinLimits(declare, NO_VALUE));
+  let value: Value | undefined;
+  try {
+    return (value = context.mentions ? declare() : withinLimits(declare, NO_VALUE));
+  } finally {
+    frame.values[index] = value;
+  }
 }
 
 /** Evaluates all of a body, for what that notes. Gives the values that it returns. */
@@ -180,7 +187,7 @@ export function blockEntity(frame: Frame, name: string, want: Want): Entity {
   return members.length > 0 ? { kind: 'declared', members } : (used[0] ?? MISSING);
 }
 
-const aliasesOf = memoize<Frame, Map<object, Entity>>(() => new Map());
+const aliasesOf = memoize<Frame, Map<object, Entity | undefined>>(() => new Map());
 
 function aliasedEntity(frame: Frame, alias: { type: written.Type }): Entity {
   const known = aliasesOf(frame);
@@ -194,8 +201,11 @@ function aliasedEntity(frame: Frame, alias: { type: written.Type }): Entity {
     Array.isArray(type) && type[0]?.name !== ''
       ? resolveScope(type, context)
       : { kind: 'type', type: resolveType(type, context) };
-  known.set(alias, (entity = withinLimits(resolve, MISSING)));
-  return entity;
+  try {
+    return (entity = withinLimits(resolve, MISSING));
+  } finally {
+    known.set(alias, entity);
+  }
 }
 
 export const blockNamespaces = memoize(({ body, outer }: Frame): Namespace[] =>

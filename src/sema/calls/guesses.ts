@@ -3,8 +3,9 @@ import { isHeader } from '../../workspace/file-kinds.js';
 import { memoizeBy } from '../entities/memoize.js';
 import { classOf } from '../entities/owners.js';
 import { sees } from '../entities/visibility.js';
-import { STANDARD_LIBRARY } from '../entities/standard-library.js';
-import { isFunction, isStandard, declsNamed, type SemaContext } from '../entities/context.js';
+import { KEYS } from '../../cpp/keys.js';
+import { STANDARD_LIBRARY } from '../model.js';
+import { filesWith, isFunction, isStandard, declsNamed, type SemaContext } from '../entities/context.js';
 import { memberOf } from '../lookup/members.js';
 import { overriddenBy } from '../queries/hierarchy.js';
 import { EXTERNAL, INVALID, type Type, UNKNOWN } from '../types/model.js';
@@ -20,8 +21,9 @@ const MAX_FILES = 24;
 
 /** Overriders are left out: the method that they override stands for them. */
 const methodsNamed = memoizeBy((sema: SemaContext, name: string): Callable[] => {
-  const files = sema.source.filesDeclaring(name);
-  if (files.length > MAX_FILES || declsNamed(sema, [STANDARD_LIBRARY], name).some(classOf)) return [];
+  if (declsNamed(sema, [STANDARD_LIBRARY], name).some(classOf)) return [];
+  const files = filesWith(sema, KEYS.declaration(name));
+  if (files.length > MAX_FILES) return [];
   return declsNamed(sema, files, name)
     .filter(isFunction)
     .filter((decl) => !decl.declaration.qualifier && classOf(decl) && overriddenBy(decl).length === 0)

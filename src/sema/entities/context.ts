@@ -1,9 +1,9 @@
 import { append, getOrAdd } from '../../config/collections.js';
 import type { ClassDeclaration, Declaration, FileFacts, FunctionDeclaration } from '../../cpp/facts.js';
-import { isNamespaceMember, KEYS } from '../../cpp/ast/mentions.js';
-import type { FactSource, Origin } from '../model.js';
-import { memoizeBy, type Memoizing } from './memoize.js';
-import { STANDARD_LIBRARY, standardLibrary } from './standard-library.js';
+import { isNamespaceMember } from '../../cpp/ast/mentions.js';
+import { type Key, KEYS, pathTo } from '../../cpp/keys.js';
+import { type FactSource, type Origin, STANDARD_LIBRARY } from '../model.js';
+import { distinct, memoizeBy, type Memoizing } from './memoize.js';
 
 /** The files read so far, with all that has been worked out about them. It is dropped whole when it grows too heavy. */
 export interface SemaContext extends Memoizing {
@@ -84,19 +84,61 @@ export function newContext(source: FactSource): SemaContext {
 
 export function childNamespace(parent: Namespace, name: string): Namespace {
   return getOrAdd(parent.children, name, () => {
-    return { sema: parent.sema, name, path: KEYS.member(parent.path, name), parent, children: new Map(), memo: [] };
+    return { sema: parent.sema, name, path: pathTo(parent.path, name), parent, children: new Map(), memo: [] };
   });
 }
 
-/** The files that hold one of the `KEYS`, the model of the standard library last. */
-export function filesWith({ source }: SemaContext, key: string): readonly string[] {
-  const files = source.filesMentioning(key);
-  return standardLibrary().keys.has(key) ? [...files, STANDARD_LIBRARY] : files;
+/** The files that may hold one of some keys, found with nothing parsed. The model of the standard library is last. */
+export interface Candidates {
+  sema: SemaContext;
+  keys: readonly Key[];
+  files: readonly string[];
+}
+
+export function candidatesFor(sema: SemaContext, keys: readonly Key[]): Candidates {
+  const { source } = sema;
+  const [only, ...others] = keys.map((key) => source.candidates(key));
+  const own = others.every((files) => files === only) ? (only ?? []) : distinct([only ?? [], ...others].flat());
+  const isModelled = keys.some((key) => source.holds(STANDARD_LIBRARY, key));
+  return { sema, keys, files: isModelled ? [...own, STANDARD_LIBRARY] : own };
+}
+
+/** Those of `files`, a part of the candidates, that do hold a key. Only they are parsed for it. */
+export function holdersAmong({ sema: { source }, keys }: Candidates, files: readonly string[]): string[] {
+  source.load(files);
+  return files.filter((file) => keys.some((key) => source.holds(file, key)));
+}
+
+const FIRST_BATCH = 8;
+
+/** Thousands of files may open a namespace, and few need be parsed to find the first. */
+export function firstHolderAmong(candidates: Candidates, files: readonly string[]): string | undefined {
+  for (let from = 0, to = FIRST_BATCH; from < files.length; from = to, to *= 4) {
+    const [first] = holdersAmong(candidates, files.slice(from, to));
+    if (first !== undefined) return first;
+  }
+  return undefined;
+}
+
+export function filesWith(sema: SemaContext, key: Key): string[] {
+  const candidates = candidatesFor(sema, [key]);
+  return holdersAmong(candidates, candidates.files);
+}
+
+const SAMPLED_FILES = 24;
+
+/** A library names its inline namespaces in every file alike, so a few of its files show them all. */
+export function sampledFilesWith(sema: SemaContext, key: Key): string[] {
+  const candidates = candidatesFor(sema, [key]);
+  const { files } = candidates;
+  const step = Math.ceil(files.length / SAMPLED_FILES);
+  const sample = files.filter((file, index) => index % step === 0 || file === STANDARD_LIBRARY);
+  return holdersAmong(candidates, sample);
 }
 
 /** [namespace.def] One `inline` is enough: the namespace may be reopened without it. */
 export const isInlineNamespace = memoizeBy((outer: Namespace, name: string): boolean => {
-  return filesWith(outer.sema, KEYS.inlineNamespace(KEYS.member(outer.path, name))).length > 0;
+  return sampledFilesWith(outer.sema, KEYS.inlineNamespace(pathTo(outer.path, name))).length > 0;
 });
 
 /** [dcl.stc] A definition need not repeat the `static` of its declaration. */
@@ -110,7 +152,7 @@ function addDecl(sourceFile: SourceFile, declaration: Declaration): void {
   const { kind, name } = declaration;
   const parent = declaration.parent === undefined ? undefined : sourceFile.decls[declaration.parent];
   const outer = parent?.namespace ?? sourceFile.sema.global;
-  const opens = kind === 'namespace' && name !== '' && !isInlineNamespace(outer, name);
+  const opens = kind === 'namespace' && name !== '' && !declaration.inline && !isInlineNamespace(outer, name);
   const atNamespaceScope = isNamespaceMember(declaration, sourceFile.facts.declarations);
   const decl: Decl = {
     declaration,
@@ -134,7 +176,7 @@ function addDecl(sourceFile: SourceFile, declaration: Declaration): void {
 export function sourceFileOf(sema: SemaContext, file: string): SourceFile | undefined {
   const known = sema.sourceFiles.get(file);
   if (known) return known;
-  const facts = file === STANDARD_LIBRARY ? standardLibrary().facts : sema.source.facts(file);
+  const facts = sema.source.facts(file);
   if (!facts) return undefined;
   const sourceFile: SourceFile = {
     sema,

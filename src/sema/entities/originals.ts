@@ -1,10 +1,11 @@
 // What is found in a generated file, such as a single header, is shown in the source that it was made from.
-import { KEYS, withoutLines } from '../../cpp/ast/mentions.js';
+import { withoutLines } from '../../cpp/ast/mentions.js';
+import { KEYS } from '../../cpp/keys.js';
 import { namespaceFiles } from '../lookup/namespaces.js';
 import { memoize } from './memoize.js';
 import { classOf, qualifiedNameOf } from './owners.js';
 import { hasBody } from './redeclarations.js';
-import { filesWith, type Decl, declsNamed } from './context.js';
+import { candidatesFor, filesWith, firstHolderAmong, type Decl, declsNamed } from './context.js';
 
 export function originalOf(decl: Decl): Decl {
   return decl.sourceFile.origin === 'generated' ? twinOf(decl) : decl;
@@ -15,12 +16,16 @@ const sourcesOf = memoize((decl: Decl): readonly string[] => {
   const { declaration, parent, namespace, sourceFile } = decl;
   const { kind, name, qualifier } = declaration;
   const written = (files: readonly string[]): string[] => files.filter((file) => !sourceFile.sema.source.origin(file));
-  if (kind === 'namespace') return written(filesWith(sourceFile.sema, KEYS.namespace(namespace.path))).slice(0, 1);
+  if (kind === 'namespace') {
+    const candidates = candidatesFor(sourceFile.sema, [KEYS.namespace(namespace.path)]);
+    const first = firstHolderAmong(candidates, written(candidates.files));
+    return first === undefined ? [] : [first];
+  }
   if (kind === 'macro') return written(filesWith(sourceFile.sema, KEYS.macro(name)));
   if (parent && parent.declaration.kind !== 'namespace') return sourcesOf(parent);
   if (qualifier) return written(filesWith(sourceFile.sema, KEYS.outOfLine(qualifier.at(-1)?.name ?? '', name)));
   return written(
-    decl.isNamespaceMember ? namespaceFiles(namespace, name) : sourceFile.sema.source.filesDeclaring(name),
+    decl.isNamespaceMember ? namespaceFiles(namespace, name) : filesWith(sourceFile.sema, KEYS.declaration(name)),
   );
 });
 

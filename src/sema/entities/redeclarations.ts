@@ -1,6 +1,7 @@
 // [basic.def.odr] Which declarations are one entity. Each definition is its own, and a declaration joins the nearest.
 import { isHeader } from '../../workspace/file-kinds.js';
-import { KEYS, withoutLines } from '../../cpp/ast/mentions.js';
+import { withoutLines } from '../../cpp/ast/mentions.js';
+import { KEYS } from '../../cpp/keys.js';
 import { declaredMembers, memberOf } from '../lookup/members.js';
 import { namespaceFiles } from '../lookup/namespaces.js';
 import { ownHead } from '../lookup/scopes.js';
@@ -78,6 +79,17 @@ function hasSameShape(a: FunctionDecl, b: FunctionDecl): boolean {
 
 function sameFunctions(decl: FunctionDecl, namesakes: Decl[]): readonly Decl[] {
   const shaped = namesakes.filter(isFunction).filter((other) => hasSameShape(decl, other));
+  // [class.mfct] In one class the same words mean the same types, so a method that is repeated needs no lookup.
+  const isRepeated = (other: FunctionDecl): boolean =>
+    !other.declaration.qualifier !== !decl.declaration.qualifier &&
+    spelledParameters(other) === spelledParameters(decl);
+  const isPlainMethod = !decl.declaration.templates && decl.declaration.condition === undefined && !!classOf(decl);
+  if (
+    isPlainMethod &&
+    shaped.filter(isRepeated).length === 1 &&
+    shaped.every(({ declaration }) => declaration.condition === undefined)
+  )
+    return shaped.filter(isRepeated);
   // A qualified definition must match some declaration, so the closest will do. Nothing else gets that benefit.
   const isBound = (other: Decl): boolean => !!decl.declaration.qualifier && !other.declaration.qualifier;
   const declared = lowest(shaped.filter(isBound), (other) => mismatch(decl, other));

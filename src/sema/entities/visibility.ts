@@ -1,8 +1,7 @@
 // What a place can see: the files that it includes, and the `#if` branches that are compiled with it.
 import { isHeader } from '../../workspace/file-kinds.js';
-import type { FactSource } from '../model.js';
+import { type FactSource, STANDARD_LIBRARY } from '../model.js';
 import { lowest, memoize } from './memoize.js';
-import { STANDARD_LIBRARY } from './standard-library.js';
 import type { Decl, SourceFile, SemaContext } from './context.js';
 
 interface IncludeGraph {

@@ -82,11 +82,14 @@ export function lookupMember(instance: Instance, search: Search, unqualified = f
   if (known) return known;
   // A base clause may name a member of the class that it belongs to, and a class may derive from itself.
   answers.set(search.name, UNDECIDED);
-  const found = findMember(instance, search, unqualified);
-  // What is found while the class's bases are still being worked out is provisional.
-  if (isPending(instance)) answers.delete(search.name);
-  else answers.set(search.name, found);
-  return found;
+  let found: Entity | undefined;
+  try {
+    return (found = findMember(instance, search, unqualified));
+  } finally {
+    // What is found while the class's bases are still being worked out is provisional.
+    if (found && !isPending(instance)) answers.set(search.name, found);
+    else answers.delete(search.name);
+  }
 }
 
 /** [namespace.udecl] `using Base::Base;` adds the base's own. */

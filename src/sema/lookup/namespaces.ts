@@ -1,12 +1,16 @@
 // [namespace.qual], [namespace.udir] Lookup in namespaces, among the files that a place includes.
 import { append } from '../../config/collections.js';
 import { isHeader } from '../../workspace/file-kinds.js';
-import { KEYS } from '../../cpp/ast/mentions.js';
+import { type Key, KEYS, pathTo } from '../../cpp/keys.js';
 import { distinct, memoize, memoizeBy } from '../entities/memoize.js';
 import { isCompiledOut, sees } from '../entities/visibility.js';
 import {
+  type Candidates,
+  candidatesFor,
   childNamespace,
-  filesWith,
+  firstHolderAmong,
+  holdersAmong,
+  sampledFilesWith,
   isFriend,
   isFunction,
   isInlineNamespace,
@@ -20,37 +24,40 @@ import { type Entity, fromDecls, MISSING, type Search } from './entities.js';
 import { resolveScope } from './names.js';
 import { namespaceScope } from './scopes.js';
 
-/** A library names its inline namespaces in every file alike, so a few files show them all. */
-const SAMPLED_FILES = 8;
-
 /** The paths under which its members are indexed: a file can't tell that a namespace it reopens is inline. */
 const pathsOf = memoize((namespace: Namespace): string[] => {
   const { sema, path } = namespace;
-  const files = filesWith(sema, KEYS.holdsInlineNamespace(path)).slice(0, SAMPLED_FILES);
-  const inlined = files
+  const inlined = sampledFilesWith(sema, KEYS.holdsInlineNamespace(path))
     .flatMap((file) => sourceFileOf(sema, file)?.decls ?? [])
     .filter((decl) => 'inline' in decl.declaration && decl.namespace === namespace);
-  const own = namespace.parent ? pathsOf(namespace.parent).map((outer) => KEYS.member(outer, namespace.name)) : [path];
-  const all = distinct([...own, ...inlined.map(({ declaration }) => KEYS.member(path, declaration.name))]);
-  return all.filter((other) => other === path || filesWith(sema, KEYS.namespace(other)).length > 0);
+  const own = namespace.parent ? pathsOf(namespace.parent).map((outer) => pathTo(outer, namespace.name)) : [path];
+  return distinct([...own, ...inlined.map(({ declaration }) => pathTo(path, declaration.name))]);
 });
 
-function filesUnder(namespace: Namespace, key: (path: string) => string): readonly string[] {
-  return distinct(pathsOf(namespace).flatMap((path) => filesWith(namespace.sema, key(path))));
-}
+const candidatesUnder = (namespace: Namespace, key: (path: string) => Key): Candidates =>
+  candidatesFor(namespace.sema, pathsOf(namespace).map(key));
 
-export const namespaceFiles = memoizeBy((namespace: Namespace, name: string): readonly string[] =>
-  filesUnder(namespace, (path) => KEYS.member(path, name)),
+const memberCandidates = memoizeBy((namespace: Namespace, name: string) =>
+  candidatesUnder(namespace, (path) => KEYS.member(path, name)),
 );
 
-const filesOpening = memoizeBy((outer: Namespace, name: string): readonly string[] =>
-  filesUnder(outer, (path) => KEYS.namespace(KEYS.member(path, name))),
+export const namespaceFiles = memoizeBy((namespace: Namespace, name: string): readonly string[] => {
+  const candidates = memberCandidates(namespace, name);
+  return holdersAmong(candidates, candidates.files);
+});
+
+const openingCandidates = memoizeBy((outer: Namespace, name: string) =>
+  candidatesUnder(outer, (path) => KEYS.namespace(pathTo(path, name))),
 );
+
+const seenFrom = (from: SourceFile, { files }: Candidates): string[] => files.filter((file) => sees(from, file));
 
 /** A header may lean on what its includers include, and an include may be missing: `unseen` looks past both. */
 function nestedNamespace(outer: Namespace, name: string, from: SourceFile, unseen: boolean): Namespace | undefined {
   if (isInlineNamespace(outer, name)) return outer;
-  return filesOpening(outer, name).some((file) => unseen || sees(from, file)) ? childNamespace(outer, name) : undefined;
+  const candidates = openingCandidates(outer, name);
+  const opening = firstHolderAmong(candidates, unseen ? candidates.files : seenFrom(from, candidates));
+  return opening === undefined ? undefined : childNamespace(outer, name);
 }
 
 /** [namespace.memdef] Ordinary lookup finds neither friends nor the specializations of class templates. */
@@ -64,8 +71,8 @@ function membersIn(namespace: Namespace, files: readonly string[], name: string)
   );
 }
 
-const visibleFiles = memoizeBy((sourceFile: SourceFile, files: readonly string[]) =>
-  files.filter((file) => sees(sourceFile, file)),
+const visibleFiles = memoizeBy((from: SourceFile, candidates: Candidates) =>
+  holdersAmong(candidates, seenFrom(from, candidates)),
 );
 
 /** A class's members see all that precedes the class's end. */
@@ -81,16 +88,16 @@ export function isDeclaredLater(name: string, from: Decl): boolean {
 }
 
 function namespaceMembers(namespace: Namespace, { name, from, unseen }: Search): Decl[] {
-  const files = namespaceFiles(namespace, name);
-  if (files.length === 0) return [];
+  const candidates = memberCandidates(namespace, name);
+  if (candidates.files.length === 0) return [];
   const { sourceFile } = from;
   if (unseen) {
     const mayBeMeant = (decl: Decl): boolean =>
       isHeader(decl.sourceFile.file) || sees(decl.sourceFile, sourceFile.file) || (isFunction(decl) && !decl.internal);
-    return membersIn(namespace, files, name).filter(mayBeMeant);
+    return membersIn(namespace, namespaceFiles(namespace, name), name).filter(mayBeMeant);
   }
   const horizon = horizonOf(from);
-  return membersIn(namespace, visibleFiles(sourceFile, files), name).filter(
+  return membersIn(namespace, visibleFiles(sourceFile, candidates), name).filter(
     (decl) => decl.sourceFile !== sourceFile || decl.declaration.line <= horizon,
   );
 }
@@ -111,8 +118,9 @@ export function lookupInNamespaces(namespaces: readonly Namespace[], search: Sea
 /** The declaration that stands for a namespace, of the many that open it. */
 export const openingOf = memoize((namespace: Namespace): Decl | undefined => {
   const { parent, name, sema } = namespace;
-  const files = parent ? filesOpening(parent, name).slice(0, 1) : [];
-  return declsNamed(sema, files, name).find(
+  const candidates = parent && openingCandidates(parent, name);
+  const file = candidates && firstHolderAmong(candidates, candidates.files);
+  return declsNamed(sema, file === undefined ? [] : [file], name).find(
     (decl) => decl.declaration.kind === 'namespace' && decl.namespace === namespace,
   );
 });
@@ -125,17 +133,19 @@ const directivesIn = memoize((sourceFile: SourceFile): Map<Namespace, Decl[]> =>
   return directives;
 });
 
-const directiveFiles = memoize((namespace: Namespace) => filesUnder(namespace, KEYS.usingDirective));
+const directiveCandidates = memoize((namespace: Namespace) => candidatesUnder(namespace, KEYS.usingDirective));
 
 const directivesWhere = (
   isInForce: (from: SourceFile, file: string) => boolean,
 ): ((from: SourceFile, of: Namespace) => Decl[]) =>
-  memoizeBy((from: SourceFile, namespace: Namespace): Decl[] =>
-    directiveFiles(namespace).flatMap((file) => {
-      const sourceFile = isInForce(from, file) && sourceFileOf(from.sema, file);
-      return (sourceFile && directivesIn(sourceFile).get(namespace)) || [];
-    }),
-  );
+  memoizeBy((from: SourceFile, namespace: Namespace): Decl[] => {
+    const candidates = directiveCandidates(namespace);
+    const inForce = candidates.files.filter((file) => isInForce(from, file));
+    return holdersAmong(candidates, inForce).flatMap((file) => {
+      const sourceFile = sourceFileOf(from.sema, file);
+      return (sourceFile && directivesIn(sourceFile).get(namespace)) ?? [];
+    });
+  });
 
 const directivesSeen = directivesWhere(sees);
 
@@ -157,7 +167,7 @@ const nomineeOf = memoize(
 
 /** These namespaces, and all that the using-directives in them nominate, transitively. */
 export function withNominated(namespaces: Namespace[], { from, unseen }: Pick<Search, 'from' | 'unseen'>): Namespace[] {
-  if (namespaces.every((namespace) => directiveFiles(namespace).length === 0)) return namespaces;
+  if (namespaces.every((namespace) => directiveCandidates(namespace).files.length === 0)) return namespaces;
   const all = new Set(namespaces);
   for (const namespace of all) {
     for (const directive of (unseen ? directivesAround : directivesSeen)(from.sourceFile, namespace)) {

@@ -1,14 +1,17 @@
 // [class.derived], [class.virtual]
-import { derivationNames, KEYS } from '../../cpp/ast/mentions.js';
+import { derivationNames } from '../../cpp/ast/mentions.js';
+import { KEYS } from '../../cpp/keys.js';
 import type { Base } from '../answers.js';
 import { parameterTypes } from '../calls/signatures.js';
 import { distinct, lowest, memoize } from '../entities/memoize.js';
 import { classOf, qualifiedNameOf } from '../entities/owners.js';
 import { originalOf } from '../entities/originals.js';
 import { firstDeclarationOf } from '../entities/redeclarations.js';
+import { STANDARD_LIBRARY } from '../model.js';
 import { symbolAt } from '../entities/symbols.js';
 import {
   type ClassDecl,
+  filesWith,
   type FunctionDecl,
   isClass,
   isFunction,
@@ -59,8 +62,8 @@ export function shownFrom(target: Decl, from: Decl): Decl {
 /** What a file derives from this name, or makes an alias of it. */
 function derivingFrom(decl: Decl, name: string): Decl[] {
   const { sema } = decl.sourceFile;
-  return sema.source
-    .filesMentioning(KEYS.derivation(name))
+  return filesWith(sema, KEYS.derivation(name))
+    .filter((file) => file !== STANDARD_LIBRARY)
     .flatMap((file) => sourceFileOf(sema, file)?.decls ?? [])
     .filter(({ declaration }) => [...derivationNames(declaration)].includes(name));
 }

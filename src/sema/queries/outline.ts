@@ -1,3 +1,4 @@
+import type { MemberLine } from '../answers.js';
 import type { CodeSymbol } from '../model.js';
 import { memoize } from '../entities/memoize.js';
 import { kindOf, symbolAt } from '../entities/symbols.js';
@@ -14,22 +15,30 @@ function isListed(decl: Decl): boolean {
 }
 
 /** What a function declares inside its body is part of that function. */
-export const outlineOf = memoize(({ decls }: SourceFile): CodeSymbol[] =>
+const listedIn = memoize(({ decls }: SourceFile): Decl[] =>
   decls
-    .filter((decl) => isListed(decl) && !isLocal(decl))
-    .map(symbolAt)
-    .sort((a, b) => a.startLine - b.startLine),
+    .filter((decl) => decl.declaration.name && !isLocal(decl))
+    .sort((a, b) => a.declaration.startLine - b.declaration.startLine),
 );
 
-export function innermost(symbols: readonly CodeSymbol[], line: number): CodeSymbol | undefined {
-  return symbols.findLast(
-    ({ kind, startLine, endLine }) => kind !== 'namespace' && startLine <= line && line <= endLine,
-  );
+export const outlineOf = (sourceFile: SourceFile): CodeSymbol[] => listedIn(sourceFile).filter(isListed).map(symbolAt);
+
+/** The innermost symbol of the outline, other than a namespace, that spans the line. */
+export function enclosingAt(sourceFile: SourceFile, line: number): CodeSymbol | undefined {
+  const enclosing = listedIn(sourceFile).findLast((decl) => {
+    const { kind, startLine, endLine } = decl.declaration;
+    return kind !== 'namespace' && startLine <= line && line <= endLine && isListed(decl);
+  });
+  return enclosing && symbolAt(enclosing);
 }
 
-export function membersOf(decl: Decl): CodeSymbol[] {
+function lineOf({ declaration, sourceFile: { file } }: Decl): MemberLine {
+  return { file, line: declaration.line, ...('signature' in declaration && { signature: declaration.signature }) };
+}
+
+export function membersOf(decl: Decl): MemberLine[] {
   if (!isClass(decl) && decl.declaration.kind !== 'enum') return [];
   return decl.children.flatMap((child) =>
-    child.declaration.name ? (isListed(child) ? [symbolAt(child)] : []) : membersOf(child),
+    child.declaration.name ? (isListed(child) ? [lineOf(child)] : []) : membersOf(child),
   );
 }

@@ -1,50 +1,55 @@
-// Where a symbol may be used, so that only those declarations need resolving.
+// Where a symbol may be used, so that only those declarations are parsed and resolved.
 import { mentionsName } from '../../cpp/ast/mentions.js';
 import type { Use } from '../answers.js';
-import { distinct, memoizeBy } from '../entities/memoize.js';
-import { classOf } from '../entities/owners.js';
+import { bodiesOf, bodiesSpelling, bodyOf } from '../entities/bodies.js';
+import { type Decl, isFunction, type SourceFile } from '../entities/context.js';
+import { distinct } from '../entities/memoize.js';
 import { alikeTo, declarationsOf, definitionsOf } from '../entities/redeclarations.js';
-import { filesSeeing } from '../entities/visibility.js';
-import { isFunction, type Decl, type SourceFile } from '../entities/context.js';
 import { openingOf } from '../lookup/namespaces.js';
+import type { FactSource } from '../model.js';
+import { classOf } from '../entities/owners.js';
+import { idOf } from '../entities/symbols.js';
+import { isCalledUnnamed, unnamedCallScope } from './unnamed-calls.js';
 import { macroUsesIn, usesAt } from './uses.js';
 
-/** Which declarations to resolve: in these files, those that mention `name`, or all of them if there is none. */
+/** It holds no declaration, so a search can outlast the context that it began in. */
 export interface SearchScope {
   files: readonly string[];
-  name?: string;
+  usesIn(sourceFile: SourceFile): Use[];
 }
 
-/** Constructors, conversions, `operator()` and rewritten comparisons are called without being named. */
-function isCalledUnnamed(decl: Decl): boolean {
-  const { name } = decl.declaration;
-  return isFunction(decl) && (name === classOf(decl)?.declaration.name || /^(~|operator( |\(\)|==|<=>))/.test(name));
+function macroScope(source: FactSource, name: string): SearchScope {
+  const usesIn = (sourceFile: SourceFile): Use[] =>
+    [sourceFile.facts, ...bodiesOf(sourceFile, bodiesSpelling(sourceFile, [name]))]
+      .flatMap(({ macroUses }) => macroUses)
+      .flatMap(([used, lines]) => (used === name ? macroUsesIn(sourceFile, name, lines) : []));
+  return { files: source.spellings(name).files, usesIn };
+}
+
+function namedScope(source: FactSource, name: string): SearchScope {
+  const { files, words } = source.spellings(name);
+  const usesIn = (sourceFile: SourceFile): Use[] => {
+    const spelling = bodiesSpelling(sourceFile, words);
+    bodiesOf(sourceFile, spelling);
+    const inBodies = spelling.filter((decl) => mentionsName(bodyOf(decl), name));
+    const inHeads = sourceFile.decls.filter(({ declaration }) => mentionsName(declaration, name));
+    return distinct([...inHeads, ...inBodies]).flatMap((decl) => usesAt(decl, name));
+  };
+  return { files, usesIn };
+}
+
+/** Symbols with the same key have the same scope, as all the methods called `size` do. */
+export function searchKeyOf(decl: Decl): string {
+  const { kind, name } = decl.declaration;
+  if (kind === 'macro') return `#${name}`;
+  return isCalledUnnamed(decl) ? `${name} ${idOf(classOf(decl) ?? decl)}` : name;
 }
 
 export function searchScopeOf(decl: Decl): SearchScope {
-  const { sema } = decl.sourceFile;
-  const { name } = decl.declaration;
-  if (!isCalledUnnamed(decl)) return { files: sema.source.filesMentioning(name), name };
-  const homes = distinct([decl, ...declarationsOf(decl)].map(({ sourceFile }) => sourceFile.file));
-  const copies = sema.source.filesDeclaring(name).filter((file) => sema.source.origin(file) === 'generated');
-  return { files: [...filesSeeing(sema, [...homes, ...copies])] };
-}
-
-/** Questions about namesakes, such as all the methods called `size`, go through the same declarations. */
-export const usesWithin = memoizeBy((sourceFile: SourceFile, name: string | undefined): Use[] => {
-  const uses = findUses(sourceFile, name);
-  sourceFile.sema.weight += uses.length / USES_PER_DECL;
-  return uses;
-});
-
-/** In memory. */
-const USES_PER_DECL = 8;
-
-function findUses(sourceFile: SourceFile, name: string | undefined): Use[] {
-  if (name === undefined) return sourceFile.decls.flatMap(usesAt);
-  const lines = sourceFile.facts.macroUses.find(([used]) => used === name)?.[1];
-  const decls = sourceFile.decls.filter(({ declaration }) => mentionsName(declaration, name));
-  return [...decls.flatMap(usesAt), ...(lines ? macroUsesIn(sourceFile, name, lines) : [])];
+  const { kind, name } = decl.declaration;
+  const { source } = decl.sourceFile.sema;
+  if (kind === 'macro') return macroScope(source, name);
+  return isCalledUnnamed(decl) ? unnamedCallScope(decl) : namedScope(source, name);
 }
 
 /** The `#if` variants and platform versions of a thing share its uses: which one is meant depends on the build. */

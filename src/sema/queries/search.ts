@@ -1,10 +1,21 @@
 // Symbols by the name that a user gives.
+import { KEYS } from '../../cpp/keys.js';
 import type { Search } from '../answers.js';
+import { STANDARD_LIBRARY } from '../model.js';
 import { distinct } from '../entities/memoize.js';
 import { pathOf } from '../entities/owners.js';
 import { declarationsOf, entityOf, hasBody } from '../entities/redeclarations.js';
 import { kindOf, declWithId } from '../entities/symbols.js';
-import { isClass, isFunction, isStandard, type Decl, declsNamed, type SemaContext } from '../entities/context.js';
+import {
+  candidatesFor,
+  holdersAmong,
+  isClass,
+  isFunction,
+  isStandard,
+  type Decl,
+  declsNamed,
+  type SemaContext,
+} from '../entities/context.js';
 import { lookupInType } from '../lookup/names.js';
 import { genericScope } from '../lookup/scopes.js';
 import { genericInstance } from '../types/instances.js';
@@ -104,17 +115,25 @@ function lookedUp(sema: SemaContext, parts: string[]): Decl[] {
   });
 }
 
-function named(sema: SemaContext, parts: string[], absolute: boolean, nested: boolean): Decl[] {
+function named(
+  sema: SemaContext,
+  parts: string[],
+  absolute: boolean,
+  nested: boolean,
+  kinds?: Search['kinds'],
+): Decl[] {
   const name = parts.at(-1) ?? '';
   const scope = parts.at(-2);
-  let files = sema.source.filesDeclaring(name);
+  const candidates = candidatesFor(sema, [KEYS.declaration(name)]);
+  let files = candidates.files.filter((file) => file !== STANDARD_LIBRARY);
   if (scope !== undefined && files.length > MANY_FILES && !nested) {
     // Whatever is in a scope is in a file that declares the scope's name or mentions it.
-    const near = new Set([...sema.source.filesDeclaring(scope), ...sema.source.filesMentioning(scope)]);
+    const near = new Set(sema.source.candidates(KEYS.mention(scope)));
     files = files.filter((file) => near.has(file));
   }
+  files = holdersAmong(candidates, files);
   const ranked = declsNamed(sema, files, name).flatMap((decl) => {
-    const rank = kindOf(decl) && closeness(decl, parts, absolute, nested);
+    const rank = mayBe(decl, kinds) && kindOf(decl) ? closeness(decl, parts, absolute, nested) : undefined;
     return rank === undefined ? [] : [{ decl: entityOf(decl), rank }];
   });
   const namespaces = new Set<object>();
@@ -126,6 +145,13 @@ function named(sema: SemaContext, parts: string[], absolute: boolean, nested: bo
     (decl) =>
       !isStandard(decl) &&
       (decl.declaration.kind !== 'namespace' || (!namespaces.has(decl.namespace) && namespaces.add(decl.namespace))),
+  );
+}
+
+/** It spares the lookups that a function's kind and entity take, where no function is wanted. */
+function mayBe(decl: Decl, kinds: Search['kinds']): boolean {
+  return (
+    !kinds || !isFunction(decl) || kinds.some((kind) => kind === 'function' || kind === 'method' || kind === 'test')
   );
 }
 
@@ -154,7 +180,7 @@ export function findDecls(sema: SemaContext, query: string, { kinds, within }: S
   const parts = [...scope.parts.slice(0, overlap < 0 ? undefined : overlap), ...name.parts];
   const absolute = within === undefined ? name.absolute : scope.absolute;
   const attempts = [
-    () => named(sema, parts, absolute, false),
+    () => named(sema, parts, absolute, false, kinds),
     () => (parts.length > 1 ? distinct(lookedUp(sema, parts)).filter((decl) => !isStandard(decl)) : []),
     () => (within === undefined ? [] : named(sema, parts, absolute, true)),
     () =>

@@ -1,12 +1,13 @@
 // Mentions as plain data, by id, which outlives the context that they were resolved in.
-import { KEYS } from '../../cpp/ast/mentions.js';
+import { KEYS } from '../../cpp/keys.js';
 import type { Use } from '../answers.js';
 import { weakest } from '../calls/values.js';
+import { bodiesOf } from '../entities/bodies.js';
 import { distinct, preferring } from '../entities/memoize.js';
 import { definitionsOf, entityOf } from '../entities/redeclarations.js';
 import { nearest, sees } from '../entities/visibility.js';
 import { idOf, kindOf } from '../entities/symbols.js';
-import { isFunction, isStandard, type Decl, declsNamed, type SourceFile } from '../entities/context.js';
+import { filesWith, isFunction, isStandard, type Decl, declsNamed, type SourceFile } from '../entities/context.js';
 import type { Mention } from '../lookup/scopes.js';
 import { isVirtual, shownFrom } from './hierarchy.js';
 import { mentionsIn } from './mentions.js';
@@ -37,8 +38,9 @@ function useOf(mention: Mention, from: Decl, fromId: string): Use | undefined {
   return use;
 }
 
-export function usesAt(decl: Decl): Use[] {
-  const mentions = mentionsIn(decl);
+/** With a `name`, only the uses of what has that name. */
+export function usesAt(decl: Decl, name?: string): Use[] {
+  const mentions = mentionsIn(decl).filter(({ target }) => name === undefined || target.declaration.name === name);
   const id = mentions.length > 0 ? idOf(entityOf(decl)) : '';
   const uses = mentions.map((mention) => useOf(mention, decl, id)).filter((use) => use !== undefined);
   return uses.sort((a, b) => a.line - b.line);
@@ -47,7 +49,7 @@ export function usesAt(decl: Decl): Use[] {
 /** The uses of one macro's name in a file. */
 export function macroUsesIn(sourceFile: SourceFile, name: string, lines: number[]): Use[] {
   const { sema, file } = sourceFile;
-  const macros = declsNamed(sema, sema.source.filesMentioning(KEYS.macro(name)), name).filter(
+  const macros = declsNamed(sema, filesWith(sema, KEYS.macro(name)), name).filter(
     ({ declaration }) => declaration.kind === 'macro',
   );
   const seen = preferring(macros, (decl) => sees(sourceFile, decl.sourceFile.file));
@@ -60,9 +62,11 @@ export function macroUsesIn(sourceFile: SourceFile, name: string, lines: number[
   return lines.map((line) => ({ file, line, role: 'use', certainty, target: idOf(first) }));
 }
 
+/** Every use that is written in a file, found with no narrowing. */
 export function usesInFile(sourceFile: SourceFile): Use[] {
+  const macroUses = [sourceFile.facts, ...bodiesOf(sourceFile, sourceFile.decls)].flatMap(({ macroUses }) => macroUses);
   return [
-    ...sourceFile.decls.flatMap(usesAt),
-    ...sourceFile.facts.macroUses.flatMap(([name, lines]) => macroUsesIn(sourceFile, name, lines)),
+    ...sourceFile.decls.flatMap((decl) => usesAt(decl)),
+    ...macroUses.flatMap(([name, lines]) => macroUsesIn(sourceFile, name, lines)),
   ];
 }

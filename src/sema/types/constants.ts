@@ -11,6 +11,7 @@ import { isTypeDeclaration } from '../lookup/entities.js';
 import { memberOf } from '../lookup/members.js';
 import { lookupInType, resolveName } from '../lookup/names.js';
 import { bind, type Context, ownHead, scopeAround } from '../lookup/scopes.js';
+import { bodyOf } from '../entities/bodies.js';
 import { withinLimits } from './limits.js';
 import { allOf, isInvalid, keysOf, type Member, type Truth, type Type } from './model.js';
 import { byParameter, withDefaults } from './template-arguments.js';
@@ -59,12 +60,14 @@ function operate({ operator, operands }: written.Operation, context: Context): C
   return result === undefined ? undefined : Number(result);
 }
 
-function definingExpression({ declaration }: Decl): written.Expression | undefined {
+function definingExpression(decl: Decl): written.Expression | undefined {
+  const { declaration } = decl;
   if (declaration.kind === 'concept') return declaration.constraint;
   if ('initializer' in declaration) return declaration.initializer;
   if (!('parameters' in declaration) || declaration.parameters.length > 0 || !isBodyTelling(declaration))
     return undefined;
-  return declaration.body?.returned?.length === 1 ? declaration.body.returned[0]?.value : undefined;
+  const returned = bodyOf(decl)?.returned;
+  return returned?.length === 1 ? returned[0]?.value : undefined;
 }
 
 function enumeratorValue({ decl, owner }: Member): Constant {

@@ -1,6 +1,6 @@
 // Other libraries' smart pointers and containers are not in the tree either, but they follow the standard's habits.
 import { memoizeBy } from '../entities/memoize.js';
-import { STANDARD_LIBRARY } from '../entities/standard-library.js';
+import { STANDARD_LIBRARY } from '../model.js';
 import { type ClassDecl, isClass, declsNamed, type SemaContext } from '../entities/context.js';
 import { memberOf } from '../lookup/members.js';
 import { instantiate } from './instances.js';

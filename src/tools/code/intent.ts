@@ -23,7 +23,9 @@ export async function locate<T>(caller: Caller, text: string, use: (located: Loc
   const deadline = caller.patient ? Infinity : performance.now() + PATIENCE_MS;
   const { rank } = await import('../../intent/ranking/rank.js');
   return withIndex(caller, async (code) => {
+    code.view.load(code.view.files());
     const search = await withIntent(caller, (index) => index.search(text, code.view, { ...caller, deadline }));
-    return use({ ...code, ...search, ...rank(search) });
+    const ranking = rank(search);
+    return code.compute(() => use({ ...code, ...search, ...ranking }));
   });
 }

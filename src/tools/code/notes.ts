@@ -10,7 +10,9 @@ const NAME_CHARACTERS = 300;
 export const notesField = z
   .array(z.string())
   .optional()
-  .describe('What may be missing from the answer, such as files not yet indexed or lines that were not understood');
+  .describe('What may be missing from the answer, such as files not yet read or lines that were not understood');
+
+export const partialField = z.literal(true).optional().describe('The answer is incomplete: ask again for the rest');
 
 export const totalField = z.int().describe('How many there are on all pages');
 
@@ -22,8 +24,7 @@ export function firstOf(names: readonly string[]): string {
 
 function pendingNote(view: TreeView): string | undefined {
   if (view.pending === 0) return undefined;
-  const done = view.files().length;
-  return `The index is still being built: this covers ${done} of ${done + view.pending} files. Ask again for the rest.`;
+  return `The code is still being read, and this answer leaves out ${count(view.pending, 'file')}. Ask again for the rest.`;
 }
 
 function gapNote(view: TreeView, spans: readonly (Place & { endLine?: number })[]): string | undefined {
@@ -43,14 +44,14 @@ export function skippedNote({ skipped }: TreeView): string | undefined {
   return `Not indexed, ${count(skipped.size, 'file')}: ${firstOf(names)}.`;
 }
 
-/** The `notes` field of a result that shows these spans, left out when there is nothing to say. */
+/** The `notes` and `partial` fields of a result that shows these spans, left out when there is nothing to say. */
 export function indexNotes(
   view: TreeView,
   spans: readonly (Place & { endLine?: number })[],
   ...others: (string | undefined)[]
-): { notes?: string[] } {
+): { notes?: string[]; partial?: true } {
   const notes = [...others, pendingNote(view), gapNote(view, spans)].filter((note) => note !== undefined);
-  return notes.length > 0 ? { notes } : {};
+  return notes.length > 0 ? { notes, ...(view.pending > 0 && { partial: true }) } : {};
 }
 
 /** A result's text: its lines, without those that don't apply, and then its notes. */

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { TreeView } from '../../index/model.js';
+import type { MemberLine } from '../../sema/answers.js';
 import type { CodeSymbol } from '../../sema/model.js';
 import type { Window } from '../paging.js';
 import type { Code } from './indexed.js';
@@ -52,7 +53,7 @@ function leading(lines: readonly string[], characters: number): readonly string[
 }
 
 function outlineOf({ view, semantics }: Code, symbol: CodeSymbol, characters: number): string | undefined {
-  const entry = ({ file, line, signature }: CodeSymbol): string =>
+  const entry = ({ file, line, signature }: MemberLine): string =>
     `${line} ${shortened(signature ?? linesOf(view, file)[line - 1]?.trim() ?? '', MEMBER_CHARACTERS)}`;
   const members = semantics.members(symbol);
   if (members.length === 0) return undefined;

@@ -1,13 +1,28 @@
-// Text is searched in a thread of its own, which can be ended when a regular expression never would.
+// Text is searched in one of the pool's threads, which can be ended when a regular expression never would.
 import { setFlagsFromString } from 'node:v8';
-import { parentPort } from 'node:worker_threads';
 import { LRUCache } from 'lru-cache';
-import { textOf } from '../../../index/text.js';
-import { tryReadInside } from '../../../workspace/files.js';
-import { stampOf } from '../../../workspace/listing.js';
-import { entryAt } from '../../../workspace/paths.js';
-import { excerpt } from '../excerpt.js';
-import type { Findings, Search } from './searcher.js';
+import { textOf } from '../../index/text.js';
+import { tryReadInside } from '../../workspace/files.js';
+import { stampOf } from '../../workspace/listing.js';
+import { entryAt } from '../../workspace/paths.js';
+import { excerpt } from './excerpt.js';
+import type { Place } from '../../sema/model.js';
+
+export interface Search {
+  folder: string;
+  files: readonly string[];
+  /** A string may span lines; a regular expression is tried on each line. */
+  pattern: string | RegExp;
+  mostHits: number;
+  largestFile: number;
+}
+
+export interface Findings {
+  /** The first `mostHits` lines. */
+  hits: (Place & { text: string })[];
+  total: number;
+  tooLarge: string[];
+}
 
 // V8 then finishes most runaway expressions with its linear-time engine.
 setFlagsFromString('--enable-experimental-regexp-engine-on-excessive-backtracks');
@@ -49,7 +64,7 @@ function finderOf(pattern: string | RegExp): Finder {
   };
 }
 
-function search(request: Search): Findings {
+export function searchText(request: Search): Findings {
   const find = finderOf(request.pattern);
   const findings: Findings = { hits: [], total: 0, tooLarge: [] };
   for (const file of request.files) {
@@ -69,5 +84,3 @@ function search(request: Search): Findings {
   }
   return findings;
 }
-
-parentPort?.on('message', (request: Search) => parentPort?.postMessage(search(request)));

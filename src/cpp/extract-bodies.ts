@@ -1,0 +1,79 @@
+// Parses some of the bodies that `extractFacts` deferred. It reads them and the file's directives, and nothing else.
+import { Code } from './code.js';
+import { mergeGaps } from './extract.js';
+import type { BodyFacts, Gap } from './facts.js';
+import { parseBody } from './fragments/parse.js';
+import { lex, type TextRange, withLineFeeds } from './lexer.js';
+import { PastLimit } from './limits.js';
+import { normalizeTokens } from './normalize.js';
+import type { MacroLookup } from './preprocessor/macro.js';
+import { preprocess } from './preprocessor/preprocess.js';
+import { type Layout, mergeRanges, rangesOutside } from './scan/layout.js';
+import type { Parse } from './syntax.js';
+import { END, type Token, tokenAt } from './tokens.js';
+
+export interface BodyRequest {
+  /** In the order of the text. */
+  bodies: { range: TextRange; parameters: (string | undefined)[] }[];
+  /** The file has test cases, whose assertions are not expanded. */
+  hasTests: boolean;
+}
+
+function readTokens(parse: Parse, tokens: Token[], names: (string | undefined)[]): Pick<BodyFacts, 'body' | 'gaps'> {
+  const gaps: Gap[] = [];
+  const [first = END, last = END] = [tokens[0], tokens.at(-1)];
+  const braced = [tokenAt(first, 'punctuation', '{'), ...tokens, tokenAt(last, 'punctuation', '}')];
+  try {
+    const code = new Code(braced, parse, (gap) => gaps.push(gap));
+    const parameters = names.map((name) => ({ name, type: '' }));
+    return { body: parseBody(code, { initializers: [], open: 0, handlers: [] }, parameters).body, gaps };
+  } catch (error) {
+    if (!(error instanceof PastLimit)) throw error;
+    return { body: {}, gaps: [{ line: first.line, endLine: last.line, reason: error.message }] };
+  }
+}
+
+export function extractBodies(
+  parse: Parse,
+  source: string,
+  macros: MacroLookup,
+  { directives, tables }: Layout,
+  { bodies, hasTests }: BodyRequest,
+): BodyFacts[] {
+  const text = withLineFeeds(source);
+  const outside = rangesOutside([...directives, ...bodies.map(({ range }) => range)], text.length);
+  const lexed = lex(text, mergeRanges([...outside, ...tables]));
+  const lastTokens = new Map([...lexed.beforeSkipped].map(([token, [start]]) => [token, start]));
+  // A mark after each body shows where it ends once its macros are expanded, and keeps them from reading past it.
+  const ends = new Set(bodies.map(({ range }) => range[1]));
+  const marks = new Map<Token, { line: number; endLine: number }>();
+  const tokens: Token[] = [];
+  const shifted: number[] = [];
+  let line: number | undefined;
+  for (const token of lexed.tokens) {
+    shifted.push(tokens.length);
+    tokens.push(token);
+    line ??= token.line;
+    if (!ends.has(lastTokens.get(token) ?? -1)) continue;
+    const mark = tokenAt(token, 'punctuation', ';');
+    marks.set(mark, { line, endLine: token.line });
+    tokens.push(mark);
+    line = undefined;
+  }
+  for (const directive of lexed.directives) directive.position = shifted[directive.position] ?? tokens.length;
+  const file = preprocess({ ...lexed, tokens }, macros, hasTests);
+
+  const isC = !macros('__cplusplus');
+  let from = 0;
+  return [...marks].map(([mark, { line, endLine }], index): BodyFacts => {
+    const to = Math.max(from, file.tokens.indexOf(mark, from));
+    const own = normalizeTokens(file.tokens.slice(from, to), isC);
+    from = to + 1;
+    const { body, gaps } = readTokens(parse, own, bodies[index]?.parameters ?? []);
+    const isInside = (at: number): boolean => line <= at && at <= endLine;
+    const inside = (table: Map<string, number[]>): BodyFacts['macroUses'] =>
+      [...table].flatMap(([name, lines]) => (lines.some(isInside) ? [[name, lines.filter(isInside)]] : []));
+    const allGaps = mergeGaps([...gaps, ...file.gaps.filter((gap) => isInside(gap.line))]);
+    return { body, macroUses: inside(file.macroUses), pastes: inside(file.pastes), gaps: allGaps };
+  });
+}

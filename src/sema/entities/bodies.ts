@@ -1,0 +1,58 @@
+// A function's body is parsed only when a question needs it.
+import type { Body } from '../../cpp/ast/nodes.js';
+import type { BodyFacts } from '../../cpp/facts.js';
+import { type Decl, type FunctionDecl, isFunction, type SourceFile } from './context.js';
+import { memoize } from './memoize.js';
+
+/** A parsed body takes as much memory as one declaration does for this many characters of its text. */
+const CHARACTERS_PER_WEIGHT = 100;
+
+const isDeferred = (decl: Decl): decl is FunctionDecl => isFunction(decl) && decl.declaration.deferred !== undefined;
+
+const loadedIn = memoize<SourceFile, Map<Decl, BodyFacts>>(() => new Map());
+
+/** The deferred bodies of these declarations. One call for all of them has the file's directives read once. */
+export function bodiesOf(sourceFile: SourceFile, decls: readonly Decl[]): BodyFacts[] {
+  const { sema, file } = sourceFile;
+  const loaded = loadedIn(sourceFile);
+  const missing = decls.filter(isDeferred).filter((decl) => !loaded.has(decl));
+  const functions = missing.map(({ declaration }) => declaration);
+  const bodies = missing.length > 0 ? sema.source.bodies(file, functions) : [];
+  missing.forEach((decl, index) => {
+    const { body: eager, deferred: [start, end] = [0, 0] } = decl.declaration;
+    const facts = bodies[index];
+    if (facts) loaded.set(decl, { ...facts, body: { ...eager, ...facts.body } });
+    sema.weight += (end - start) / CHARACTERS_PER_WEIGHT;
+  });
+  return decls.flatMap((decl) => loaded.get(decl) ?? []);
+}
+
+export function bodyOf(decl: Decl): Body | undefined {
+  if (isDeferred(decl)) return bodiesOf(decl.sourceFile, [decl])[0]?.body;
+  return isFunction(decl) ? decl.declaration.body : undefined;
+}
+
+const patterns = new WeakMap<readonly string[], RegExp>();
+
+function patternOf(words: readonly string[]): RegExp {
+  const alternatives = words.map((word) => word.replace(/\W/g, '\\$&')).join('|');
+  return new RegExp(`(?<!\\w)(?:${alternatives})(?!\\w)`, 'g');
+}
+
+/** The functions whose deferred bodies have one of the words in their text. */
+export function bodiesSpelling({ sema, file, decls }: SourceFile, words: readonly string[]): FunctionDecl[] {
+  const deferred = decls.filter(isDeferred);
+  if (deferred.length === 0 || words.length === 0) return [];
+  const text = sema.source.text(file) ?? '';
+  const pattern = patterns.get(words) ?? patternOf(words);
+  patterns.set(words, pattern);
+  // No word stands between `searched` and `found`.
+  let [searched, found] = [0, -1];
+  return deferred.filter(({ declaration: { deferred: [start, end] = [0, 0] } }) => {
+    if (start < searched || start > found) {
+      pattern.lastIndex = searched = start;
+      found = pattern.exec(text)?.index ?? Infinity;
+    }
+    return found < end;
+  });
+}

@@ -1,0 +1,64 @@
+// The facts of `{ path: text }` in memory, since a stored index for each small case would cost a second. They are found
+// as the index finds them: by the scan's words, with bodies parsed apart.
+import { readFileSync } from 'node:fs';
+import { memoised } from '../../dist/config/collections.js';
+import { extractFacts } from '../../dist/cpp/extract.js';
+import { extractBodies } from '../../dist/cpp/extract-bodies.js';
+import { holdsKey, keyHashesOf } from '../../dist/cpp/keys.js';
+import { withLineFeeds } from '../../dist/cpp/lexer.js';
+import { originOf } from '../../dist/cpp/origin.js';
+import { predefinedMacro } from '../../dist/cpp/preprocessor/predefined.js';
+import { scanSource } from '../../dist/cpp/scan/scan.js';
+import { loadParser } from '../../dist/cpp/syntax.js';
+import { standardLibrary } from '../../dist/index/records.js';
+import { includeResolver } from '../../dist/index/tree/includes.js';
+import { MacroGraph } from '../../dist/index/words/macro-graph.js';
+import { Postings } from '../../dist/index/words/postings.js';
+import { WordIndex } from '../../dist/index/words/word-index.js';
+import { STANDARD_LIBRARY } from '../../dist/sema/model.js';
+
+const parse = await loadParser(readFileSync(new URL('../../grammars/tree-sitter-cpp.wasm', import.meta.url)));
+
+function wordIndexOf(files, scanOf) {
+  const postings = new Postings();
+  files.forEach((file, id) => postings.add(id, scanOf(file).vocabulary.terms));
+  const macros = files.flatMap((file) => scanOf(file).vocabulary.macros);
+  return new WordIndex(files, [...files.keys()], postings, new MacroGraph(macros, []));
+}
+
+export function sourceOf(texts) {
+  const files = Object.keys(texts).sort();
+  const scanOf = memoised((file) => scanSource(texts[file]));
+  const words = wordIndexOf(files, scanOf);
+  const facts = memoised((file) =>
+    file === STANDARD_LIBRARY
+      ? standardLibrary().facts
+      : texts[file] && extractFacts(parse, texts[file], predefinedMacro, scanOf(file).layout).facts,
+  );
+  const keyHashes = memoised((file) =>
+    file === STANDARD_LIBRARY ? standardLibrary().keyHashes : keyHashesOf(facts(file)),
+  );
+  const origins = new Map(files.map((file) => [file, originOf(file, texts[file])]));
+  const resolve = includeResolver({ files: origins, root: '/' });
+  const includes = (file) => scanOf(file).directives.includes.flatMap((included) => resolve(file, included) || []);
+  const bodyOf = (file, { deferred: range, parameters }) => {
+    const hasTests = facts(file).declarations.some(({ kind }) => kind === 'test');
+    const bodies = [{ range, parameters: parameters.map(({ name }) => name) }];
+    return extractBodies(parse, texts[file], predefinedMacro, scanOf(file).layout, { bodies, hasTests })[0];
+  };
+  return {
+    files: () => files,
+    includes,
+    includedBy: (included) => files.filter((file) => includes(file).includes(included)),
+    origin: (file) => origins.get(file),
+    text: (file) => texts[file] && withLineFeeds(texts[file]),
+    candidates: ({ needs }) => words.candidates(needs),
+    spellings: (name) => words.spellings(name),
+    load() {},
+    holds: (file, key) => holdsKey(keyHashes(file), key),
+    facts,
+    bodies: (file, functions) => functions.map((declaration) => bodyOf(file, declaration)),
+    mayContinue: () => true,
+    pending: 0,
+  };
+}
