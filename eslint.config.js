@@ -37,7 +37,7 @@ function forbiddenImports(layer) {
 }
 
 export default defineConfig(
-  { ignores: ['dist'] },
+  { ignores: ['dist', '.hosts'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['examples/**/*.ts'], extends: [typescript.configs.strict] },

@@ -14,7 +14,7 @@ int main() {
 `;
   return {
     files: [{ path, content }],
-    command: `c++ -std=c++17 -Iinclude ${path} src/*.cpp -o /tmp/test && /tmp/test`,
+    command: `c++ -std=c++17 -Iinclude ${path} src/*.cpp -o "$TMPDIR/test" && "$TMPDIR/test"`,
   };
 }
 

@@ -5,6 +5,7 @@ import { bundlePrograms } from './bundle-programs.js';
 import { bundleTransformers } from './bundle-transformers.js';
 import { writeNotices } from './bundled-notices.js';
 import { indexVersion } from './index-version.js';
+import { writeSkill } from './skill.js';
 import { writeStandardLibrary } from './standard-library.js';
 
 await build({
@@ -15,6 +16,7 @@ await build({
   platform: 'node',
   target: 'node20',
 });
+cpSync('src/sandbox/scripts', 'dist/sandbox/scripts', { recursive: true });
 cpSync('src/toolchain/scripts', 'dist/toolchain/scripts', { recursive: true });
 copyFileSync('src/repair/export/run.sh', 'dist/repair/export/run.sh');
 await bundleTransformers();
@@ -23,4 +25,5 @@ chmodSync('dist/cli/main.js', 0o755);
 mkdirSync('grammars', { recursive: true });
 copyFileSync('node_modules/tree-sitter-cpp/tree-sitter-cpp.wasm', 'grammars/tree-sitter-cpp.wasm');
 await writeStandardLibrary();
+await writeSkill();
 writeFileSync('dist/index/version', indexVersion());

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, resolve } from 'node:path';
 import { z } from 'zod';
 import { describeFaults, UserError } from '../config/errors.js';
 import { checkIssueText } from '../config/issue-text.js';
-import { parseJson } from '../config/json.js';
+import { nullAsAbsent, parseJson } from '../config/json.js';
 import { decodeText } from '../config/text.js';
 
 /** A file is read as one string, and V8's hold no more. */
@@ -64,7 +64,7 @@ function placeRepository(repo: string, file: string): string {
 }
 
 function readRecord(line: string, file: string): BatchIssue {
-  const record = parseJson(line, z.looseObject({}), 'The line');
+  const record = parseJson(line, nullAsAbsent(z.looseObject({})), 'The line');
   const checked = ('resolved_issues' in record ? multiSweBenchRecord : ownRecord).safeParse(record);
   if (!checked.success)
     throw new UserError(`${describeFaults(checked.error)}.`, 'A line needs id, repo, base and text.');

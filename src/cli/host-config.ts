@@ -1,68 +1,77 @@
-import { Argument, type Command } from 'commander';
-import { stringify } from 'smol-toml';
-import { packageFile } from '../config/places.js';
+import { join, resolve } from 'node:path';
+import { Argument, type Command, Option } from 'commander';
+import { UsageError } from '../config/errors.js';
 import { sandboxArguments, type SandboxFlags } from '../config/settings.js';
-import { checkRoot } from '../tools/project.js';
-import { withSandboxFlags } from './options.js';
+import { checkRoot, isTooBroad } from '../tools/project.js';
+import { type Host, HOSTS } from './hosts/hosts.js';
+import { launchOf } from './hosts/launch.js';
+import { resultsOption, withSandboxFlags } from './options.js';
 
-interface Launch {
-  command: string;
-  args: string[];
-  env?: Record<string, string>;
+interface Flags extends SandboxFlags {
+  readOnly?: boolean;
+  results?: 'text' | 'both';
+  write?: boolean;
+  file?: string;
+  skill: boolean;
+  bundle?: string;
 }
 
-const json = (value: unknown): string => JSON.stringify(value, null, 2);
+function serveFlags({ prefersJson }: Host, flags: Flags): string[] {
+  const isText = flags.results ? flags.results === 'text' : prefersJson;
+  return [
+    ...(isText ? ['--results', 'text'] : []),
+    ...(flags.readOnly ? ['--read-only'] : []),
+    ...sandboxArguments(flags),
+  ];
+}
 
-const HOSTS = {
-  'claude-desktop': {
-    file: 'claude_desktop_config.json (Settings, Developer, Edit Config)',
-    text: (launch: Launch) => json({ mcpServers: { cppmend: launch } }),
-  },
-  'claude-code': {
-    file: '.mcp.json at the top of the repository',
-    text: (launch: Launch) => json({ mcpServers: { cppmend: { type: 'stdio', ...launch } } }),
-  },
-  vscode: {
-    file: '.vscode/mcp.json in the repository',
-    text: (launch: Launch) => json({ servers: { cppmend: { type: 'stdio', ...launch } } }),
-  },
-  cursor: {
-    file: '.cursor/mcp.json in the repository, or ~/.cursor/mcp.json',
-    text: (launch: Launch) => json({ mcpServers: { cppmend: { type: 'stdio', ...launch } } }),
-  },
-  codex: {
-    file: '~/.codex/config.toml',
-    text: (launch: Launch) => stringify({ mcp_servers: { cppmend: launch } }).trim(),
-  },
-};
+async function writeBundle(file: string, host: Host, roots: string[], flags: Flags): Promise<void> {
+  if (host !== HOSTS['claude-desktop'] || roots.length > 1) {
+    throw new UsageError('A bundle is for claude-desktop, and serves one repository.', 'Use --write instead.');
+  }
+  const [root = isTooBroad(process.cwd()) ? undefined : '.'] = roots;
+  const { bundleOf } = await import('./hosts/bundle.js');
+  const { updateFile } = await import('./hosts/config-file.js');
+  updateFile(file, bundleOf(launchOf(serveFlags(host, flags)), root && checkRoot(root)));
+  console.log(`Wrote ${file}. Open it with Claude Desktop on this machine, and choose the repository there.`);
+}
 
-/** A host passes on little of the user's environment, so those of our variables that are set go in the file. */
-const VARIABLES = ['CPPMEND_HOME', 'CPPMEND_CONFIG', 'CPPMEND_EMBEDDING_MODEL', 'HF_ENDPOINT'];
-
-function launchOf(roots: string[], flags: SandboxFlags & { readOnly?: boolean }): Launch {
-  const env = VARIABLES.flatMap((name) => (process.env[name] ? [[name, process.env[name]] as const] : []));
-  return {
-    command: process.execPath,
-    args: [
-      packageFile('dist/cli/main.js'),
-      'serve',
-      ...roots.map(checkRoot),
-      ...(flags.readOnly ? ['--read-only'] : []),
-      ...sandboxArguments(flags),
-    ],
-    ...(env.length > 0 && { env: Object.fromEntries(env) }),
-  };
+async function configure(name: keyof typeof HOSTS, given: string[], flags: Flags): Promise<void> {
+  const host: Host = HOSTS[name];
+  if (flags.bundle !== undefined) return writeBundle(resolve(flags.bundle), host, given, flags);
+  const [root = checkRoot('.'), ...others] = given.map(checkRoot);
+  const entry = host.entry(launchOf([root, ...others, ...serveFlags(host, flags)]));
+  const file = resolve(flags.file ?? host.file(root));
+  const { updateFile, withEntry, writeEntry } = await import('./hosts/config-file.js');
+  if (!flags.write) {
+    console.error(`Add this to ${file}, or run the command again with --write:`);
+    console.log(withEntry('', host, entry).trimEnd());
+    return;
+  }
+  const report = (path: string, changed: boolean): void =>
+    console.log(changed ? `Wrote ${path}.` : `${path} is up to date.`);
+  const changed = writeEntry(file, host, entry);
+  report(file, changed);
+  if (host.skills && flags.skill && !flags.readOnly) {
+    const { SKILL_NAME, skillText } = await import('../mcp/procedure.js');
+    const skill = join(host.skills(), SKILL_NAME, 'SKILL.md');
+    report(skill, updateFile(skill, Buffer.from(skillText())));
+  }
+  if (changed) console.log('Restart the host to load the server.');
 }
 
 export default function register(program: Command): void {
   withSandboxFlags(program.command('host-config'))
-    .description("print an MCP host's configuration, with this machine's absolute paths")
+    .description("print an MCP host's configuration with this machine's paths, or write it into the host's file")
     .addArgument(new Argument('<host>').choices(Object.keys(HOSTS)))
-    .argument('[root...]', 'the repositories to serve', ['.'])
+    .argument('[root...]', 'the repositories to serve (default: the current folder)')
+    .option('--write', "merge the entry into the host's file, and install the skill that fixes an issue")
+    .option('--file <path>', "the configuration file to use instead of the host's usual one")
+    .option('--no-skill', 'with --write, do not install the skill')
+    .addOption(
+      new Option('--bundle <file>', 'for claude-desktop, write an .mcpb bundle instead').conflicts(['write', 'file']),
+    )
     .option('--read-only', 'offer no tool that edits or runs')
-    .action((host: keyof typeof HOSTS, roots: string[], flags: SandboxFlags) => {
-      const text = HOSTS[host].text(launchOf(roots, flags));
-      console.error(`Add this to ${HOSTS[host].file}:`);
-      console.log(text);
-    });
+    .addOption(resultsOption('by default, whichever suits the host'))
+    .action(configure);
 }

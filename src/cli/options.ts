@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
 /** Adds the flags of `SandboxFlags`. */
 export function withSandboxFlags(command: Command): Command {
@@ -10,6 +10,12 @@ export function withSandboxFlags(command: Command): Command {
     )
     .option('--unconfined', 'run commands with no sandbox, with your own rights');
 }
+
+export const resultsOption = (byDefault: string): Option =>
+  new Option('--results <form>', `send each result as text alone, or as both text and JSON (${byDefault})`).choices([
+    'text',
+    'both',
+  ]);
 
 export function positiveInteger(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number above 0.');

@@ -4,12 +4,13 @@ import { UserError } from '../config/errors.js';
 import { loadSettings, type SandboxFlags } from '../config/settings.js';
 import type { Service } from '../mcp/server.js';
 import { isTooBroad, Projects } from '../tools/project.js';
-import { withSandboxFlags } from './options.js';
+import { resultsOption, withSandboxFlags } from './options.js';
 import { interruption } from './terminal.js';
 
 interface Flags extends SandboxFlags {
   http?: number;
   readOnly?: boolean;
+  results?: 'text' | 'both';
 }
 
 function portNumber(value: string): number {
@@ -33,11 +34,16 @@ export default function register(program: Command): void {
     .argument('[root...]', 'the repositories to serve (default: the current folder)')
     .option('--http <port>', 'serve Streamable HTTP on loopback instead of stdio; 0 takes a free port', portNumber)
     .option('--read-only', 'offer no tool that edits or runs')
+    .addOption(resultsOption('by default, both'))
     .action(async (roots: string[], flags: Flags) => {
       const { Service } = await import('../mcp/server.js');
       const here = isTooBroad(process.cwd()) ? [] : ['.'];
       const projects = new Projects(roots.length > 0 ? roots : here, loadSettings(flags));
-      const service = new Service(projects, flags.readOnly ?? false, flags.http === undefined ? 'stdio' : 'http');
+      const service = new Service(projects, {
+        readOnly: flags.readOnly ?? false,
+        textOnly: flags.results === 'text',
+        transport: flags.http === undefined ? 'stdio' : 'http',
+      });
       try {
         await listen(service, flags.http);
       } finally {

@@ -5,7 +5,7 @@ import { append } from '../config/collections.js';
 import { UsageError } from '../config/errors.js';
 import { parseJson } from '../config/json.js';
 import { decodeText } from '../config/text.js';
-import { argumentsOf } from '../tools/invoke.js';
+import { argumentsOf } from '../tools/arguments.js';
 import type { Tool } from '../tools/tool.js';
 import { decodeExactly } from '../workspace/patch/text-file.js';
 

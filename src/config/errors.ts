@@ -1,4 +1,7 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, resolve, sep } from 'node:path';
 import type { z } from 'zod';
+import { homeFolder } from './places.js';
 
 /** A failure that the user or their agent can mend. The message gives the cause, then the next step. */
 export class UserError extends Error {
@@ -11,18 +14,44 @@ export class UserError extends Error {
 export class UsageError extends UserError {}
 
 const REMEDIES: Record<string, string> = {
-  ENOSPC: 'Free some disk space, or set CPPMEND_HOME to a folder on another disk.',
-  EDQUOT: 'Free some of your disk quota, or set CPPMEND_HOME to a folder on another disk.',
   SQLITE_FULL: 'Free some disk space, or set CPPMEND_HOME to a folder on another disk.',
-  EROFS: 'Use a writable disk; CPPMEND_HOME moves the files that cppmend keeps.',
   SQLITE_READONLY: 'Set CPPMEND_HOME to a writable folder.',
   SQLITE_CANTOPEN: 'Set CPPMEND_HOME to a writable folder.',
-  EACCES: "Check that path's permissions; CPPMEND_HOME moves the files that cppmend keeps.",
-  EPERM: "Check that path's permissions; CPPMEND_HOME moves the files that cppmend keeps.",
   ENOENT: 'Check that the path exists.',
   ENOTDIR: 'Check that every part of the path before the last is a folder.',
   EISDIR: 'Give a file, not a folder.',
+  ERR_DLOPEN_FAILED: "If Node was upgraded since cppmend was installed, run `npm rebuild` in cppmend's folder.",
 };
+
+/** What mends a place that can't be written, apart from using another. */
+const WRITE_REMEDIES: Record<string, string> = {
+  ENOSPC: 'Free some disk space',
+  EDQUOT: 'Free some of your disk quota',
+  EROFS: 'Make the disk writable',
+  EACCES: "Check that path's permissions",
+  EPERM: "Check that path's permissions",
+};
+
+/** An error in a write to an open file names no path. Those outside CPPMEND_HOME get theirs from `writing`. */
+function remedyFor(error: Error, code = ''): string | undefined {
+  const remedy = WRITE_REMEDIES[code];
+  if (remedy === undefined) return REMEDIES[code];
+  const home = homeFolder();
+  const path = 'path' in error && typeof error.path === 'string' ? resolve(error.path) : home;
+  const homes = [home, existsSync(home) ? realpathSync.native(home) : home];
+  // A folder above it is in the error when CPPMEND_HOME itself can't be created.
+  const isInHome = homes.some((own) => `${path}${sep}`.startsWith(own + sep) || own.startsWith(path + sep));
+  return `${remedy}, or ${isInHome ? 'set CPPMEND_HOME to another folder' : `use another folder than ${dirname(path)}`}.`;
+}
+
+/** Runs a write, and makes any system error of it name the file, so that the user is sent to the right disk. */
+export function writing<T>(file: string, write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    throw error instanceof Error && 'syscall' in error ? Object.assign(error, { path: file }) : error;
+  }
+}
 
 /** The code of a system or SQLite error, such as `ENOENT`. */
 export function errorCode(error: unknown): string | undefined {
@@ -46,7 +75,7 @@ export function describeError(error: unknown): string {
   // A recursive mkdir on a read-only disk fails with ENOENT.
   const code =
     errorCode(error) === 'ENOENT' && 'syscall' in error && error.syscall === 'mkdir' ? 'EROFS' : errorCode(error);
-  const remedy = REMEDIES[code ?? ''] ?? 'Run `cppmend doctor`; CPPMEND_DEBUG=1 shows where it happened.';
+  const remedy = remedyFor(error, code) ?? 'Run `cppmend doctor`; CPPMEND_DEBUG=1 shows where it happened.';
   return `${abridged(error.message).replace(/\.$/, '')}. ${remedy}`;
 }
 

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { describeError, describeFaults, UserError } from './errors.js';
 
 /** Parses and checks JSON that a user wrote. `source` names it in the error, such as a file or a line of one. */
@@ -23,3 +23,18 @@ export function tryParseJson<Schema extends z.ZodType>(text: string, schema: Sch
     return undefined;
   }
 }
+
+/** Deeper values belong to no schema of ours, and are left for it to refuse. */
+const DEEPEST_NULL = 8;
+
+/** The value without its properties that are null, which is how many programs write one that is absent. */
+export function withoutNulls(value: unknown, depth = DEEPEST_NULL): unknown {
+  if (typeof value !== 'object' || value === null || depth === 0) return value;
+  if (Array.isArray(value)) return value.map((item) => withoutNulls(item, depth - 1));
+  const present = Object.entries(value).filter(([, own]) => own !== null);
+  return Object.fromEntries(present.map(([key, own]) => [key, withoutNulls(own, depth - 1)]));
+}
+
+/** For JSON that a user wrote: a schema under which a property that is null counts as absent. */
+export const nullAsAbsent = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> =>
+  z.preprocess((value) => withoutNulls(value), schema);

@@ -11,7 +11,7 @@ import { decodeText } from './text.js';
 export const DETAILS_KEY = 'cppmend/details';
 
 export type RoleName =
-  'reproducer' | 'localizer' | 'patch' | 'one-shot' | 'shell' | 'selector' | 'pull-request' | 'procedure';
+  'reproducer' | 'localizer' | 'patch' | 'one-shot' | 'shell' | 'selector' | 'pull-request' | 'procedure' | 'skill';
 
 const frontMatter = z.object({
   title: z.string(),

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { embeddingSettings } from './embedding-settings.js';
 import { indexSettings } from './index-settings.js';
-import { parseJson } from './json.js';
+import { nullAsAbsent, parseJson } from './json.js';
 import { modelSettings } from './model-settings.js';
 import { settingsFile } from './places.js';
 import { type SandboxSettings, sandboxSettings } from './sandbox-settings.js';
@@ -38,7 +38,7 @@ export function sandboxArguments({ unconfined, allowPrepareNetwork, image }: San
 export function loadSettings(flags: SandboxFlags = {}): Settings {
   const file = settingsFile();
   const text = process.env.CPPMEND_CONFIG || existsSync(file) ? decodeText(readFileSync(file)) : '';
-  const settings = parseJson(text.trim() || '{}', userSettings, file);
+  const settings = parseJson(text.trim() || '{}', nullAsAbsent(userSettings), file);
   return {
     ...settings,
     sandbox: {

@@ -5,11 +5,11 @@ import type { AddressInfo } from 'node:net';
 import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { errorCode, UserError } from '../config/errors.js';
+import { MAX_REQUEST_BYTES } from './request-size.js';
 import type { Service } from './server.js';
 
 const LOOPBACK = '127.0.0.1';
 const PATH = '/mcp';
-const REQUEST_BYTES = 8 * 1024 * 1024;
 
 export interface HttpOptions {
   /** 0 takes a free one. */
@@ -42,7 +42,7 @@ const pathGuard: Guard = ({ url }, response) =>
 
 /** Serves Streamable HTTP on loopback until `signal` fires. */
 export async function serveOnHttp(service: Service, { port, token, signal, onListening }: HttpOptions): Promise<void> {
-  const limits = { maxRequestBodySize: REQUEST_BYTES };
+  const limits = { maxRequestBodySize: MAX_REQUEST_BYTES };
   const handler = createMcpHandler(() => service.createServer(), limits);
   const answer = toNodeHandler(handler, limits);
   const guards = [localhostHostValidation(), localhostOriginValidation(), tokenGuard(token), pathGuard];

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { describeFaults, UserError } from '../config/errors.js';
 import type { Progress, Supervision } from '../config/progress.js';
+import { parseArguments } from '../tools/arguments.js';
 import type { Answer } from '../tools/invoke.js';
 
 /** Hosts give up on a call after 60 seconds, and the contract promises an answer within 45. */
@@ -38,7 +39,7 @@ interface Job {
   expiry?: NodeJS.Timeout;
 }
 
-/** Calls that outlast a host's patience. They run on between waits, and end with the server. */
+/** Calls that take longer than a host waits. They run on between waits, and end with the server. */
 export class Jobs {
   readonly #jobs = new Map<string, Job>();
 
@@ -52,7 +53,7 @@ export class Jobs {
     caller: Supervision,
     work: (input: unknown, supervision: Supervision) => Promise<Answer>,
   ): Promise<Answer> {
-    const request = jobRequest.safeParse(given);
+    const request = parseArguments(jobRequest, given);
     if (!request.success)
       throw new UserError(
         `Wrong arguments for ${tool}: ${describeFaults(request.error)}.`,
@@ -117,11 +118,11 @@ export class Jobs {
     job.listeners.add(caller);
     clearTimeout(job.expiry);
     let timer: NodeJS.Timeout | undefined;
-    const patience = new Promise<undefined>(
+    const timeout = new Promise<undefined>(
       (resolve) => (timer = setTimeout(() => resolve(undefined), WAIT_SECONDS * 1000)),
     );
     try {
-      return (await Promise.race([job.answer, patience])) ?? stillRunning(job);
+      return (await Promise.race([job.answer, timeout])) ?? stillRunning(job);
     } finally {
       clearTimeout(timer);
       job.listeners.delete(caller);
@@ -148,8 +149,6 @@ function stillRunning(job: Job): Answer {
   const { id, tool } = job;
   const progress = job.notice ? `${progressText(job)}. ${job.notice.replace(/\.$/, '')}` : progressText(job);
   job.notice = undefined;
-  return {
-    structured: { running: true, job: id, progress },
-    text: `Still running: ${progress}.\nCall ${tool} with {"job":"${id}"} to wait again; add "cancel":true to stop it.`,
-  };
+  const hint = `Call ${tool} with {"job":"${id}"} to wait again; add "cancel":true to stop it.`;
+  return { structured: { running: true, job: id, progress, hint }, text: `Still running: ${progress}.\n${hint}` };
 }

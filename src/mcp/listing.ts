@@ -1,11 +1,21 @@
 import type { Tool as ListedTool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { argumentsOf } from '../tools/invoke.js';
+import { argumentsOf } from '../tools/arguments.js';
 import type { Tool } from '../tools/tool.js';
 import { jobArguments } from './jobs.js';
 
-/** Arguments that many tools share are explained once, in the server's instructions. */
-const SHARED = ['workspace', 'root', 'limit', 'cursor', 'job', 'cancel'];
+/**
+ * What the list says of the arguments that many tools share. A model pays for each on every turn and in every tool, so
+ * they are short, and a result that has a cursor or a job says in full how to use it.
+ */
+const SHARED_DESCRIPTIONS = {
+  workspace: 'Private copy',
+  root: undefined,
+  limit: undefined,
+  cursor: 'nextCursor',
+  job: 'Await running call',
+  cancel: 'Stop job',
+};
 
 /** The server checks these itself, and a model would pay for them on every turn. */
 const UNLISTED = new Set([
@@ -26,33 +36,39 @@ function inputSchema(tool: Tool, severalRoots: boolean): ListedTool['inputSchema
   const whole = z.object({ ...own, ...(severalRoots && { root }) });
   const { properties = {}, required } = z.toJSONSchema(tool.long ? whole.partial().extend(jobArguments) : whole, {
     io: 'input',
-    override({ jsonSchema }) {
+    override({ jsonSchema, path }) {
+      // The fields of a list's items, such as a file's path and content, explain themselves.
+      if (path.at(-1) === 'items' && jsonSchema.required?.length === Object.keys(jsonSchema.properties ?? {}).length)
+        delete jsonSchema.required;
       for (const keyword of UNLISTED) Reflect.deleteProperty(jsonSchema, keyword);
+      if (['false', '[]'].includes(JSON.stringify(jsonSchema.default))) delete jsonSchema.default;
     },
   });
-  for (const name of SHARED) if (typeof properties[name] === 'object') delete properties[name].description;
+  for (const [name, description] of Object.entries(SHARED_DESCRIPTIONS)) {
+    if (typeof properties[name] === 'object') properties[name].description = description;
+  }
   return { type: 'object', properties: properties as ListedTool['inputSchema']['properties'], required };
 }
 
-/** The fields that every result has, by type. docs/tools.md has the rest. */
+/** The names of the fields that every result has. docs/tools.md has their types, and the other fields. */
 function outputSchema(tool: Tool): ListedTool['outputSchema'] {
   const { properties = {}, required = [] } = z.toJSONSchema(tool.output);
-  const typeOf = (name: string): object => {
-    const field = properties[name];
-    return typeof field === 'object' && field.type ? { type: field.type } : {};
-  };
   const listed = required.length > 0 ? required : Object.keys(properties);
-  return { type: 'object', properties: Object.fromEntries(listed.map((name) => [name, typeOf(name)])) };
+  return { type: 'object', properties: Object.fromEntries(listed.map((name) => [name, {}])) };
 }
 
 /** A tool as `tools/list` gives it. */
-export function listingOf(tool: Tool, severalRoots: boolean): ListedTool {
+export function listingOf(
+  tool: Tool,
+  { severalRoots, textOnly }: { severalRoots: boolean; textOnly: boolean },
+): ListedTool {
   return {
     name: tool.name,
     title: tool.title,
     description: tool.description,
     inputSchema: inputSchema(tool, severalRoots),
-    outputSchema: outputSchema(tool),
+    // A client that sees an output schema insists on `structuredContent`.
+    ...(!textOnly && { outputSchema: outputSchema(tool) }),
     annotations: {
       ...(tool.effect === 'reads' ? { readOnlyHint: true } : { destructiveHint: tool.effect === 'edits' }),
       openWorldHint: false,

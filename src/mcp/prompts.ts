@@ -2,41 +2,22 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { checkIssueText } from '../config/issue-text.js';
-import { fill, loadRole, type RoleName } from '../config/roles.js';
+import { loadRole, type RoleName } from '../config/roles.js';
+import { hostPrompt, STAGES } from './procedure.js';
 
-const STAGES = { reproduce: 'reproducer', localize: 'localizer', patch: 'patch', select: 'selector' } as const;
+const argsSchema = z.object({
+  issue: z
+    .string()
+    .optional()
+    .describe("The issue's text, or a file that holds it. By default, the issue in the conversation"),
+});
 
-/** A host has every tool, and no Submit tool to end a role with. */
-const HOST = { host: true, intent: true, structure: true };
-
-const argsSchema = z.object({ issue: z.string().describe("The issue's text") });
-
-/** Roles share some sections word for word, and the whole procedure needs each only once. */
-function stageInstructions(): object[] {
-  const said = new Set<string>();
-  return Object.values(STAGES)
-    .map(loadRole)
-    .map(({ title, instructions }, at) => ({
-      number: at + 1,
-      title,
-      instructions: fill(instructions, HOST)
-        .split(/^(?=## )/m)
-        .filter((section) => !said.has(section) && said.add(section))
-        .join(''),
-    }));
-}
-
-function prompt(name: string, roleName: RoleName): (server: McpServer) => void {
-  return (server) => {
-    const { title, description, instructions, task } = loadRole(roleName);
+export function registerPrompts(server: McpServer): void {
+  for (const [name, role] of Object.entries<RoleName>({ fix: 'procedure', ...STAGES })) {
+    const { title, description } = loadRole(role);
     server.registerPrompt(name, { title, description, argsSchema }, ({ issue }) => {
-      const values = { ...HOST, issue: checkIssueText(issue), roles: stageInstructions };
-      const text = `${fill(instructions, values)}\n\n# Task\n\n${fill(task, values)}`;
+      const text = hostPrompt(role, issue ? checkIssueText(issue) : undefined).toWellFormed();
       return { description, messages: [{ role: 'user', content: { type: 'text', text } }] };
     });
-  };
+  }
 }
-
-export const PROMPTS = Object.entries<RoleName>({ fix: 'procedure', ...STAGES }).map(([name, role]) =>
-  prompt(name, role),
-);

@@ -9,12 +9,11 @@ import { findTool, TOOLS } from '../tools/registry.js';
 import type { Tool } from '../tools/tool.js';
 import { Jobs } from './jobs.js';
 import { listingOf } from './listing.js';
-import { PROMPTS } from './prompts.js';
+import { registerPrompts } from './prompts.js';
 
-const INSTRUCTIONS = `Understands C++ without a build. Start from QueryCodeIntent (a phrase or a whole issue), then ask the Find* and Get* tools by name or id; they beat text search. \
-Lists page with limit and cursor. \
-workspace names a private copy, made by the first edit or command in it; without one, ApplyPatch edits the user's files. \
-A call that answers running:true goes on: call the same tool with {job} to wait, or {job, cancel:true}.`;
+/** Some hosts drop these and others cut them short, so each tool's own schema must be enough without them. */
+const INSTRUCTIONS = `These tools understand C++ without a build. Start from QueryCodeIntent with a phrase or a whole issue, then ask the Find* and Get* tools by name or id: they are more exact than a text search. \
+A workspace is a private copy that the first edit or command in it creates. Without one, ApplyPatch edits the user's files.`;
 
 const PROGRESS_INTERVAL_MS = 250;
 
@@ -33,6 +32,21 @@ function supervisionOf({ mcpReq }: ServerContext): Supervision {
   return { signal: mcpReq.signal, onProgress };
 }
 
+export interface ServiceOptions {
+  transport: 'stdio' | 'http';
+  readOnly: boolean;
+  /** Leaves `structuredContent` out, for hosts that would show it to the model in place of the text. */
+  textOnly: boolean;
+}
+
+/** Cutting a text can split a surrogate pair, and a host with a strict JSON parser then drops the whole message. */
+function wellFormed<T>(result: T): T {
+  if (!/\\ud[89a-f]/.test(JSON.stringify(result))) return result;
+  return JSON.parse(
+    JSON.stringify(result, (_, value: unknown) => (typeof value === 'string' ? value.toWellFormed() : value)),
+  ) as T;
+}
+
 /** What all connections share: the roots, the offered tools and the jobs. */
 export class Service {
   readonly #jobs: Jobs;
@@ -40,20 +54,20 @@ export class Service {
 
   constructor(
     private readonly projects: Projects,
-    private readonly readOnly: boolean,
-    transport: 'stdio' | 'http',
+    private readonly options: ServiceOptions,
   ) {
-    this.#jobs = new Jobs(transport === 'http');
-    this.#tools = TOOLS.filter(({ effect }) => !readOnly || effect === 'reads');
+    this.#jobs = new Jobs(options.transport === 'http');
+    this.#tools = TOOLS.filter(({ effect }) => !options.readOnly || effect === 'reads');
   }
 
   /** A server for one connection or request. */
   createServer(): McpServer {
+    const { readOnly, textOnly } = this.options;
     const server = new McpServer({ name: 'cppmend', version: packageVersion() }, { instructions: INSTRUCTIONS });
     server.server.registerCapabilities({ tools: {} });
     server.server.setRequestHandler('tools/list', ({ params }) => ({
       tools: this.#tools.map((tool) => ({
-        ...listingOf(tool, this.projects.roots.length > 1),
+        ...listingOf(tool, { severalRoots: this.projects.roots.length > 1, textOnly }),
         // A host's model would pay for these on every turn, so only a client that asks gets them.
         ...(params?._meta?.[DETAILS_KEY] === true && { _meta: { [DETAILS_KEY]: tool.details } }),
       })),
@@ -61,12 +75,12 @@ export class Service {
     server.server.setRequestHandler('tools/call', async ({ params }, context): Promise<CallToolResult> => {
       try {
         const { structured, text } = await this.#call(params.name, params.arguments ?? {}, supervisionOf(context));
-        return { content: [{ type: 'text', text }], structuredContent: structured };
+        return wellFormed({ content: [{ type: 'text', text }], ...(!textOnly && { structuredContent: structured }) });
       } catch (error) {
-        return { content: [{ type: 'text', text: describeError(error) }], isError: true };
+        return { content: [{ type: 'text', text: describeError(error).toWellFormed() }], isError: true };
       }
     });
-    if (!this.readOnly) for (const register of PROMPTS) register(server);
+    if (!readOnly) registerPrompts(server);
     return server;
   }
 

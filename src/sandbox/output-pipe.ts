@@ -1,16 +1,45 @@
-import { constants, openSync } from 'node:fs';
+import { constants, openSync, readSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { errorCode } from '../config/errors.js';
 import { standardProgram } from '../config/programs.js';
+
+/** No pipe holds more, so anything further comes from a process that is still writing. */
+const LARGEST_PIPE_BYTES = 1 << 20;
+
+export interface OutputPipe {
+  /** The descriptor to give to the command. The caller closes it. */
+  writer: number;
+  /**
+   * Delivers what is still in the pipe, and stops reading. It does not wait for the end of the file, which macOS does
+   * not signal for a FIFO, and which a process that escaped could put off for ever.
+   */
+  close(): void;
+}
 
 /**
  * One real pipe for both of a command's streams, which keeps their order. Node's own "pipes" are sockets, on which
  * `echo >/dev/stderr` fails.
  */
-export async function openOutputPipe(folder: string): Promise<{ reader: Socket; writer: number }> {
+export async function openOutputPipe(folder: string, onData: (chunk: Buffer) => void): Promise<OutputPipe> {
   const path = join(folder, 'output');
   await execa(standardProgram('mkfifo'), [path]);
   const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  return { writer: openSync(path, constants.O_WRONLY), reader: new Socket({ fd, readable: true, writable: false }) };
+  const writer = openSync(path, constants.O_WRONLY);
+  const reader = new Socket({ fd, readable: true, writable: false }).on('data', onData).on('error', () => undefined);
+  function close(): void {
+    if (reader.destroyed) return;
+    const rest = Buffer.allocUnsafe(LARGEST_PIPE_BYTES);
+    try {
+      for (let length = 0, size; (size = readSync(fd, rest, length, rest.length - length, null)) > 0; length += size) {
+        onData(rest.subarray(length, length + size));
+      }
+    } catch (error) {
+      if (errorCode(error) !== 'EAGAIN') throw error;
+    } finally {
+      reader.destroy();
+    }
+  }
+  return { writer, close };
 }

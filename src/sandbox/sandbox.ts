@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
 import { UserError } from '../config/errors.js';
@@ -28,7 +28,7 @@ export interface Site {
 }
 
 interface RunRequest extends Supervision {
-  /** A bash line. It starts in the source folder, with empty input, /tmp and home. */
+  /** A bash line. It starts in the source folder, with empty input, $TMPDIR and home. */
   command: string;
   timeoutSeconds: number;
   env?: Record<string, string>;
@@ -92,6 +92,15 @@ function mount({ remaps }: Backend, folder: string, inside: string): Mount {
   return { host, inside: remaps ? inside : host };
 }
 
+/** The test runner relies on `timeout`, and models reach for it too, but macOS has none. */
+function mountTimeout(backend: Backend, scratch: string): Mount {
+  const folder = mount(backend, join(scratch, 'bin'), '/cppmend/bin');
+  writeFileSync(join(folder.host, 'timeout'), readFileSync(new URL('scripts/timeout.pl', import.meta.url)), {
+    mode: 0o755,
+  });
+  return folder;
+}
+
 function checkCommand(command: string): void {
   if (command.includes('\0') || Buffer.byteLength(command) > COMMAND_BYTES) {
     throw new UserError('The command holds a NUL, or is over 128 kB.', 'Put it in a script, and run that.');
@@ -109,12 +118,15 @@ export async function openSandbox(settings: SandboxSettings, site: Site): Promis
   const source = mount(backend, site.source, FIXED_LAYOUT.source);
   const build = mount(backend, join(site.state, 'build'), FIXED_LAYOUT.build);
 
+  const lacksTimeout = !backend.engine && !which.sync('timeout', { path, nothrow: true });
+
   function confine(request: RunRequest, scratch: string): Confinement {
     const limits = limitsOf(settings, request.timeoutSeconds);
     const cacheFolder = join(rootFolder(site.root), 'ccache', request.projectBuild ? 'builds' : 'commands');
     const cache = mount(backend, cacheFolder, '/cppmend/ccache');
     const tmp = mount(backend, join(scratch, 'tmp'), '/tmp');
     const home = mount(backend, join(scratch, 'home'), '/cppmend/home');
+    const standIns = lacksTimeout ? [mountTimeout(backend, scratch)] : [];
     const shown = readShownFolders(site.state);
     const store = request.writable ? [mount(backend, request.writable, request.writable)] : [];
     const isNew = (path: string): boolean =>
@@ -124,13 +136,16 @@ export async function openSandbox(settings: SandboxSettings, site: Site): Promis
       argv: shellArguments(request.command, limits),
       cwd: source.inside,
       env: {
-        PATH: path,
+        PATH: [path, ...standIns.map(({ inside }) => inside)].join(':'),
+        ...(standIns[0] && { CPPMEND_TIMEOUT: `${standIns[0].inside}/timeout` }),
         HOME: home.inside,
         TMPDIR: tmp.inside,
         CPPMEND_SOURCE: source.inside,
         CPPMEND_BUILD: build.inside,
         CCACHE_DIR: cache.inside,
         CCACHE_TEMPDIR: tmp.inside,
+        // On macOS every compiler call goes through xcrun, whose own place for this cache is outside the sandbox.
+        ...(backend.name === 'seatbelt' && { xcrun_db: `${cache.inside}/xcrun_db` }),
         ...CCACHE_ENVIRONMENT,
         ...TOOL_ENVIRONMENT,
         ...tools.environment,
@@ -139,7 +154,16 @@ export async function openSandbox(settings: SandboxSettings, site: Site): Promis
         ...request.env,
       },
       network: settings.prepareNetwork && request.network === true,
-      writable: [source, build, cache, tmp, home, mount(backend, join(scratch, 'shm'), '/dev/shm'), ...store],
+      writable: [
+        source,
+        build,
+        cache,
+        tmp,
+        home,
+        mount(backend, join(scratch, 'shm'), '/dev/shm'),
+        ...store,
+        ...standIns,
+      ],
       readOnly: [...readOnly, ...shown.readOnly.filter(isNew)],
       hidden: [...hiddenFolders(site.root), ...shown.hidden],
       scratch,
@@ -158,9 +182,11 @@ export async function openSandbox(settings: SandboxSettings, site: Site): Promis
       checkCommand(request.command);
       request.signal?.throwIfAborted();
       mkdirSync(build.host, { recursive: true });
-      return withScratch(join(site.state, 'scratch'), (scratch) =>
+      const outcome = await withScratch(join(site.state, 'scratch'), (scratch) =>
         supervise(backend, confine(request, scratch), request),
       );
+      const advice = outcome.exitCode === 0 ? undefined : backend.adviceOn?.(outcome.output);
+      return advice ? { ...outcome, output: `${outcome.output.trimEnd()}\n${advice}\n` } : outcome;
     },
   };
 }

@@ -1,6 +1,5 @@
 import { closeSync } from 'node:fs';
 import { constants, getPriority, setPriority } from 'node:os';
-import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
@@ -30,8 +29,6 @@ export interface Outcome {
 
 const POLL_MILLISECONDS = 100;
 const PROGRESS_MILLISECONDS = 1000;
-/** How long output may go on after the command's end, where no namespace has ended the processes that it left. */
-const DRAIN_MILLISECONDS = 5000;
 const COMPLAINT_CHARACTERS = 600;
 
 function signalOf(exitCode: number): string | undefined {
@@ -77,28 +74,6 @@ export async function supervise(backend: Backend, confinement: Confinement, call
   const { limits, scratch } = confinement;
   const folders = confinement.writable.map(({ host }) => host);
   const { file, args, env } = backend.commandLine(confinement);
-  const { reader, writer } = await openOutputPipe(scratch);
-  const disk = new DiskMeter(scratch, folders, limits.disk);
-  const began = performance.now();
-  const seconds = (): number => (performance.now() - began) / 1000;
-  const child = execa(file, args, {
-    cwd: backend.remaps ? '/' : confinement.cwd,
-    env,
-    extendEnv: false,
-    // execa's types allow only a few descriptors, by number.
-    stdio: ['pipe', writer as 1, writer as 2],
-    detached: true,
-    reject: false,
-  });
-  closeSync(writer);
-  const { pid } = child;
-  if (pid === undefined) {
-    reader.destroy();
-    throw new Error(`${file} could not be started: ${(await child).code ?? 'no reason was given'}`);
-  }
-  lowerPriority(pid);
-
-  const tree = new ProcessTree(pid);
   const over = new AbortController();
   let cap: Cap | undefined;
   const hit = (reached: Cap): void => {
@@ -109,7 +84,7 @@ export async function supervise(backend: Backend, confinement: Confinement, call
   const printed = Buffer.allocUnsafeSlow(limits.output);
   let length = 0;
   const shell = { started: false };
-  reader.on('data', (chunk: Buffer) => {
+  const pipe = await openOutputPipe(scratch, (chunk) => {
     if (length + chunk.length > limits.output) hit('output');
     length += chunk.copy(printed, length);
     const mark = shell.started ? -1 : printed.subarray(0, length).indexOf(START_MARK);
@@ -118,7 +93,27 @@ export async function supervise(backend: Backend, confinement: Confinement, call
     length -= START_MARK.length;
     shell.started = true;
   });
-  const drained = finished(reader).catch(() => undefined);
+  const disk = new DiskMeter(scratch, folders, limits.disk);
+  const began = performance.now();
+  const seconds = (): number => (performance.now() - began) / 1000;
+  const child = execa(file, args, {
+    cwd: backend.remaps ? '/' : confinement.cwd,
+    env,
+    extendEnv: false,
+    // execa's types allow only a few descriptors, by number.
+    stdio: ['pipe', pipe.writer as 1, pipe.writer as 2],
+    detached: true,
+    reject: false,
+  });
+  closeSync(pipe.writer);
+  const { pid } = child;
+  if (pid === undefined) {
+    pipe.close();
+    throw new Error(`${file} could not be started: ${(await child).code ?? 'no reason was given'}`);
+  }
+  lowerPriority(pid);
+
+  const tree = new ProcessTree(pid);
 
   const watchers = [
     repeat(POLL_MILLISECONDS, over.signal, async () => {
@@ -144,8 +139,7 @@ export async function supervise(backend: Backend, confinement: Confinement, call
     tree.kill();
     child.stdin.destroy();
     await Promise.allSettled([child, ...watchers]);
-    await Promise.race([drained, sleep(DRAIN_MILLISECONDS, undefined, { ref: false })]);
-    reader.destroy();
+    pipe.close();
   }
   caller.signal?.throwIfAborted();
 

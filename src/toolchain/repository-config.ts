@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJson } from '../config/json.js';
+import { nullAsAbsent, parseJson } from '../config/json.js';
 import { decodeText } from '../config/text.js';
 import { readInside } from '../workspace/files.js';
 import { STANDARD } from './choices.js';
@@ -30,6 +30,6 @@ export type RepositoryConfig = z.output<typeof repositoryConfig>;
 /** Always ROOT's own: a patch in a workspace must not choose the commands that judge it. */
 export function readRepositoryConfig(root: string): RepositoryConfig {
   const text = decodeText(readInside(root, CONFIG_FILE) ?? new Uint8Array());
-  const config = parseJson(text.trim() || '{}', repositoryConfig, CONFIG_FILE);
+  const config = parseJson(text.trim() || '{}', nullAsAbsent(repositoryConfig), CONFIG_FILE);
   return { ...config, folder: config.folder?.replaceAll('\\', '/') };
 }

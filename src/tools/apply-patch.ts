@@ -38,7 +38,7 @@ export default defineTool({
   name: 'ApplyPatch',
   title: 'Edit files',
   description:
-    'Edit files, all or none. Give `edits` (each search must match one place; an empty one creates the file) or `patch`: a unified diff, a *** Begin Patch envelope or SEARCH/REPLACE blocks.',
+    "Edit the user's files, or a workspace's (created on first use); all edits apply or none. Give `edits` (each search must match one place; an empty one creates the file) or `patch`: a unified diff, a *** Begin Patch envelope or SEARCH/REPLACE blocks.",
   details:
     'Without `workspace` it edits ROOT. Line numbers and whitespace may be off, but a quote that fits two places is refused. [Editing](editing.md) has the formats and the guarantees.',
   effect: 'edits',

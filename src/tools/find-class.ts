@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { withIndex } from './code/indexed.js';
-import { CLASS_KINDS, nameArgument, nearestField, nothingNamed, nothingText } from './code/nearest.js';
+import { CLASS_KINDS, nameArgument, nearestField, nothingHint, nothingNamed, nothingText } from './code/nearest.js';
 import { indexNotes, notesField, partialField, resultText, shareLine, totalField } from './code/notes.js';
 import { readingHint, showSourced, sourcedLines, sourcedSchema } from './code/source.js';
 import { defineTool } from './tool.js';
@@ -20,7 +20,7 @@ export default defineTool({
   details:
     'Forward declarations, functions of the same name and comments never match. The first three matches carry their source, or an outline of their members where that is long.',
   effect: 'reads',
-  input: { className: nameArgument.describe('Bare or qualified name, or id') },
+  input: { className: nameArgument.describe('Name or id') },
   output,
   pageSize: 20,
   run: ({ className }, context) =>
@@ -35,6 +35,7 @@ export default defineTool({
   text({ matches, total, ...rest }) {
     if (total === 0) return nothingText('class', rest);
     const lines = matches.flatMap((match) => sourcedLines(match));
-    return resultText([shareLine(matches.length, total, 'classes'), ...lines, readingHint(matches)], rest.notes);
+    return resultText([shareLine(matches.length, total, 'classes'), ...lines], rest.notes);
   },
+  hint: (result) => nothingHint(result) || readingHint(result.matches),
 });

@@ -5,6 +5,7 @@ import {
   FUNCTION_KINDS,
   nameArgument,
   nearestField,
+  nothingHint,
   nothingNamed,
   nothingText,
   scopeArgument,
@@ -33,7 +34,7 @@ export default defineTool({
     'A parameter list narrows the overloads: `append(const char*)`. A class that does not declare the name gives the one that it inherits. A GoogleTest case is `Suite.Name`. The first three matches carry their source.',
   effect: 'reads',
   input: {
-    name: nameArgument.describe('Bare or qualified name, or id'),
+    name: nameArgument.describe('Name or id'),
     spec: scopeArgument.describe('Class, namespace, file or folder'),
   },
   output,
@@ -57,6 +58,7 @@ export default defineTool({
     const lines = matches.flatMap(({ overrides, ...shown }) =>
       sourcedLines(shown, overrides.length > 0 ? `overrides ${overrides.join(', ')}` : undefined),
     );
-    return resultText([shareLine(matches.length, total, 'functions'), ...lines, readingHint(matches)], rest.notes);
+    return resultText([shareLine(matches.length, total, 'functions'), ...lines], rest.notes);
   },
+  hint: (result) => nothingHint(result) || readingHint(result.matches),
 });

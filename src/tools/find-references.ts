@@ -5,7 +5,7 @@ import { certaintyField } from './code/calls.js';
 import { excerpt } from './code/excerpt.js';
 import { type Code, withIndex } from './code/indexed.js';
 import { groupedLines, lineSchema, showLine } from './code/lines.js';
-import { nameArgument, nearestField, nothingNamed, nothingText } from './code/nearest.js';
+import { nameArgument, nearestField, nothingHint, nothingNamed, nothingText } from './code/nearest.js';
 import { firstOf, indexNotes, notesField, partialField, resultText, shareLine, totalField } from './code/notes.js';
 import { linesOf } from './code/source.js';
 import { nameOf } from './code/symbol.js';
@@ -59,7 +59,7 @@ export default defineTool({
   description: 'List the lines that use any symbol (type, function, field, macro...), resolved, not by text.',
   details: "The symbol's own declarations, comments, strings and other symbols of the same name are left out.",
   effect: 'reads',
-  input: { name: nameArgument.describe('Bare or qualified name, or id') },
+  input: { name: nameArgument.describe('Name or id') },
   output,
   pageSize: 40,
   run: ({ name }, context) =>
@@ -79,12 +79,15 @@ export default defineTool({
     }),
   text({ matches, total, ...rest }) {
     if (rest.nearest) return nothingText('symbol', rest);
-    if (total === 0)
-      return resultText(['No use was found. SearchText also looks in macros, strings and comments.'], rest.notes);
+    if (total === 0) return resultText(['No use was found.'], rest.notes);
     const several = new Set(matches.map(({ target }) => target)).size > 1;
     const lines = groupedLines(matches, ({ target, certainty }) =>
       [several && target, certainty !== 'certain' && certainty].filter(Boolean).join('; '),
     );
     return resultText([shareLine(matches.length, total, 'uses'), ...lines], rest.notes);
   },
+  hint: (result) =>
+    result.nearest
+      ? nothingHint(result)
+      : result.total === 0 && 'SearchText also looks in macros, strings and comments.',
 });

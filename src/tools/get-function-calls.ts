@@ -16,6 +16,7 @@ import {
   FUNCTION_KINDS,
   nameArgument,
   nearestField,
+  nothingHint,
   nothingNamed,
   nothingText,
   scopeArgument,
@@ -56,7 +57,7 @@ export default defineTool({
   details: `A callee is the one best target of a call, the static one for a virtual call; other possible targets and overriders are inside its entry. Constructors and operators are calls, and a call in a lambda belongs to the enclosing function. Functions from outside the tree are left out. A walk past depth 1 stops, with a note, after ${REACH_LIMIT} functions.`,
   effect: 'reads',
   input: {
-    functionName: nameArgument.describe('Bare or qualified name, or id'),
+    functionName: nameArgument.describe('Name or id'),
     className: scopeArgument.describe('Class or namespace'),
     direction: z.enum(['callees', 'callers', 'both']).default('both'),
     depth: z.int().min(1).default(1),
@@ -111,7 +112,9 @@ export default defineTool({
       ...section('callers', callers.length, callerCount, callerLines(callers)),
       ...(overriders.length > 0 ? [' overridden by:', ...overriders.map((target) => `  ${targetText(target)}`)] : []),
     ]);
-    const narrowing = matches.length < total && 'className, or an id as functionName, narrows this to one.';
-    return resultText([shareLine(matches.length, total, 'functions'), ...lines, narrowing], rest.notes);
+    return resultText([shareLine(matches.length, total, 'functions'), ...lines], rest.notes);
   },
+  hint: (result) =>
+    nothingHint(result) ||
+    (result.matches.length < result.total && 'className, or an id as functionName, narrows this to one.'),
 });

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { CodeSymbol } from '../sema/model.js';
 import type { Base } from '../sema/answers.js';
 import { type Code, withIndex } from './code/indexed.js';
-import { CLASS_KINDS, nameArgument, nearestField, nothingNamed, nothingText } from './code/nearest.js';
+import { CLASS_KINDS, nameArgument, nearestField, nothingHint, nothingNamed, nothingText } from './code/nearest.js';
 import { indexNotes, notesField, partialField, resultText, shareLine, totalField } from './code/notes.js';
 import { reach, type Reached, remembered } from './code/reach.js';
 import { nameOf, showSymbol, symbolLine, symbolSchema } from './code/symbol.js';
@@ -57,12 +57,12 @@ function relativeLines(heading: string, relatives: Relative[], total: number): s
 
 export default defineTool({
   name: 'GetInheritanceChain',
-  title: 'Get bases and derived classes',
+  title: 'Get a class hierarchy',
   description: "List a class's bases and derived classes, transitively.",
   details:
     'A base written through an alias is the class that the alias names. Each class appears once, at its least depth.',
   effect: 'reads',
-  input: { className: nameArgument.describe('Bare or qualified name, or id') },
+  input: { className: nameArgument.describe('Name or id') },
   output,
   pageSize: 50,
   run: ({ className }, context) =>
@@ -103,4 +103,5 @@ export default defineTool({
     ]);
     return resultText([shareLine(matches.length, total, 'classes'), ...lines], rest.notes);
   },
+  hint: nothingHint,
 });

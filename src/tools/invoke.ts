@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { describeFaults, UserError } from '../config/errors.js';
 import type { Supervision } from '../config/progress.js';
 import type { Settings } from '../config/settings.js';
+import { checkArguments, pageArguments, placeArguments } from './arguments.js';
 import { fitPage } from './paging.js';
 import type { Projects } from './project.js';
 import type { Tool } from './tool.js';
@@ -12,45 +12,23 @@ export interface Answer {
   text: string;
 }
 
-export const placeArguments = {
-  workspace: z
-    .string()
-    .regex(/^[\w-]{1,64}$/, 'use 1 to 64 letters, digits, _ or -')
-    .optional()
-    .describe('A private copy to work in'),
-  root: z.string().optional().describe('Which root, by path or folder name'),
-};
-
-export const pageArguments = {
-  limit: z.int().min(1).optional().describe('Items in each list'),
-  cursor: z.string().optional().describe('nextCursor of the previous page'),
-};
-
 const sharedArguments = z.object({ ...placeArguments, ...pageArguments });
 
-/** Every argument that a tool takes, apart from those of a job. */
-export function argumentsOf(tool: Tool): z.ZodRawShape {
-  return { ...tool.input, ...(tool.pageSize === undefined ? {} : pageArguments), ...placeArguments };
-}
+export const hintFields = {
+  hint: z.string().optional().describe('What to call next, in the words that the text uses'),
+};
 
-const schemas = new WeakMap<Tool, z.ZodObject>();
-
-function checkArguments(tool: Tool, given: unknown): Record<string, unknown> {
-  const schema = schemas.get(tool) ?? z.strictObject(argumentsOf(tool));
-  schemas.set(tool, schema);
-  const checked = schema.safeParse(given, {
-    error: ({ input, code }) => (code === 'invalid_type' && input === undefined ? 'required' : undefined),
-  });
-  if (checked.success) return checked.data;
-  throw new UserError(
-    `Wrong arguments for ${tool.name}: ${describeFaults(checked.error)}.`,
-    `It takes: ${Object.keys(schema.shape).join(', ')}.`,
-  );
-}
-
-function textOf(tool: Tool, result: unknown): string {
+/** A host shows the model only one half of a result, so advice on what to call next goes in both. */
+function answerOf(tool: Tool, result: unknown): Answer {
   const { nextCursor } = result as { nextCursor?: string };
-  return tool.text(result) + (nextCursor ? `\nMore remains: repeat the call with cursor "${nextCursor}".` : '');
+  const hints = [
+    tool.hint?.(result),
+    nextCursor && `More remains: repeat the call with cursor "${nextCursor}".`,
+  ].filter(Boolean);
+  return {
+    structured: { ...(result as object), ...(hints.length > 0 && { hint: hints.join(' ') }) },
+    text: [tool.text(result), ...hints].join('\n'),
+  };
 }
 
 export const confinementFields = {
@@ -76,7 +54,10 @@ export async function invoke(
   const input = checkArguments(tool, given);
   const { workspace, root, limit, cursor } = sharedArguments.parse(input);
   const project = projects.select(root);
-  const longerHalf = (page: unknown): number => Math.max(JSON.stringify(page).length, textOf(tool, page).length);
+  function longerHalf(page: unknown): number {
+    const { structured, text } = answerOf(tool, page);
+    return Math.max(JSON.stringify(structured).length, text.length);
+  }
   try {
     const result = await tool.run(input, {
       project,
@@ -87,7 +68,7 @@ export async function invoke(
       onProgress: caller.onProgress ?? (() => undefined),
       page: (build) => fitPage({ limit, cursor }, tool.pageSize ?? 1, build, longerHalf),
     });
-    return { structured: result as Record<string, unknown>, text: textOf(tool, result) };
+    return answerOf(tool, result);
   } finally {
     if (tool.effect !== 'reads') project.revision++;
   }

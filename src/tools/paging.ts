@@ -1,7 +1,11 @@
+import { digest } from '../config/digest.js';
 import { UserError } from '../config/errors.js';
 
 /** Neither half of a result passes this, unless `limit` asks for more than the tool's own page size. */
 export const RESULT_CHARACTERS = 25_000;
+
+/** The limit even then. The official client closes its connection on a message of 10 MB. */
+const MOST_CHARACTERS = 1_500_000;
 
 /** Cuts one page from a result's lists, and notes whether any goes on. */
 export interface Window {
@@ -25,39 +29,76 @@ interface Position {
   start: number;
   held: number;
   nestedStart: number;
+  /** Tells which items came just before the page. */
+  check?: string;
 }
 
 function readCursor(cursor = '0'): Position {
-  const match = /^(\d{1,9})(?:\.([1-9]\d{0,8})\.(\d{1,9}))?$/.exec(cursor);
+  const match = /^(\d{1,9})(?:\.([1-9]\d{0,8})\.(\d{1,9}))?(?:-([\da-f]{6}))?$/.exec(cursor);
   if (!match)
     throw new UserError(
       'That cursor is not one that this tool gave.',
       'Pass `nextCursor` unchanged, or leave `cursor` out.',
     );
-  return { start: Number(match[1]), held: Number(match[2] ?? 0), nestedStart: Number(match[3] ?? 0) };
+  return { start: Number(match[1]), held: Number(match[2] ?? 0), nestedStart: Number(match[3] ?? 0), check: match[4] };
 }
 
-function cutPage<R>(
-  { start, held, nestedStart }: Position,
-  size: number,
-  build: (window: Window) => R,
-): R & { nextCursor?: string } {
+const IDENTIFYING = ['file', 'path', 'line', 'name', 'qualifiedName'];
+
+/** What tells a list's item from its neighbours: its name and place, or those of the objects that it holds. */
+function identityOf(item: unknown, depth = 2): unknown {
+  if (typeof item !== 'object' || item === null) return item;
+  const fields = item as Record<string, unknown>;
+  const own = IDENTIFYING.map((key) => fields[key]).filter((value) => ['string', 'number'].includes(typeof value));
+  if (own.length > 0 || depth === 0) return own;
+  return Object.values(fields).flatMap((value) =>
+    typeof value === 'object' && value ? [identityOf(value, depth - 1)] : [],
+  );
+}
+
+interface Lists {
+  top: (readonly unknown[])[];
+  nested: (readonly unknown[])[];
+}
+
+/** A cursor is an offset, which holds only while the items just before it are the same. */
+function checkOf({ top, nested }: Lists, { start, held, nestedStart }: Position): string {
+  const before = [
+    ...top.flatMap((list) => list.slice(Math.max(0, start - 1), start + held)),
+    ...(held > 0 ? nested.flatMap((list) => list.slice(nestedStart - 1, nestedStart)) : []),
+  ];
+  return digest(JSON.stringify(before.map((item) => identityOf(item)))).slice(0, 6);
+}
+
+function cutPage<R>(position: Position, size: number, build: (window: Window) => R): R & { nextCursor?: string } {
+  const { start, held, nestedStart, check } = position;
   const items = held || size;
-  const goesOn = { top: false, nested: false };
+  const lists: Lists = { top: [], nested: [] };
   const page = build({
     start,
     firstVisit: held === 0,
     take(list) {
-      goesOn.top ||= list.length > start + items;
+      lists.top.push(list);
       return list.slice(start, start + items);
     },
     takeNested(list) {
-      goesOn.nested ||= list.length > nestedStart + size;
+      lists.nested.push(list);
       return list.slice(nestedStart, nestedStart + size);
     },
   });
-  if (goesOn.nested) return { ...page, nextCursor: `${start}.${items}.${nestedStart + size}` };
-  return { ...page, ...(goesOn.top && { nextCursor: `${start + items}` }) };
+  if (check !== undefined && check !== checkOf(lists, position)) {
+    throw new UserError(
+      'The results have changed since that cursor was given, so the next page would skip or repeat some.',
+      'Repeat the call without `cursor`.',
+    );
+  }
+  if (lists.nested.some(({ length }) => length > nestedStart + size)) {
+    const next = { start, held: items, nestedStart: nestedStart + size };
+    return { ...page, nextCursor: `${start}.${items}.${next.nestedStart}-${checkOf(lists, next)}` };
+  }
+  const next = { start: start + items, held: 0, nestedStart: 0 };
+  const goesOn = lists.top.some(({ length }) => length > next.start);
+  return { ...page, ...(goesOn && { nextCursor: `${next.start}-${checkOf(lists, next)}` }) };
 }
 
 /** The page that `request` asks for, made smaller until `measure` finds it short enough. */
@@ -69,11 +110,11 @@ export function fitPage<R>(
 ): R & { nextCursor?: string } {
   const position = readCursor(request.cursor);
   let size = request.limit ?? pageSize;
-  const asksForMore = size > pageSize;
+  const most = size > pageSize ? MOST_CHARACTERS : RESULT_CHARACTERS;
   while (true) {
     const page = cutPage(position, size, build);
-    const length = asksForMore || size === 1 ? 0 : measure(page);
-    if (length <= RESULT_CHARACTERS) return page;
-    size = Math.max(1, Math.floor(size * Math.max(0.5, Math.min(0.8, RESULT_CHARACTERS / length))));
+    const length = size === 1 ? 0 : measure(page);
+    if (length <= most) return page;
+    size = Math.max(1, Math.floor(size * Math.max(0.5, Math.min(0.8, most / length))));
   }
 }

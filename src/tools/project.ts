@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
 import { UserError } from '../config/errors.js';
@@ -34,7 +34,7 @@ export class Project {
 
 /** Desktop hosts start servers in `/` or the home folder, which nobody means to index. */
 export function isTooBroad(folder: string): boolean {
-  return folder === dirname(folder) || folder === resolve(homedir());
+  return folder === dirname(folder) || (existsSync(homedir()) && folder === realPath(homedir()));
 }
 
 /** The real path of a folder that can be a root. */
@@ -72,8 +72,9 @@ export class Projects {
         "Ask the user for the repository's path: it goes after `serve` in the host's configuration, which `cppmend host-config HOST ROOT` prints.",
       );
     }
+    const path = wanted !== undefined && (existsSync(wanted) ? realPath(wanted) : resolve(wanted));
     const [match, ...others] = this.#projects.filter(
-      ({ root }) => wanted === undefined || wanted === basename(root) || resolve(wanted) === root,
+      ({ root }) => wanted === undefined || wanted === basename(root) || path === root,
     );
     if (match && others.length === 0) return match;
     const cause = match ? 'This server has several roots.' : `${wanted ?? ''} is not a root of this server.`;

@@ -83,7 +83,7 @@ const section = (heading: string, lines: string[]): string[] => (lines.length > 
 
 export default defineTool({
   name: 'QueryCodeIntent',
-  title: 'Find code by what it does',
+  title: 'Find code by purpose',
   description: 'Rank the features, files and line spans that implement something or need a fix. Start here.',
   details:
     'Give the whole issue where there is one: its title first, and its code, traces and logs as they are. A question or a few words ask where something is; a longer text asks where a fix belongs. [Intent](intent.md) explains the ranking.',
@@ -111,8 +111,8 @@ export default defineTool({
   },
   text({ features, files, symbols, nearest, notes }) {
     if (nearest) {
-      const next = nearest.length > 0 ? `Nearest names: ${nearest.join(', ')}` : 'Try other words, or SearchText.';
-      return resultText([`No code matches. ${next}`], notes);
+      const next = nearest.length > 0 ? ` Nearest names: ${nearest.join(', ')}` : '';
+      return resultText([`No code matches.${next}`], notes);
     }
     const fileLines = files.map(({ file, reason }) => `  ${file}  (${reason})`);
     return resultText(
@@ -124,4 +124,5 @@ export default defineTool({
       notes,
     );
   },
+  hint: ({ nearest }) => nearest?.length === 0 && 'Try other words, or SearchText.',
 });

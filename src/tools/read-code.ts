@@ -7,7 +7,7 @@ import { resolveInside } from '../workspace/paths.js';
 import { fileArgument, missingFile, relativePath } from './code/files.js';
 import { commitSchema, commitText, historyOf } from './code/history.js';
 import { type Caller, type Code, withIndex } from './code/indexed.js';
-import { nameArgument, nearestField, nothingNamed, nothingText } from './code/nearest.js';
+import { nameArgument, nearestField, nothingHint, nothingNamed, nothingText } from './code/nearest.js';
 import { indexNotes, notesField, partialField, resultText } from './code/notes.js';
 import { linesOf, splitLines } from './code/source.js';
 import { shortened, showSymbol, symbolLine, symbolSchema } from './code/symbol.js';
@@ -155,25 +155,13 @@ export default defineTool({
         ));
     return history ? withHistory(context, result) : result;
   },
-  text({
-    text,
-    file,
-    startLine = 0,
-    endLine = 0,
-    totalLines = 0,
-    nextLine,
-    symbol,
-    others = [],
-    commits = [],
-    ...rest
-  }) {
+  text({ text, file, startLine = 0, endLine = 0, totalLines = 0, symbol, others = [], commits = [], ...rest }) {
     if (file === undefined) return nothingText('symbol', rest);
     if (totalLines === 0) return `${file} is empty.`;
     return resultText(
       [
         symbol ? symbolLine(symbol) : `${file}:${startLine}-${endLine} of ${count(totalLines, 'line')}`,
         text,
-        nextLine !== undefined && `It goes on: ReadCode ${JSON.stringify({ file, startLine: nextLine })}`,
         others.length > 0 && 'Also of that name:',
         ...others.map((other) => symbolLine(other)),
         ...commits.map(commitText),
@@ -181,4 +169,8 @@ export default defineTool({
       rest.notes,
     );
   },
+  hint: ({ file, nextLine, ...rest }) =>
+    nextLine === undefined
+      ? nothingHint(rest)
+      : `It goes on: ReadCode ${JSON.stringify({ file, startLine: nextLine })}`,
 });

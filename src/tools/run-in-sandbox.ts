@@ -59,9 +59,9 @@ async function updatePrograms(context: ToolContext<Result>, command: string): Pr
 
 export default defineTool({
   name: 'RunInSandbox',
-  title: 'Run a command in the sandbox',
+  title: 'Run a command',
   description:
-    "Runs a bash line at the top of a private copy, with no network. Locates compiler, linker, sanitizer and assertion errors. The copy and $CPPMEND_BUILD (RunTests' build, whose programs are on PATH) persist; /tmp does not.",
+    "Run a bash line at the top of a private copy, with no network, and locate the errors that it prints. The copy and $CPPMEND_BUILD (RunTests' build, whose programs are on PATH) persist; $TMPDIR does not.",
   details: `What a command writes stays in its copy and never reaches the root. Long compiler and sanitizer reports are folded to their cause and the project's own frames, and long output loses its middle. The result then has \`log\` and \`nextCursor\`: repeat the call with that \`cursor\`, or pass \`log\` alone, to read the full log in pages. [Security](security.md) lists what a command can reach, and the caps.`,
   effect: 'runs',
   long: true,

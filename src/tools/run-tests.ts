@@ -200,9 +200,8 @@ function toolchainText(toolchain: NonNullable<Result['toolchain']>, ranTests: bo
 
 export default defineTool({
   name: 'RunTests',
-  title: "Build and run the project's tests",
-  description:
-    "Builds and runs the project's tests in the sandbox; failures first. Names changed files that were never compiled.",
+  title: 'Run the tests',
+  description: "Build and run the project's tests in the sandbox. Failures come first.",
   details: `It finds the tests of CMake, Meson, Autotools and Make projects by itself; \`.cppmend.json\` covers the rest. Assertions stay on. A crash, a hang, a failed build or an empty run is never a pass. \`nearest: true\` is the quick check after an edit, and \`targets: []\` gives the test targets, the programs and the toolchain, and builds only the libraries and programs. The text of a run that passes names its tests only if there are at most eight; the fields list them all. A further page runs nothing. [Testing](testing.md) has the rules.`,
   effect: 'runs',
   long: true,
@@ -221,7 +220,7 @@ export default defineTool({
     }));
   },
   text(result) {
-    const { diagnostics = [], output: printed, log, uncompiled, nearestTargets, notes = [], toolchain } = result;
+    const { diagnostics = [], output: printed, uncompiled, nearestTargets, notes = [], toolchain } = result;
     const { built, counts } = result;
     const isPass = built && counts.passed > 0 && counts.failed + counts['not-run'] === 0;
     return [
@@ -229,11 +228,11 @@ export default defineTool({
       ...(uncompiled ? [`Changed but never compiled, so untested: ${uncompiled.join(', ')}.`] : []),
       ...diagnostics.map(diagnosticText),
       ...(printed ? [printed.trim()] : []),
-      ...(log ? [`Build log: RunInSandbox {"log": "${log}"}.`] : []),
       ...testsText(result, isPass),
       ...(nearestTargets && !isPass ? [`Targets nearest the changes: ${nearestTargets.join(', ')}.`] : []),
       ...notes.map((note) => `Note: ${note}`),
       ...(toolchain ? toolchainText(toolchain, result.tests.length > 0) : []),
     ].join('\n');
   },
+  hint: ({ log }) => log && `Build log: RunInSandbox {"log": "${log}"}.`,
 });

@@ -119,8 +119,8 @@ export default defineTool({
   },
   text({ matches, total, nearest = [], notes }) {
     if (total > 0) return resultText([shareLine(matches.length, total, 'lines'), ...groupedLines(matches)], notes);
-    const next =
-      nearest.length > 0 ? `Nearest names: ${nearest.join(', ')}` : 'Try a shorter pattern, ignoreCase or regex.';
-    return resultText([`No line matches. ${next}`], notes);
+    const next = nearest.length > 0 ? ` Nearest names: ${nearest.join(', ')}` : '';
+    return resultText([`No line matches.${next}`], notes);
   },
+  hint: ({ total, nearest = [] }) => total + nearest.length === 0 && 'Try a shorter pattern, ignoreCase or regex.',
 });

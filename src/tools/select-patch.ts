@@ -11,6 +11,7 @@ import {
 } from '../config/selection.js';
 import { count } from '../config/text.js';
 import { abridge } from '../toolchain/diagnostics/abridge.js';
+import { withRelativePaths } from './code/files.js';
 import { pageOfDiff } from './diff-pages.js';
 import type { Window } from './paging.js';
 import { defineTool } from './tool.js';
@@ -77,11 +78,11 @@ function candidateText(candidate: CandidateReport, index: number): string[] {
 
 export default defineTool({
   name: 'SelectPatch',
-  title: 'Validate patches and pick the best',
+  title: 'Select a patch',
   description:
-    "Validate candidate patches (texts, or workspaces' diffs) against a reproduction and ROOT's tests; pick the best and give a verdict. A test's command runs at the root and exits 0 once the issue is fixed. Finished runs are not repeated.",
+    "Validate candidate patches (texts, or workspaces' diffs) against a reproduction and ROOT's tests; pick the best and give a verdict. A test's command runs at the root and exits 0 once the issue is fixed.",
   details:
-    'Candidates are always judged against ROOT, each in a freshly configured tree. With a `reproduction` and no candidates it only checks the reproduction. With `withTest` it also checks that the added test fails without the fix and passes with it, which changes no verdict. Every page lists all the candidates; `limit` applies to their failures, expectations and changed lines, and to the patch in pieces of up to 1,000 characters. [Selection](selection.md) has the stages, statuses and verdicts.',
+    'Finished runs are not repeated. Candidates are always judged against ROOT, each in a freshly configured tree. With a `reproduction` and no candidates it only checks the reproduction. With `withTest` it also checks that the added test fails without the fix and passes with it, which changes no verdict. Every page lists all the candidates; `limit` applies to their failures, expectations and changed lines, and to the patch in pieces of up to 1,000 characters. [Selection](selection.md) has the stages, statuses and verdicts.',
   effect: 'runs',
   long: true,
   pageSize: 12,
@@ -115,9 +116,10 @@ export default defineTool({
     const { selectPatch } = await import('../verify/select.js');
     const selection = await selectPatch(context, {
       ...checks,
+      reproduction: checks.reproduction && withRelativePaths(checks.reproduction, context.project.root),
       candidates,
       workspaces,
-      extraTests,
+      extraTests: extraTests.map((test) => withRelativePaths(test, context.project.root)),
       finalists,
       choices: { standard, options },
     });
@@ -137,12 +139,10 @@ export default defineTool({
     regressionTest,
     setAside,
     build,
-    timedOut,
   }) {
     const choice = selected === null ? 'No candidate is selected' : `Candidate ${selected} is selected`;
     return [
       [`Verdict: ${verdict}. ${choice}; ${testsText(tests)}.`, ...gaps].join(' '),
-      timedOut && 'The time ran out. Call again to go on: finished runs are not repeated.',
       ranking.length > 1 && `Best first: ${ranking.join(', ')}.`,
       fallback !== undefined && `The best that builds is ${fallback}; the patch below is that one.`,
       reproduction && `Reproduction on ROOT: ${reproduction.kind}. ${reproduction.reason}`,
@@ -159,4 +159,5 @@ export default defineTool({
       .filter(Boolean)
       .join('\n');
   },
+  hint: ({ timedOut }) => timedOut && 'The time ran out. Call again to go on: finished runs are not repeated.',
 });

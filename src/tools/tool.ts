@@ -35,8 +35,10 @@ export interface Tool<Input extends z.ZodRawShape = z.ZodRawShape, Result = unkn
   /** Over MCP, a call that outlasts the wait becomes a job. */
   long?: true;
   run(input: z.output<z.ZodObject<Input>>, context: ToolContext<Result>): Promise<Result>;
-  /** The result as a model reads it, complete on its own. A line about `nextCursor` is added. */
+  /** The result as a model reads it, complete on its own. */
   text(result: Result): string;
+  /** What to call next, if anything. It is added to the text, and to the fields as `hint`. So is advice on `nextCursor`. */
+  hint?(result: NoInfer<Result>): string | false | undefined;
 }
 
 /** Checks a definition against its own schemas. Its users then treat all tools alike. */

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { checkIssueText } from '../config/issue-text.js';
-import { reproductionCheck, testSchema } from '../config/selection.js';
+import { reproductionCheck, type Test, testSchema } from '../config/selection.js';
 import { LONGEST_SECONDS } from '../sandbox/caps/limits.js';
 import { diagnosticSchema, diagnosticText } from '../toolchain/diagnostics/diagnostic.js';
+import { withRelativePaths } from './code/files.js';
 import { type Code, withIndex } from './code/indexed.js';
 import { locate } from './code/intent.js';
 import { indexNotes, resultText } from './code/notes.js';
@@ -28,7 +29,7 @@ const output = reproductionCheck.extend({
 
 export default defineTool({
   name: 'TraceReproduction',
-  title: 'Check a reproduction and rank what it executes',
+  title: 'Trace a reproduction',
   description:
     "Runs a test twice, and checks that it fails for the issue's reason. With `rank`, it then lists the executed functions that most likely hold the fault.",
   details:
@@ -44,7 +45,9 @@ export default defineTool({
     timeoutSeconds: z.number().positive().max(LONGEST_SECONDS).optional(),
   },
   output,
-  async run(request, context) {
+  async run(given, context) {
+    const plain = (test: Test): Test => withRelativePaths(test, context.project.root);
+    const request = { ...given, reproduction: plain(given.reproduction), passing: given.passing?.map(plain) };
     const { summary, trace } = context.continuing ? earlierRecord(request, context) : await newRecord(request, context);
     const { reproduction, issue, rank } = request;
     const known = { ...summary, comparedWith: trace.passing.map(({ name }) => name) };

@@ -61,7 +61,7 @@ async function discard(context: SandboxPlace, action: 'reset' | 'remove'): Promi
 
 export default defineTool({
   name: 'Workspace',
-  title: 'List, compare, format or discard workspaces',
+  title: 'Manage workspaces',
   description:
     "List the workspaces, get one's diff, add a file that a command made to that diff, clang-format its changed lines, reset it to ROOT's files, or remove it.",
   details:

@@ -3,7 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import { closeSync, constants, existsSync, fstatSync, readFileSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { errorCode, UserError } from '../config/errors.js';
+import { errorCode, UserError, writing } from '../config/errors.js';
 import { encodePath, mkdir, open, readlink, realPath, rename } from '../config/file-system.js';
 import { entryAt, isAbsence, pathWithin, resolveInside } from './paths.js';
 
@@ -28,7 +28,11 @@ function opened<T>(root: string, path: string, flags: number, use: (descriptor: 
     return use(descriptor, bound);
   } catch (error) {
     if (errorCode(error) && error instanceof Error) {
-      error.message = error.message.replaceAll(`${DESCRIPTORS}/${descriptor}/`, join(root, path, '/'));
+      const named = (text: string): string => text.replaceAll(`${DESCRIPTORS}/${descriptor}/`, join(root, path, '/'));
+      Object.assign(error, {
+        message: named(error.message),
+        path: named('path' in error ? String(error.path) : join(root, path)),
+      });
     }
     throw error;
   } finally {
@@ -92,7 +96,7 @@ export function makeFolders(root: string, folders: string[]): void {
 export function replaceEntry(entry: string, make: (temporary: string) => void): void {
   const temporary = join(dirname(entry), temporaryName());
   try {
-    make(temporary);
+    writing(entry, () => make(temporary));
     rename(temporary, entry);
   } catch (error) {
     rmSync(encodePath(temporary), { force: true });

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { parse as parseToml } from 'smol-toml';
-import { makeFolder } from '../support/folders.js';
-import { BIN, cppmend, environment } from '../support/product.js';
+import { commitAll, makeFolder } from '../support/folders.js';
+import { cppmend, environment } from '../support/product.js';
 
 const root = makeFolder({ 'a.h': 'class Search {};\n' });
 const env = environment();
@@ -63,16 +63,15 @@ test('the settings file reads as Windows saves it, and a wrong key is named', as
   assert.match(stderr, /config.json: sandbox: Unrecognized key: "imgae"/);
 });
 
-test('host-config prints each example, with absolute paths', async () => {
-  const unset = { CPPMEND_HOME: '', CPPMEND_CONFIG: '', CPPMEND_EMBEDDING_MODEL: '', HF_ENDPOINT: '' };
-  for (const file of readdirSync('examples/hosts')) {
-    const [host, format] = file.split('.');
-    const example = readFileSync(join('examples/hosts', file), 'utf8')
-      .replace('/path/to/node', process.execPath)
-      .replace('/path/to/cppmend/dist/cli/main.js', BIN)
-      .replace('/path/to/repository', root);
-    const { stdout } = await cppmend(['host-config', host], { cwd: root, env: unset });
-    const parse = format === 'toml' ? parseToml : JSON.parse;
-    assert.deepEqual(parse(stdout), parse(example));
-  }
+test("call takes git's diff of a file in a legacy encoding, byte for byte", async () => {
+  // Shift-JIS, in which the second byte of one character is a backslash.
+  const [before, after] = ['// \x95\x5c\x8e\xa6\nint a;\n', '// \x93\xfa\x96\x7b\nint b;\n'].map((text) =>
+    Buffer.from(text, 'latin1'),
+  );
+  const cwd = commitAll(makeFolder({ 'a.cc': before }));
+  writeFileSync(join(cwd, 'a.cc'), after);
+  const input = execFileSync('git', ['diff'], { cwd });
+  writeFileSync(join(cwd, 'a.cc'), before);
+  await cppmend(['call', 'ApplyPatch', '--patch', '-'], { cwd, input, reject: true });
+  assert.deepEqual(readFileSync(join(cwd, 'a.cc')), after);
 });

@@ -112,6 +112,18 @@ test("compile_commands.json gives include folders and macros, and a broken one d
   writeFileSync(commands, JSON.stringify([{ directory, file: join(root, 'main.cpp'), arguments: words }]));
   assert.deepEqual(await index.read(state), [['linux/port.h'], 'second::run']);
 
+  for (const [top, slash] of [
+    ['/in/a/container', '/'],
+    ['C:\\src', '\\'],
+  ]) {
+    const moved = `c++ -I${top}${slash}linux -DSPACE=moved${top.length}`;
+    const entry = { directory: `${top}${slash}build`, file: `..${slash}main.cpp`, command: moved };
+    writeFileSync(commands, JSON.stringify([entry]));
+    assert.deepEqual(await index.read(state), [['linux/port.h'], `moved${top.length}::run`]);
+  }
+  writeFileSync(commands, JSON.stringify([{ directory: '/other', file: 'other.cpp', command: 'c++' }]));
+  assert.match((await index.read()).skipped.get('build/debug/compile_commands.json'), /names no file/);
+
   writeFileSync(commands, '[{');
   assert.equal((await index.read(state))[1], 'SPACE::run');
   assert.match((await index.read()).skipped.get('build/debug/compile_commands.json'), /not a valid/);

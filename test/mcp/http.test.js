@@ -41,7 +41,7 @@ test('Streamable HTTP', async (t) => {
     assert.equal(await status(url, { authorization, origin: 'https://other.example' }), 403);
     assert.equal(await status(url.replace('/mcp', '/'), { authorization }), 404);
     assert.equal(await status(url, { authorization }, '{'), 400);
-    assert.equal(await status(url, { authorization, 'content-length': 9 << 20 }), 413);
+    assert.equal(await status(url, { authorization, 'content-length': 129 << 20 }), 413);
   });
 
   await t.test('names a port that is taken', async () => {

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
+import { Readable } from 'node:stream';
 import { test } from 'node:test';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { execa } from 'execa';
 import { getEncoding } from 'js-tiktoken';
+import { limitLines } from '../../dist/mcp/request-size.js';
 import { makeFolder } from '../support/folders.js';
 import { BIN, environment, serve, toolsOf } from '../support/product.js';
 
@@ -33,9 +35,19 @@ test('the tool list', async (t) => {
     assert.match(server.client.getInstructions(), /QueryCodeIntent/);
   });
 
-  await t.test('stays under 4,000 tokens', () => {
-    const tokens = getEncoding('o200k_base').encode(JSON.stringify(tools)).length;
-    assert.ok(tokens < 4000, `${tokens} tokens`);
+  await t.test('stays within a fifth of its size in version 0.1.0', () => {
+    const released = { characters: 12_045, tokens: 2825 };
+    const json = JSON.stringify(tools);
+    const now = { characters: json.length, tokens: getEncoding('o200k_base').encode(json).length };
+    for (const unit in now) assert.ok(now[unit] <= 1.2 * released[unit], `${now[unit]} ${unit}`);
+  });
+
+  await t.test("explains the shared arguments in each tool, since hosts drop the server's instructions", () => {
+    for (const { name, inputSchema } of tools) {
+      for (const shared of ['workspace', 'cursor', 'job', 'cancel'].filter((own) => own in inputSchema.properties))
+        assert.ok(inputSchema.properties[shared].description, `${name}.${shared}`);
+    }
+    assert.match(tools.find(({ name }) => name === 'ApplyPatch').description, /the user's files/);
   });
 
   await t.test('serves each of several roots, by path or by name', async () => {
@@ -101,10 +113,64 @@ test('long work becomes a job that can be awaited or stopped', async (t) => {
 
   const short = await raw({ command: 'sleep 0.5; echo finished' });
   assert.equal(short.running, true);
+  assert.ok(short.hint.startsWith(`Call RunInSandbox with {"job":"${short.job}"}`));
   assert.match(await server.error('RunTests', { job: short.job }), /belongs to RunInSandbox/);
   assert.match((await server.call('RunInSandbox', { job: short.job })).output, /finished/);
 
   const { job } = await raw({ command: 'sleep 600' });
   assert.deepEqual(await raw({ job, cancel: true }), { running: false, job, cancelled: true });
   assert.match(await server.error('RunInSandbox', { job }), /no job/);
+});
+
+test('--results text sends the text alone, and promises no more', async (t) => {
+  const { client } = await serve(t, root, { args: ['--results', 'text'] });
+  assert.ok((await client.listTools()).tools.every((tool) => !('outputSchema' in tool)));
+  const result = await client.callTool({ name: 'FindClass', arguments: { className: 'Search' } });
+  assert.equal(result.structuredContent, undefined);
+  assert.match(result.content[0].text, /Search.*a\.h:1/);
+});
+
+test('what hosts and models send', async (t) => {
+  const server = await serve(t, makeFolder({ 'a.h': 'int old1;\nint old2;\nint old3;\nint old4;\n' }));
+
+  await t.test('null, empty and quoted arguments mean what they seem to', async () => {
+    const loose = { pattern: 'old', path: null, workspace: null, cursor: '', limit: '1', regex: 'false' };
+    assert.equal((await server.call('SearchText', loose)).matches.length, 1);
+    const edits = JSON.stringify([{ file: 'a.h', search: 'old1', replace: 'x' }]);
+    assert.equal((await server.call('ApplyPatch', { edits, patch: null, dryRun: true })).files.length, 1);
+    assert.match(await server.error('ApplyPatch', { edits, workspace: '' }), /workspace: use 1 to 64/);
+    assert.equal((await server.call('RunInSandbox', { command: 'true', job: null, cancel: null })).exitCode, 0);
+  });
+
+  await t.test('a cursor is refused once an edit has moved the items before it', async () => {
+    const page = (cursor) => ({ pattern: 'old', limit: 2, cursor });
+    const { nextCursor, hint } = await server.call('SearchText', page());
+    assert.ok(hint.includes(nextCursor));
+    await server.call('ApplyPatch', { edits: [{ file: 'a.h', search: 'old4', replace: 'old5' }] });
+    assert.equal((await server.call('SearchText', page(nextCursor))).matches.length, 2);
+    await server.call('ApplyPatch', { edits: [{ file: 'a.h', search: 'old1', replace: 'new1' }] });
+    assert.match(await server.error('SearchText', page(nextCursor)), /have changed.*without `cursor`/);
+  });
+
+  await t.test('a request of any size gets an answer or a refusal', async () => {
+    assert.match(await server.error('ApplyPatch', { patch: 'x'.repeat(17_000_000) }), /patch: Too big/);
+    await assert.rejects(server.call('ApplyPatch', { patch: 'x'.repeat(129 << 20) }), /larger than 128 MB/);
+    await server.client.ping();
+  });
+});
+
+test("a refused line's id is found at either end, however the line is cut", async () => {
+  const params = { id: 9, text: '"id":8}'.repeat(1000) };
+  const lines = [{ id: 1, params }, { id: 2 }, { params, id: 'three', jsonrpc: '2.0' }, { params }];
+  const bytes = Buffer.from(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  for (const size of [7, 1500, bytes.length]) {
+    const refused = [];
+    const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
+      bytes.subarray(at * size, (at + 1) * size),
+    );
+    const passed = await Readable.from(chunks)
+      .pipe(limitLines((id) => refused.push(id), 2000))
+      .toArray();
+    assert.deepEqual([passed.map(String), refused], [['{"id":2}\n'], [1, 'three', null]]);
+  }
 });

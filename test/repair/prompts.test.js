@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { abridge, loadRole } from '../../dist/config/roles.js';
@@ -27,6 +28,11 @@ test('a host gets each role and the whole procedure, naming only tools that it h
   for (const role of ['reproduce', 'localize', 'patch', 'select'])
     assert.ok(texts.fix.includes(texts[role].split('\n')[0]));
   assert.equal(texts.fix.split('## Finding code').length, 2);
+  const cut = (await client.getPrompt({ name: 'fix', arguments: { issue: 'Crash' } })).messages[0].content.text;
+  assert.match(cut, /Use the whole of its text.*only `Crash`/);
+  const skill = readFileSync('skills/cppmend-fix/SKILL.md', 'utf8');
+  assert.match(skill, /^---\nname: cppmend-fix\ndescription: .{100,1024}\n---\n/);
+  assert.ok(skill.includes(texts.fix.split('\n# Task\n')[0]));
   await assert.rejects(client.getPrompt({ name: 'fix', arguments: { issue: ' ' } }), /The issue is empty/);
 
   for (const role of ['reproducer', 'localizer', 'patch', 'one-shot', 'selector'])

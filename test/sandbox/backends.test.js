@@ -94,6 +94,16 @@ test('Seatbelt denies by default, and gets paths only as parameters', async () =
   assert.deepEqual(writable, ['source', 'build', 'commands', 'tmp', 'home', 'shm']);
 });
 
+test("Seatbelt keeps xcrun's cache in a writable folder, and explains a denied /tmp", async () => {
+  const denied =
+    'printf "\\001started\\001"; echo "$xcrun_db in $CCACHE_DIR"; echo "bash: /tmp/a.out: Operation not permitted"; case $* in *make*) exit 1; esac\n';
+  const { output } = await call('make', {
+    sandbox: { backend: 'seatbelt' },
+    PATH: pathWith({ 'sandbox-exec': denied }),
+  });
+  assert.match(output, /^(\/.*)\/xcrun_db in \1\n.*\n.*Use "\$TMPDIR" instead/);
+});
+
 test('works for a plain user whose PATH is empty', async () => {
   const [root, home] = [makeFolder({ 'a.txt': 'text\n' }), makeFolder()];
   const command = 'cat a.txt && mkdir -p /tmp/a/b && chmod 0 /tmp/a && id -un && type -P c++ && ulimit -u';

@@ -1,6 +1,6 @@
 // https://clang.llvm.org/docs/JSONCompilationDatabase.html
 import { existsSync, statSync } from 'node:fs';
-import { join, posix, resolve } from 'node:path';
+import { isAbsolute, join, posix, resolve } from 'node:path';
 import { split } from 'shlex';
 import { z } from 'zod';
 import { realPath } from '../../config/file-system.js';
@@ -79,22 +79,58 @@ function readOptions(words: readonly string[], inTree: (path: string) => string 
   return { folders: [...folders], defines: [...defines.values()] };
 }
 
-function readUnits(root: string, text: string): Pick<CompileCommands, 'options' | 'units'> {
+const WINDOWS_DRIVE = /^[a-z]:[\\/]/i;
+const SAMPLED_ENTRIES = 200;
+
+/** A path of the machine that wrote the database, with `/`. */
+function pathIn(directory: string, path: string): string {
+  const plain = (own: string): string => (WINDOWS_DRIVE.test(directory) ? own.replaceAll('\\', '/') : own);
+  return posix.isAbsolute(path) || WINDOWS_DRIVE.test(path)
+    ? posix.normalize(plain(path))
+    : posix.join(plain(directory), plain(path));
+}
+
+/** Where the checkout lay when the database was written, as in a container: the folder under which most of its files exist here. */
+function formerRoot(root: string, files: string[]): string | undefined {
+  const votes = new Map<string, number>();
+  const step = Math.ceil(files.length / SAMPLED_ENTRIES);
+  for (const file of files.filter((_, index) => index % step === 0)) {
+    const slash = [...file.matchAll(/\//g)].find(({ index }) => existsSync(join(root, file.slice(index))));
+    const folder = slash && file.slice(0, slash.index + 1);
+    if (folder) votes.set(folder, (votes.get(folder) ?? 0) + 1);
+  }
+  return [...votes].sort(([, a], [, b]) => b - a)[0]?.[0];
+}
+
+function readUnits(root: string, text: string): Pick<CompileCommands, 'options' | 'units' | 'fault'> {
   const places = new Map<string, string | undefined>();
   const placeOf = (path: string): string | undefined => {
     if (!places.has(path)) places.set(path, pathWithin(root, existsSync(path) ? realPath(path) : path));
     return places.get(path);
   };
+  const entries = database.parse(JSON.parse(text));
+  const files = entries.map(({ directory, file }) => pathIn(directory, file));
+  const isHere = (path: string): boolean =>
+    existsSync(resolve(root, path)) && placeOf(resolve(root, path)) !== undefined;
+  const former = files.some(isHere) ? undefined : formerRoot(root, files);
   const distinct = new Map<string, number>();
   const units = new Map<string, number>();
-  for (const { directory, file, arguments: words, command = '' } of database.parse(JSON.parse(text))) {
-    const inTree = (path: string): string | undefined => placeOf(resolve(root, directory, path));
+  for (const { directory, file, arguments: words, command = '' } of entries) {
+    const inTree = (given: string): string | undefined => {
+      const path = pathIn(directory, given);
+      if (former && `${path}/`.startsWith(former)) return placeOf(join(root, path.slice(former.length)));
+      return WINDOWS_DRIVE.test(path) && !isAbsolute(path) ? undefined : placeOf(resolve(root, path));
+    };
     const unit = inTree(file);
     if (unit === undefined || units.has(unit)) continue;
-    const options = JSON.stringify(readOptions(words ?? split(command), inTree));
+    // A backslash in a Windows command line is part of a path, unless it comes before a quote.
+    const line = WINDOWS_DRIVE.test(directory) ? command.replace(/\\(?!")/g, '/') : command;
+    const options = JSON.stringify(readOptions(words ?? split(line), inTree));
     if (!distinct.has(options)) distinct.set(options, distinct.size);
     units.set(unit, distinct.get(options) ?? 0);
   }
+  if (units.size === 0 && entries.length > 0)
+    return { options: [], units: [], fault: 'it names no file of this checkout' };
   return { options: [...distinct.keys()].map((options) => JSON.parse(options) as CompileOptions), units: [...units] };
 }
 

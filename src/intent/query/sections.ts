@@ -22,6 +22,25 @@ const ENVIRONMENT =
   /^[\s*+-]*[\w +/()]{0,30}\b(version|os|operating system|platform|compiler|commit|cpu|architecture)\b[\w +/()*]{0,30}(:|=>)/i;
 const LOOKS_PASTED = /^( {4}|\t)|[;{}]\s*$|^\s*#(\d+\s|include)|:\d+:(\d+:)? /;
 
+const DATA_URL = /\bdata:[\w/.+=;-]{0,80};base64,(\.\.\.|[\w+/=%-]*)/g;
+const UNBROKEN_RUN = /[\w+/=-]+/g;
+const SHORTEST_ENCODED_RUN = 60;
+/** In base64 about 0.4 of the neighbouring characters are such a pair, in hex more, and in paths and names far fewer. */
+const CHANGE_OF_KIND = /[a-z](?=[A-Z])|[A-Za-z](?=\d)|\d(?=[A-Za-z])/g;
+const LEAST_ENCODED_SHARE = 0.25;
+
+/** Encoded bytes split into thousands of short words, some of which happen to be names in the code. */
+function withoutEncodedData(text: string): string {
+  const isEncoded = (run: string): boolean => {
+    const sample = run.slice(0, 1000);
+    const changes = sample.match(CHANGE_OF_KIND)?.length ?? 0;
+    return !/^_+Z/.test(run) && (changes >= LEAST_ENCODED_SHARE * sample.length || /AAAAAAAA/.test(sample));
+  };
+  return text
+    .replace(DATA_URL, '')
+    .replace(UNBROKEN_RUN, (run) => (run.length >= SHORTEST_ENCODED_RUN && isEncoded(run) ? '' : run));
+}
+
 const essence = (line: string): string => line.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 
 /** The lines of the repository's own issue templates, Markdown or forms. */
@@ -53,7 +72,7 @@ export function readLines(issue: string, template: Set<string>): Line[] {
   const lines: Line[] = [];
   const seen = new Set<string>();
   let fenced = false;
-  const written = issue.replace(/<!--(?:(?!<!--)[^])*?-->/g, '').trim() || issue;
+  const written = withoutEncodedData(issue.replace(/<!--(?:(?!<!--)[^])*?-->/g, '')).trim() || issue;
   for (const [text] of written.matchAll(new RegExp(`.{1,${LONGEST_LINE}}`, 'g'))) {
     const shape = FAULT.test(text) ? text.replace(/^[^a-z#]+/i, '') : text.replace(/(?<![\w:])\d+/g, '');
     if (FENCE.test(text)) fenced = !fenced;

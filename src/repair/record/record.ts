@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { UserError } from '../../config/errors.js';
+import { UserError, writing } from '../../config/errors.js';
 import { rename } from '../../config/file-system.js';
 import { parseJson } from '../../config/json.js';
 import { packageVersion } from '../../config/places.js';
@@ -129,7 +129,7 @@ export class RunRecord {
   write(path: string, text: string): void {
     const file = join(this.folder, path);
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(`${file}.tmp`, this.redact(text), { flush: true });
+    writing(file, () => writeFileSync(`${file}.tmp`, this.redact(text), { flush: true }));
     rename(`${file}.tmp`, file);
   }
 }

@@ -38,6 +38,8 @@ export interface Backend {
   /** Whether it can show a folder at another path. */
   remaps: boolean;
   commandLine(confinement: Confinement): CommandLine;
+  /** What to tell a command that failed, if its output shows that it ran into a limit of this back end. */
+  adviceOn?(output: string): string | undefined;
   /** Where the command's processes are not our descendants, an engine caps and ends them. */
   engine?: {
     stop(confinement: Confinement): Promise<void>;

@@ -1,5 +1,6 @@
 import { execa } from 'execa';
 import { findProgram } from '../../config/programs.js';
+import { realPathOf } from '../installations.js';
 import type { Backend, Confinement, Refusal } from './backend.js';
 
 const SYSTEM_FOLDERS = [
@@ -24,12 +25,27 @@ const NETWORK = `(system-network)
 (allow network-outbound (remote ip "*:*") (literal "/private/var/run/mDNSResponder"))
 (allow mach-lookup (global-name "com.apple.trustd.agent") (global-name "com.apple.SecurityServer"))`;
 
+/** The Xcode that `xcode-select` chose, which may have any name and place. Its compilers load frameworks from all over it. */
+function selectedXcode(): string[] {
+  const links = ['/private/var/select/developer_dir', '/private/var/db/xcode_select_link'];
+  return links.flatMap((link) => /^.*\.app(?=\/)/.exec(realPathOf(link) ?? '')?.[0] ?? []).slice(0, 1);
+}
+
+/** Seatbelt can't give a command a /tmp of its own, and the real one holds the user's files and sockets. */
+function adviceOn(output: string): string | undefined {
+  const lines = output.slice(-20_000).split('\n');
+  const wasDenied = lines.some(
+    (line) => /(?<![\w/.-])(\/private)?\/tmp\//.test(line) && /not permitted|errno=1\b/i.test(line),
+  );
+  return wasDenied ? 'cppmend: commands cannot use /tmp on this machine. Use "$TMPDIR" instead.' : undefined;
+}
+
 /** The last rule that matches decides. Paths go in as parameters, so that no name can be read as a rule. */
 function profileArguments({ readOnly, hidden, writable, network }: Confinement): string[] {
   const rules = [
     ...[
       ...hidden.map((path) => ({ path, rule: 'deny file-read-data' })),
-      ...[...SYSTEM_FOLDERS, ...readOnly].map((path) => ({
+      ...[...SYSTEM_FOLDERS, ...selectedXcode(), ...readOnly].map((path) => ({
         path,
         rule: 'allow file-read-data file-read-xattr file-map-executable',
       })),
@@ -55,6 +71,7 @@ function seatbelt(file: string): Backend {
   return {
     name: 'seatbelt',
     remaps: false,
+    adviceOn,
     commandLine: (confinement) => ({
       file,
       env: confinement.env,

@@ -64,7 +64,7 @@ export async function runWatched(
   const limit = timeoutSeconds * LIMITS_PER_COMMAND;
   buildEnv.remove(folder);
   buildEnv.write(`${folder}/all.sh`, line);
-  const timed = `$(type -P timeout >/dev/null && echo timeout -k 5 ${limit}) bash ${quote(`${folder}/all.sh`)}`;
+  const timed = `timeout -k 5 ${limit} bash ${quote(`${folder}/all.sh`)}`;
   const outcome = await buildEnv.run('test', withJunitFiles(buildEnv, timed, line, buildEnv.absolute(cwd)), {
     CPPMEND_HOOK: `${buildEnv.tools}/hook`,
     CPPMEND_RUN: folder,

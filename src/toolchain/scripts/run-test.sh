@@ -75,8 +75,8 @@ if [[ $hooked ]]; then
 fi
 echo "$framework" >"$prefix.framework"
 
-timer=
-for candidate in gtimeout timeout; do hash "$candidate" 2>/dev/null && timer=$candidate; done
+# A test may have been given a PATH of its own, without the folder in which the sandbox has put `timeout`.
+timer=${CPPMEND_TIMEOUT:-$(PATH=$PATH:/usr/bin:/bin type -P timeout)}
 # AddressSanitizer refuses to start behind a preloaded library.
 allow_preloading() { export ASAN_OPTIONS=verify_asan_link_order=0${ASAN_OPTIONS:+:$ASAN_OPTIONS}; }
 
@@ -122,9 +122,9 @@ esac
 attempt() {
   local began=$SECONDS
   # Only the shell's own remark tells a signal from an exit code over 128.
-  { ${timer:+"$timer" -k 5 "$seconds"} "$@" 2>&4 4>&-; } 4>&2 2>"$prefix.signal"
+  { "$timer" -k 5 "$seconds" "$@" 2>&4 4>&-; } 4>&2 2>"$prefix.signal"
   local status=$?
-  [[ $timer && ($status == 124 || $status == 137) ]] && ((SECONDS - began + 1 >= seconds)) && status=timeout
+  [[ $status == 124 || $status == 137 ]] && ((SECONDS - began + 1 >= seconds)) && status=timeout
   echo "$status" >"$prefix.status"
 }
 logged() {

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../../config/errors.js';
+import type { Test } from '../../config/selection.js';
 import { FIXED_LAYOUT } from '../../sandbox/layout.js';
 import * as paths from '../../workspace/paths.js';
 import { similarTo } from './nearest.js';
@@ -12,6 +13,10 @@ export const fileArgument = z.string().min(1).max(4096);
 /** A path that a model gave, relative to the tree that `folders` each stand for. Commands see that tree at one more path. */
 export const relativePath = (given: string, ...folders: string[]): string =>
   paths.relativePath(given, ...folders, FIXED_LAYOUT.source);
+
+export function withRelativePaths({ files, command }: Test, root: string): Test {
+  return { files: files.map((file) => ({ ...file, path: relativePath(file.path, root) })), command };
+}
 
 export function missingFile(file: string, files: readonly string[]): UserError {
   const names = similarTo(basename(file), new Set(files.map((path) => basename(path)))).slice(0, 3);

@@ -87,6 +87,8 @@ export function nothingNamed(code: Code, name: string, kinds?: readonly SymbolKi
 }
 
 export function nothingText(noun: string, { nearest = [], notes }: { nearest?: string[]; notes?: string[] }): string {
-  const next = nearest.length > 0 ? `Nearest: ${nearest.join(', ')}` : 'Try SearchText or QueryCodeIntent.';
-  return resultText([`No such ${noun}. ${next}`], notes);
+  return resultText([`No such ${noun}.${nearest.length > 0 ? ` Nearest: ${nearest.join(', ')}` : ''}`], notes);
 }
+
+export const nothingHint = ({ nearest }: { nearest?: string[] }): string | false =>
+  nearest?.length === 0 && 'Try SearchText or QueryCodeIntent.';
