@@ -8,7 +8,7 @@ import { type CandidatePlan, candidatePlans, type CodeContext, PRESETS, roleFor 
 import type { BuildSummary, Entity, Reproduction } from '../record/findings.js';
 import type { Trajectory } from '../record/trajectory.js';
 import { inTurn, type RunContext } from '../run-context.js';
-import { judge } from '../server/judge.js';
+import { judge, type JudgeRequest } from '../server/judge.js';
 import { diffOfEdit, workspaceName } from '../server/workspace.js';
 import { readExcerpts, widened } from './excerpts.js';
 import { type Localization, rankByTraceTool } from './localize.js';
@@ -61,6 +61,7 @@ function toolsFor(
   run: RunContext,
   role: Role,
   reproduction: Reproduction | undefined,
+  finalists: number,
 ): Pick<RoleTask, 'tools' | 'submit'> {
   if (role.name === 'shell') return { tools: serverTools(run, role.tools), submit: shellSubmit(run) };
   if (role.name === 'one-shot')
@@ -68,25 +69,36 @@ function toolsFor(
   const forReproduction = reproduction ? [runReproduction(run, reproduction), rankByTraceTool(run, reproduction)] : [];
   return {
     tools: [...serverTools(run, role.tools), workspaceTool(run), ...forReproduction, giveUpTool()],
-    submit: checkedSubmit(run, reproduction),
+    submit: checkedSubmit(run, { reproduction, finalists }),
   };
 }
 
-/** Why each earlier candidate failed. Those that work stay unseen, so that two which agree have done so on their own. */
-async function failedAttempts(
+/** What the candidates so far mean for the next one. */
+interface Lessons {
+  /** Why each failed. Those that work stay unseen, so that two which agree have done so on their own. */
+  attempts: object[];
+  /** One has passed the whole suite. The next then needs only its nearest tests, unless it wins. */
+  hasWorkingPatch: boolean;
+}
+
+const NO_LESSONS: Lessons = { attempts: [], hasWorkingPatch: false };
+
+const finalistsAfter = ({ hasWorkingPatch }: Lessons): number => (hasWorkingPatch ? 0 : 1);
+
+/** SubmitPatch has made the same runs, so this costs nothing for a candidate that was submitted. */
+async function learnFrom(
   run: RunContext,
-  earlier: Candidate[],
-  reproduction: Reproduction | undefined,
-): Promise<object[]> {
-  const attempts = [];
-  for (const { patch, summary, gaveUp } of earlier) {
-    const [report] = (await judge(run, { candidates: [patch], reproduction }, run.supervision)).candidates;
-    if (!report || ['valid', 'changes-expectation', 'not-judged'].includes(report.status) || (!patch && !gaveUp))
-      continue;
-    const diff = abridge(patch.trimEnd(), EARLIER_PATCH_CHARACTERS);
-    attempts.push({ summary, diff, outcome: notice(`failed-${report.status}`), ...failureValues(report) });
-  }
-  return attempts;
+  { patch, summary, gaveUp }: Candidate,
+  { reproduction }: IssueAnalysis,
+  before: Lessons,
+): Promise<Lessons> {
+  const trial: JudgeRequest = { candidates: [patch], reproduction, finalists: finalistsAfter(before) };
+  const [report] = (await judge(run, trial, run.supervision)).candidates;
+  if (!report || report.status === 'not-judged' || (!patch && !gaveUp)) return before;
+  if (report.status === 'valid' || report.status === 'changes-expectation') return { ...before, hasWorkingPatch: true };
+  const diff = abridge(patch.trimEnd(), EARLIER_PATCH_CHARACTERS);
+  const attempt = { summary, diff, outcome: notice(`failed-${report.status}`), ...failureValues(report) };
+  return { ...before, attempts: [...before.attempts, attempt] };
 }
 
 async function write(
@@ -94,25 +106,23 @@ async function write(
   analysis: IssueAnalysis,
   plan: CandidatePlan,
   index: number,
-  earlier: Candidate[] = [],
+  lessons = NO_LESSONS,
 ): Promise<Candidate[]> {
   const { toolchain, reproduction, localization } = analysis;
   const role = roleFor(run.request, PRESETS[run.request.preset].role);
   const name = `${role.name}-${index}`;
-  const isBegun = run.record.trajectory(name) !== undefined;
-  if (run.stopped && !isBegun) return [];
+  if (run.stopped && !run.record.trajectory(name)) return [];
   const model = inTurn(run.models, index);
   const entities = entitiesOf(plan.context, localization);
   const excerpts = await readExcerpts(run, widened(entities, plan.context.margin), roomFor(model));
-  const attempts = isBegun ? [] : await failedAttempts(run, earlier, reproduction);
   const format = plan.format === 'shell' ? '' : notice(plan.format);
   const trajectory = await runRole(run, {
     name,
     role,
     model,
-    values: { toolchain, reproduction, entities, excerpts, attempts, format },
+    values: { toolchain, reproduction, entities, excerpts, attempts: lessons.attempts, format },
     formatsEdits: role.name !== 'shell',
-    ...toolsFor(run, role, reproduction),
+    ...toolsFor(run, role, reproduction, finalistsAfter(lessons)),
   });
   if (trajectory.turns.length === 0) return [];
   const patch = trajectory.diff || (role.name === 'one-shot' ? await unappliedEdit(run, trajectory) : '');
@@ -152,13 +162,17 @@ export async function generate(run: RunContext, analysis: IssueAnalysis): Promis
     return (await Promise.all(writing)).flat();
   }
   const candidates: Candidate[] = [];
+  let lessons = NO_LESSONS;
   for (const [index, plan] of plans.entries()) {
     if (!run.stopped && (await twoCandidatesAgree(run, candidates, analysis))) {
       run.emit({ type: 'finding', message: 'Two candidates agree on a verified patch' });
       break;
     }
     if (candidates.filter(({ gaveUp }) => gaveUp).length >= MOST_GIVING_UP) break;
-    candidates.push(...(await write(run, analysis, plan, index, candidates)));
+    const [candidate] = await write(run, analysis, plan, index, lessons);
+    if (!candidate) continue;
+    candidates.push(candidate);
+    if (!run.stopped && index + 1 < plans.length) lessons = await learnFrom(run, candidate, analysis, lessons);
   }
   return candidates;
 }

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { notice } from '../../config/roles.js';
-import { runRole } from '../agent/conversation.js';
+import { roomFor, runRole } from '../agent/conversation.js';
 import { accepted, localTool, type RoleTool, serverTools } from '../agent/tools.js';
 import { roleFor } from '../presets.js';
 import { type Entity, entitySchema, type Reproduction } from '../record/findings.js';
 import { inTurn, type RunContext } from '../run-context.js';
 import { testOf } from '../server/judge.js';
+import { readExcerpts, widened } from './excerpts.js';
 import { RANKED, type Ranking } from './prepare.js';
 
 const entities = z.array(entitySchema);
@@ -50,6 +51,9 @@ async function askLocalizer(
   reproduction: Reproduction | undefined,
 ): Promise<Entity[] | undefined> {
   const role = roleFor(run.request, 'localizer');
+  const model = inTurn(run.models, 0);
+  // The likeliest code is what it would ask for first.
+  const excerpts = await readExcerpts(run, widened(ranking.entities.slice(0, SHORTLISTED), 0), roomFor(model) / 4);
   const submit = localTool(
     'SubmitLocations',
     z.object({ locations: z.array(location).min(1) }),
@@ -77,8 +81,8 @@ async function askLocalizer(
   const { submitted } = await runRole(run, {
     name: 'localizer',
     role,
-    model: inTurn(run.models, 0),
-    values: { reproduction, files: ranking.files, ranking: ranking.entities },
+    model,
+    values: { reproduction, files: ranking.files, ranking: ranking.entities, excerpts },
     tools: [...serverTools(run, role.tools), ...(reproduction ? [rankByTraceTool(run, reproduction)] : [])],
     submit,
     share: SHARE,

@@ -80,7 +80,9 @@ async function confirm(
 ): Promise<Choice> {
   let choice: Choice = { ...NO_CHOICE, gaps, reports };
   for (const index of order) {
-    const trial = { candidates: [inTurn(candidates, index).patch], reproduction };
+    // The baseline has no reproduction and no rival, so the whole suite could change neither its patch nor its verdict.
+    const finalists = run.request.preset === 'shell' ? 0 : 1;
+    const trial = { candidates: [inTurn(candidates, index).patch], reproduction, finalists };
     const {
       candidates: [report],
       selected,
