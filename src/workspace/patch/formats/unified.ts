@@ -9,7 +9,7 @@ const GIT_FIELD =
   /^(old mode|new mode|deleted file mode|new file mode|rename from|rename to|copy from|copy to|(?:dis)?similarity index|index) (.*)/;
 const RANGES = /^@@ *-(\d+)(?:,(\d+))? +\+\d+(?:,(\d+))? *(?:@@(.*))?/;
 const NO_FILE = '/dev/null';
-const EPOCH = /^((1970-01-01|1969-12-31) \d\d:[03]0:00(\.0+)? |(Thu Jan  1|Wed Dec 31) \d\d:[03]0:00 19(70|69))/;
+const EPOCH = /^((1970-01-01|1969-12-31) \d\d:[03]0:00(\.0+)? |(Thu Jan {2}1|Wed Dec 31) \d\d:[03]0:00 19(70|69))/;
 
 function isFileHeader(lines: string[], at: number, inGitDiff: boolean): boolean {
   if (!lines[at]?.startsWith('--- ') || !lines[at + 1]?.startsWith('+++ ')) return false;
