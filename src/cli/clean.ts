@@ -11,19 +11,19 @@ interface Flags {
 }
 
 async function clean(root: string, { all, force, json }: Flags): Promise<void> {
-  const { copiesOn } = await import('../workspace/copy.js');
-  const { allShelves, evict, sweepShelf } = await import('../workspace/disk.js');
+  const { copiesIn } = await import('../workspace/copy.js');
+  const { allCacheDirs, evict, sweepCacheDir } = await import('../workspace/disk.js');
   const { bytesIn } = await import('../workspace/walk.js');
   const result = { freedBytes: 0, removed: 0, kept: [] as { name: string; folder: string; reason: string }[] };
-  for (const shelf of all ? allShelves() : [rootFolder(checkRoot(root))]) {
-    const before = await bytesIn(shelf);
-    for (const copy of copiesOn(shelf)) {
+  for (const cacheDir of all ? allCacheDirs() : [rootFolder(checkRoot(root))]) {
+    const before = await bytesIn(cacheDir);
+    for (const copy of copiesIn(cacheDir)) {
       const outcome = await evict(copy, force);
       if (outcome === 'removed') result.removed++;
       else result.kept.push({ name: copy.name, folder: copy.source, reason: outcome });
     }
-    sweepShelf(shelf);
-    result.freedBytes += Math.max(0, before - (await bytesIn(shelf)));
+    sweepCacheDir(cacheDir);
+    result.freedBytes += Math.max(0, before - (await bytesIn(cacheDir)));
   }
   const lines = [
     `Removed ${count(result.removed, 'copy', 'copies')} and freed ${(result.freedBytes / 2 ** 20).toFixed(1)} MB.`,

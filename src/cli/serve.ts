@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { type Command, InvalidArgumentError } from 'commander';
 import { UserError } from '../config/errors.js';
 import { loadSettings, type SandboxFlags } from '../config/settings.js';
-import type { Service } from '../mcp/server.js';
+import type { ToolService } from '../mcp/server.js';
 import { isTooBroad, Projects } from '../tools/project.js';
 import { resultsOption, withSandboxFlags } from './options.js';
 import { interruption } from './terminal.js';
@@ -18,7 +18,7 @@ function portNumber(value: string): number {
   return Number(value);
 }
 
-async function listen(service: Service, port: number | undefined): Promise<void> {
+async function listen(service: ToolService, port: number | undefined): Promise<void> {
   if (port === undefined) return (await import('../mcp/stdio.js')).serveOnStdio(service, interruption());
   const token = process.env.CPPMEND_TOKEN || randomBytes(24).toString('base64url');
   if (/[^!-~]/.test(token))
@@ -36,10 +36,10 @@ export default function register(program: Command): void {
     .option('--read-only', 'offer no tool that edits or runs')
     .addOption(resultsOption('by default, both'))
     .action(async (roots: string[], flags: Flags) => {
-      const { Service } = await import('../mcp/server.js');
+      const { ToolService } = await import('../mcp/server.js');
       const here = isTooBroad(process.cwd()) ? [] : ['.'];
       const projects = new Projects(roots.length > 0 ? roots : here, loadSettings(flags));
-      const service = new Service(projects, {
+      const service = new ToolService(projects, {
         readOnly: flags.readOnly ?? false,
         textOnly: flags.results === 'text',
         transport: flags.http === undefined ? 'stdio' : 'http',

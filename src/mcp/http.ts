@@ -6,7 +6,7 @@ import { localhostHostValidation, localhostOriginValidation, toNodeHandler } fro
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { errorCode, UserError } from '../config/errors.js';
 import { MAX_REQUEST_BYTES } from './request-size.js';
-import type { Service } from './server.js';
+import type { ToolService } from './server.js';
 
 const LOOPBACK = '127.0.0.1';
 const PATH = '/mcp';
@@ -41,7 +41,10 @@ const pathGuard: Guard = ({ url }, response) =>
   url?.split('?')[0] === PATH || refuse(response, 404, `The MCP endpoint is ${PATH}.`);
 
 /** Serves Streamable HTTP on loopback until `signal` fires. */
-export async function serveOnHttp(service: Service, { port, token, signal, onListening }: HttpOptions): Promise<void> {
+export async function serveOnHttp(
+  service: ToolService,
+  { port, token, signal, onListening }: HttpOptions,
+): Promise<void> {
   const limits = { maxRequestBodySize: MAX_REQUEST_BYTES };
   const handler = createMcpHandler(() => service.createServer(), limits);
   const answer = toNodeHandler(handler, limits);

@@ -48,7 +48,7 @@ function wellFormed<T>(result: T): T {
 }
 
 /** What all connections share: the roots, the offered tools and the jobs. */
-export class Service {
+export class ToolService {
   readonly #jobs: Jobs;
   readonly #tools: readonly Tool[];
 

@@ -1,12 +1,12 @@
 import { Console } from 'node:console';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { limitLines, MAX_REQUEST_BYTES, TOO_LARGE } from './request-size.js';
-import type { Service } from './server.js';
+import type { ToolService } from './server.js';
 
 const INVALID_REQUEST = -32600;
 
 /** Serves until the client closes its end or `signal` fires. */
-export async function serveOnStdio(service: Service, signal: AbortSignal): Promise<void> {
+export async function serveOnStdio(service: ToolService, signal: AbortSignal): Promise<void> {
   // Stdout belongs to the protocol, whatever a dependency logs.
   globalThis.console = new Console(process.stderr);
   const requests = limitLines((id) => {

@@ -21,7 +21,7 @@ import { NO_TOOLS, userTools } from './user-tools.js';
 export type { Outcome };
 
 /** The host's folders: the user's checkout, its copy, and what is kept beside the copy. */
-export interface Site {
+export interface SandboxFolders {
   root: string;
   source: string;
   state: string;
@@ -108,7 +108,7 @@ function checkCommand(command: string): void {
 }
 
 /** Readies a copy for commands. Where no back end works, it refuses and names the remedy. */
-export async function openSandbox(settings: SandboxSettings, site: Site): Promise<Sandbox> {
+export async function openSandbox(settings: SandboxSettings, site: SandboxFolders): Promise<Sandbox> {
   const backend = await workingBackend(settings);
   const allowed = allowedPaths(settings);
   // An image has a toolchain of its own, and the host's programs need not run in it.

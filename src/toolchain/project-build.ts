@@ -13,8 +13,8 @@ import { type NearestTests, nearestTests } from './changes/nearest-tests.js';
 import { hasEmptyObjects, omitting, removeEmptyObjects } from './compiler/omitted-sources.js';
 import { recipeOf } from './compiler/recipe.js';
 import { adaptToSystem, noteAdaptations } from './compiler/shims.js';
-import { configure, type Configured, type Judging } from './configure.js';
-import { compileCommandOf, describeToolchain } from './describe.js';
+import { configure, type Configured, type VerificationInputs } from './configuring/configure.js';
+import { compileCommandOf, describeToolchain } from './configuring/describe.js';
 import { isCode } from '../workspace/file-kinds.js';
 import { readLinkers } from './diagnostics/readers/linker.js';
 import { definitionLine } from './frameworks/definition.js';
@@ -28,14 +28,14 @@ import type {
   TestRun,
   Toolchain,
 } from './model.js';
-import { prepare } from './prepare.js';
-import { linkPrograms, type Program, programsOf, wordsOfCommand } from './programs.js';
-import { regenerate } from './regenerate.js';
-import { readRepositoryConfig } from './repository-config.js';
-import { mergeResults } from './results.js';
+import { prepare } from './configuring/prepare.js';
+import { linkPrograms, type Program, programsOf, wordsOfCommand } from './building/programs.js';
+import { regenerate } from './building/regenerate.js';
+import { readRepositoryConfig } from './configuring/repository-config.js';
+import { mergeResults } from './running/results.js';
 import { selectionOf } from './running/selection.js';
 import type { Driver } from './systems/system.js';
-import { BuildEnvironment } from './build-environment.js';
+import { BuildEnvironment } from './building/environment.js';
 
 /** A configured copy. After an edit, configure again: that regenerates, and costs little where nothing changed. */
 export interface ProjectBuild {
@@ -228,7 +228,7 @@ function choicesFor({ copy }: BuildSite, given: BuildChoices | undefined): Build
 export async function configureBuild(
   site: BuildSite,
   choices?: BuildChoices,
-  judging: Judging = {},
+  verificationInputs: VerificationInputs = {},
 ): Promise<ProjectBuild> {
   const config = readRepositoryConfig(site.project.root);
   const buildEnv = new BuildEnvironment(site);
@@ -241,7 +241,7 @@ export async function configureBuild(
     asked: choicesFor(site, choices),
     changed,
     isPrepared,
-    ...judging,
+    ...verificationInputs,
   });
   return typeof configured === 'string' ? unbuildable(buildEnv, configured) : buildable(configured, changed);
 }

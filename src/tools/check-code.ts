@@ -38,7 +38,7 @@ type Result = z.output<typeof output>;
 
 async function checkCode(asked: string[] | undefined, context: ToolContext<Result>): Promise<Result> {
   const { configureBuild } = await import('../toolchain/project-build.js');
-  const { checkSyntax } = await import('../toolchain/syntax-check.js');
+  const { checkSyntax } = await import('../toolchain/compiler/syntax-check.js');
   return useSandboxAlone(context, async (sandbox, copy) => {
     const named = asked?.map((file) =>
       resolveInside(copy.source, relativePath(file, context.project.root, sandbox.layout.source)),

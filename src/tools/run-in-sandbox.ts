@@ -8,7 +8,7 @@ import { useSandbox, useSandboxAlone } from '../sandbox/use-sandbox.js';
 import { headOf } from '../toolchain/diagnostics/abridge.js';
 import { diagnosticSchema, diagnosticText } from '../toolchain/diagnostics/diagnostic.js';
 import { fitDiagnostics, readOutput } from '../toolchain/diagnostics/read.js';
-import { namesProgram, withProgramsOnPath } from '../toolchain/programs.js';
+import { namesProgram, withProgramsOnPath } from '../toolchain/building/programs.js';
 import { defineTool, type ToolContext } from './tool.js';
 
 const OUTPUT_CHARACTERS = 16_000;

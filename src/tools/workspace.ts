@@ -39,7 +39,7 @@ async function addFile(context: SandboxPlace, given: string | undefined): Promis
 async function format(context: SandboxPlace, only: string | undefined): Promise<string> {
   const { readingCopy } = await import('../workspace/workspaces.js');
   const { sandboxOf } = await import('../sandbox/use-sandbox.js');
-  const { formatChanges } = await import('../toolchain/format.js');
+  const { formatChanges } = await import('../toolchain/changes/format.js');
   const files = await readingCopy(context, async (copy) => {
     const changes = copy
       .changes()

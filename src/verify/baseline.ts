@@ -2,12 +2,12 @@
 import { groupBy } from '../config/collections.js';
 import type { Failure } from '../config/selection.js';
 import { fatalAmong, type Warning } from '../toolchain/compiler/warnings.js';
-import type { Configured } from '../toolchain/configure.js';
+import type { Configured } from '../toolchain/configuring/configure.js';
 import type { Exit } from '../toolchain/coverage/exits.js';
 import { diagnosticText } from '../toolchain/diagnostics/diagnostic.js';
 import { type ListedTest, listTests, type TestList } from '../toolchain/inspection/test-list.js';
 import type { TestRequest, TestResult } from '../toolchain/model.js';
-import { testKey } from '../toolchain/results.js';
+import { testKey } from '../toolchain/running/results.js';
 import { hitLimit } from '../toolchain/running/judge.js';
 import type { Variant } from './build-tree.js';
 import { type CandidateRunner, ROOT } from './candidate-runner.js';

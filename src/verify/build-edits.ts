@@ -1,7 +1,7 @@
 // What a candidate's edits to build files do: to the compiler's commands, and to what ROOT's tests are and expect.
 import { groupBy } from '../config/collections.js';
 import type { Expectation } from '../config/selection.js';
-import type { Configured } from '../toolchain/configure.js';
+import type { Configured } from '../toolchain/configuring/configure.js';
 import type { BuildModel, Macro } from '../toolchain/inspection/build-model.js';
 import { type TestDefinition, testDefinitions } from '../toolchain/inspection/test-list.js';
 import type { Change } from '../workspace/change.js';

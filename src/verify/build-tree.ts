@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import { type SandboxPlace, sandboxOf } from '../sandbox/use-sandbox.js';
-import type { PinnedConfiguration } from '../toolchain/configure.js';
+import type { PinnedConfiguration } from '../toolchain/configuring/configure.js';
 import { exitsFile, monitorWords } from '../toolchain/coverage/exits.js';
 import { configureStandIns, installStandIns, kitFolder, withStandIns } from '../toolchain/coverage/instrument.js';
 import type { BuildChoices } from '../toolchain/model.js';

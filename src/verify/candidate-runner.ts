@@ -1,12 +1,12 @@
 import type { Test } from '../config/selection.js';
 import { decodeText } from '../config/text.js';
 import { type SandboxPlace, sandboxOf } from '../sandbox/use-sandbox.js';
-import type { BuildEnvironment } from '../toolchain/build-environment.js';
+import type { BuildEnvironment } from '../toolchain/building/environment.js';
 import { editsOf } from '../toolchain/changes/changed-files.js';
-import type { Configured, PinnedConfiguration } from '../toolchain/configure.js';
+import type { Configured, PinnedConfiguration } from '../toolchain/configuring/configure.js';
 import { dependencyStamp } from '../toolchain/dependencies/stamp.js';
 import type { BuildChoices, TestRequest } from '../toolchain/model.js';
-import { readRepositoryConfig } from '../toolchain/repository-config.js';
+import { readRepositoryConfig } from '../toolchain/configuring/repository-config.js';
 import { type Change, withoutRenames } from '../workspace/change.js';
 import type { Copy, Manifest } from '../workspace/copy.js';
 import { type BuildTree, freshTree, type Variant } from './build-tree.js';

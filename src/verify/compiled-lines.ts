@@ -1,7 +1,7 @@
 // Whether a changed line survived preprocessing. Each branch of an `#if` in question gets a `#define` for a moment, and
 // the recorded commands are asked which of those macros they end up with.
 import { lex } from '../cpp/lexer.js';
-import type { BuildEnvironment } from '../toolchain/build-environment.js';
+import type { BuildEnvironment } from '../toolchain/building/environment.js';
 import { readRecords, unitsOf } from '../toolchain/compiler/records.js';
 import { commandFor, replay } from '../toolchain/compiler/replay.js';
 import { touch } from '../toolchain/compiler/staleness.js';

@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { getOrAdd, memoised } from '../config/collections.js';
 import { lex } from '../cpp/lexer.js';
-import type { BuildEnvironment } from '../toolchain/build-environment.js';
+import type { BuildEnvironment } from '../toolchain/building/environment.js';
 import type { Compiled } from '../toolchain/compiler/records.js';
 import { commandFor, replay } from '../toolchain/compiler/replay.js';
 import type { Change } from '../workspace/change.js';

@@ -1,7 +1,7 @@
 // Judges a candidate by the project's tests: as the candidate has them and, where it edits them, as ROOT has them.
 import type { Expectation } from '../config/selection.js';
 import { decodeText } from '../config/text.js';
-import { testKey } from '../toolchain/results.js';
+import { testKey } from '../toolchain/running/results.js';
 import type { Change } from '../workspace/change.js';
 import { isCode, isTestPath } from '../workspace/file-kinds.js';
 import {

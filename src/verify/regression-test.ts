@@ -1,7 +1,7 @@
 // Shows that a test which is added to a fix fails without that fix and passes with it, in the project's own build.
 import { UserError } from '../config/errors.js';
 import type { RegressionCheck } from '../config/selection.js';
-import { testKey } from '../toolchain/results.js';
+import { testKey } from '../toolchain/running/results.js';
 import { type Change, isSameContent, withoutRenames } from '../workspace/change.js';
 import { isBuildFile, isCpp, isTranslationUnit } from '../workspace/file-kinds.js';
 import { diffOf, readableHunks } from '../workspace/patch/diff.js';

@@ -1,7 +1,7 @@
 // What one build, one run of the project's tests, and one run of a Test come to, as plain data.
 import type { Supervision } from '../config/progress.js';
 import type { ReproductionCheck, Test } from '../config/selection.js';
-import type { BuildEnvironment } from '../toolchain/build-environment.js';
+import type { BuildEnvironment } from '../toolchain/building/environment.js';
 import { readRecords } from '../toolchain/compiler/records.js';
 import { strictWarnings, type Warning } from '../toolchain/compiler/warnings.js';
 import { type LineCounts, readCounters, resetCounters } from '../toolchain/coverage/counters.js';
@@ -12,7 +12,7 @@ import { type Reading, readOutput } from '../toolchain/diagnostics/read.js';
 import { type BuildModel, buildModelOf, EMPTY_MODEL } from '../toolchain/inspection/build-model.js';
 import type { BuildOutcome, Compilation, TestRequest, TestResult } from '../toolchain/model.js';
 import type { ProjectBuild } from '../toolchain/project-build.js';
-import { readRepositoryConfig } from '../toolchain/repository-config.js';
+import { readRepositoryConfig } from '../toolchain/configuring/repository-config.js';
 import { isWholeCommand } from '../toolchain/running/run-watched.js';
 import { checkReproduction } from '../toolchain/reproduction/check.js';
 import { runTest } from '../toolchain/reproduction/run-test.js';

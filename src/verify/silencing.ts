@@ -1,9 +1,9 @@
 // A patch may not pass by turning checks off. This decides where to look, and disabled-checks.ts looks.
 import { posix } from 'node:path';
 import type { Expectation } from '../config/selection.js';
-import type { BuildEnvironment } from '../toolchain/build-environment.js';
+import type { BuildEnvironment } from '../toolchain/building/environment.js';
 import { readRecords, unitsOf } from '../toolchain/compiler/records.js';
-import type { Configured } from '../toolchain/configure.js';
+import type { Configured } from '../toolchain/configuring/configure.js';
 import { kitFolder } from '../toolchain/coverage/instrument.js';
 import { unitsReading } from '../toolchain/inspection/build-model.js';
 import type { Change } from '../workspace/change.js';

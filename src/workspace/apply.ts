@@ -12,7 +12,7 @@ import { entryAt } from './paths.js';
 import { removeInside } from './removal.js';
 import { commit } from './transaction.js';
 import { walk } from './walk.js';
-import { copyAt, type Editable, editableCopy, editableRoot, editing, type Place, useCopy } from './workspaces.js';
+import { copyAt, type EditableTree, editableCopy, editableRoot, editing, type Place, useCopy } from './workspaces.js';
 
 function commitToCopy(copy: Copy, changes: Change[]): void {
   const manifest = copy.readManifest();
@@ -24,7 +24,7 @@ function commitToCopy(copy: Copy, changes: Change[]): void {
 }
 
 /** The user looks at ROOT without us, so a shell stands by to undo the patch at once should this process die. */
-function commitToRoot({ folder, journal }: Editable, changes: Change[]): void {
+function commitToRoot({ folder, journal }: EditableTree, changes: Change[]): void {
   const saved = withoutRenames(changes).find(({ path, before }) => !isSameContent(before, contentAt(folder, path)));
   if (saved)
     throw new UserError(`No file was changed, because ${saved.path} was saved meanwhile.`, 'Send the patch again.');

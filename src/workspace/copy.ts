@@ -10,28 +10,28 @@ import { removeInside } from './removal.js';
 import { isSame, type Version, versionOf, withSource } from './versions.js';
 
 /** One of ROOT's files as it was copied, with the stamps under which each side is known to hold that version. */
-export interface Copied extends Version {
+export interface CopiedFile extends Version {
   rootStamp?: string;
   copyStamp?: string;
 }
 
 /** It is written last and removed first: a folder without one is no copy. */
 export interface Manifest {
-  files: Map<string, Copied>;
+  files: Map<string, CopiedFile>;
   /** The files that patches added. What commands add is no part of a diff. */
   added: Set<string>;
 }
 
 interface StoredManifest {
   format: number;
-  files: [string, Copied][];
+  files: [string, CopiedFile][];
   added: string[];
 }
 
 const FORMAT = 1;
 
-/** Shared by those who add to a shelf's originals, and exclusive to remove some. */
-export const originalsLock = (shelf: string): string => join(shelf, 'locks', 'originals');
+/** Shared by those who add to a root's originals, and exclusive to remove some. */
+export const originalsLock = (cacheDir: string): string => join(cacheDir, 'locks', 'originals');
 
 /** The places of one private copy of ROOT. */
 export class Copy {
@@ -43,25 +43,25 @@ export class Copy {
   readonly manifestFile: string;
   /** The content that each workspace of this root started from, by hash. */
   readonly originals: string;
-  readonly shelf: string;
+  readonly cacheDir: string;
   /** There while a pass brings the copy up to date. If it is cut off, the manifest can't be trusted. */
   readonly unfinishedMark: string;
   readonly journal: string;
 
-  /** `shelf` holds the copies of one root. Those that are no workspace have a name that starts with a dot. */
+  /** `cacheDir` holds the copies of one root. Those that are no workspace have a name that starts with a dot. */
   constructor(
-    shelf: string,
+    cacheDir: string,
     readonly name: string,
   ) {
-    mkdirSync(shelf, { recursive: true });
-    this.shelf = realPath(shelf);
-    this.folder = join(this.shelf, 'workspaces', name);
+    mkdirSync(cacheDir, { recursive: true });
+    this.cacheDir = realPath(cacheDir);
+    this.folder = join(this.cacheDir, 'workspaces', name);
     this.source = join(this.folder, 'source');
     this.state = join(this.folder, 'state');
     this.manifestFile = join(this.folder, 'manifest.json');
     this.unfinishedMark = join(this.folder, 'unfinished');
     this.journal = join(this.folder, 'journal');
-    this.originals = join(this.shelf, 'originals');
+    this.originals = join(this.cacheDir, 'originals');
   }
 
   get exists(): boolean {
@@ -74,12 +74,12 @@ export class Copy {
 
   discard(): void {
     rmSync(this.manifestFile, { force: true });
-    removeInside(this.shelf, `workspaces/${this.name}`);
+    removeInside(this.cacheDir, `workspaces/${this.name}`);
   }
 
   /** `use` is shared by all who need the copy to stay; `edit` is held while we write in it, and `build` by one build. */
   lock(purpose: 'use' | 'edit' | 'build'): string {
-    return join(this.shelf, 'locks', `${this.name}.${purpose}`);
+    return join(this.cacheDir, 'locks', `${this.name}.${purpose}`);
   }
 
   readManifest(): Manifest {
@@ -113,7 +113,7 @@ export class Copy {
   }
 
   /** What a path holds now. The file is read only if its stamp is not the one in `copied`. */
-  versionAt(path: string, copied?: Copied): Version | undefined {
+  versionAt(path: string, copied?: CopiedFile): Version | undefined {
     const stats = entryAt(`${this.source}/${path}`);
     if (stats && copied?.copyStamp && copied.copyStamp === stampOf(stats)) return copied;
     try {
@@ -158,8 +158,8 @@ export class Copy {
   }
 }
 
-/** Every copy on a shelf, also those that were never finished. */
-export function copiesOn(shelf: string): Copy[] {
-  const folder = join(shelf, 'workspaces');
-  return (existsSync(folder) ? readdirSync(folder) : []).sort().map((name) => new Copy(shelf, name));
+/** Every copy of a root, also those that were never finished. */
+export function copiesIn(cacheDir: string): Copy[] {
+  const folder = join(cacheDir, 'workspaces');
+  return (existsSync(folder) ? readdirSync(folder) : []).sort().map((name) => new Copy(cacheDir, name));
 }

@@ -4,7 +4,7 @@ import { UserError } from '../config/errors.js';
 import { tryLock } from '../config/locks.js';
 import { homeFolder } from '../config/places.js';
 import type { WorkspaceSettings } from '../config/workspace-settings.js';
-import { copiesOn, type Copy, originalsLock } from './copy.js';
+import { copiesIn, type Copy, originalsLock } from './copy.js';
 import { entryAt } from './paths.js';
 import { removeInside } from './removal.js';
 import { bytesIn } from './walk.js';
@@ -25,7 +25,7 @@ export function markUsed(copy: Copy): void {
 }
 
 /** The folders of all roots. */
-export function allShelves(): string[] {
+export function allCacheDirs(): string[] {
   const folder = join(homeFolder(), 'roots');
   const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
   return entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(folder, name));
@@ -75,13 +75,13 @@ export async function evict(copy: Copy, evenEdited = false): Promise<'removed' |
   return outcome ?? 'in use';
 }
 
-/** Removes the originals that no copy on the shelf started from. */
-export function sweepOriginals(shelf: string): void {
-  const folder = join(shelf, 'originals');
-  const release = existsSync(folder) && tryLock(originalsLock(shelf), 'exclusive');
+/** Removes the originals that no copy of the root started from. */
+export function sweepOriginals(cacheDir: string): void {
+  const folder = join(cacheDir, 'originals');
+  const release = existsSync(folder) && tryLock(originalsLock(cacheDir), 'exclusive');
   if (!release) return;
   try {
-    const manifests = copiesOn(shelf).flatMap((copy) => (copy.exists ? copy.readManifest() : []));
+    const manifests = copiesIn(cacheDir).flatMap((copy) => (copy.exists ? copy.readManifest() : []));
     const needed = new Set(manifests.flatMap(({ files }) => [...files.values()].map(({ hash }) => hash)));
     for (const name of readdirSync(folder)) if (!needed.has(name)) rmSync(join(folder, name));
   } catch (error) {
@@ -92,11 +92,11 @@ export function sweepOriginals(shelf: string): void {
   }
 }
 
-/** Frees what the copies of a shelf shared. The compiler cache and the downloads go with the last of them. */
-export function sweepShelf(shelf: string): void {
-  sweepOriginals(shelf);
-  if (copiesOn(shelf).length > 0) return;
-  for (const name of ['ccache', 'fetched']) rmSync(join(shelf, name), { recursive: true, force: true });
+/** Frees what the copies of a root shared. The compiler cache and the downloads go with the last of them. */
+export function sweepCacheDir(cacheDir: string): void {
+  sweepOriginals(cacheDir);
+  if (copiesIn(cacheDir).length > 0) return;
+  for (const name of ['ccache', 'fetched']) rmSync(join(cacheDir, name), { recursive: true, force: true });
 }
 
 let lastCheck = -Infinity;
@@ -106,7 +106,7 @@ export async function makeRoom({ maxGigabytes }: WorkspaceSettings, wanted: Copy
   const isNew = !wanted.exists;
   if (!isNew && performance.now() - lastCheck < CHECK_INTERVAL_MS) return;
   lastCheck = performance.now();
-  const copies = allShelves().flatMap(copiesOn);
+  const copies = allCacheDirs().flatMap(copiesIn);
   const sized = [];
   for (const copy of copies) sized.push({ copy, used: lastUsed(copy), bytes: await sizeOf(copy) });
   let excess = sized.reduce((sum, { bytes }) => sum + bytes, 0) - maxGigabytes * GIGABYTE;
@@ -114,8 +114,8 @@ export async function makeRoom({ maxGigabytes }: WorkspaceSettings, wanted: Copy
     if (excess <= 0) return;
     if ((await evict(copy)) === 'in use') continue;
     excess -= bytes - (await sizeOf(copy));
-    if (copy.shelf === wanted.shelf) sweepOriginals(copy.shelf);
-    else sweepShelf(copy.shelf);
+    if (copy.cacheDir === wanted.cacheDir) sweepOriginals(copy.cacheDir);
+    else sweepCacheDir(copy.cacheDir);
   }
   if (excess > 0 && isNew && wanted.isWorkspace) {
     throw new UserError(

@@ -6,7 +6,7 @@ import { mkdir } from '../config/file-system.js';
 import { withLock } from '../config/locks.js';
 import type { Supervision } from '../config/progress.js';
 import type { WorkspaceSettings } from '../config/workspace-settings.js';
-import { type Copied, type Copy, type Manifest, originalsLock } from './copy.js';
+import { type CopiedFile, type Copy, type Manifest, originalsLock } from './copy.js';
 import { atEntry, replaceEntry } from './files.js';
 import { stampOf, type TreeFile } from './listing.js';
 import { entryAt } from './paths.js';
@@ -14,7 +14,7 @@ import { removeInside } from './removal.js';
 import { isSame, type Source, type Version, versionOf, withSource, writeSource } from './versions.js';
 
 /** ROOT, and the user's settings for its copies. */
-export interface Origin {
+export interface CopiedProject {
   root: string;
   settings: { workspaces: WorkspaceSettings };
 }
@@ -23,7 +23,7 @@ export interface Origin {
  * - `follow` takes what changed in ROOT, and leaves what commands wrote.
  * - `restore` also puts back each of ROOT's files and removes what patches added. The output of builds stays.
  */
-type Depth = 'follow' | 'restore';
+type SyncMode = 'follow' | 'restore';
 
 /** The copy in which commands run when no workspace is named. It has no diff, so it keeps no originals. */
 export const MIRROR = '.root';
@@ -31,14 +31,14 @@ export const MIRROR = '.root';
 const FILES_BETWEEN_PAUSES = 256;
 
 /** One pass over a copy. Only the files that differ are written, so make and ninja rebuild those and no others. */
-class Pass {
+class SyncPass {
   readonly #folders = new Set(['.']);
   #marked = false;
 
   constructor(
     readonly root: string,
     readonly copy: Copy,
-    readonly depth: Depth,
+    readonly depth: SyncMode,
     readonly fresh: boolean,
   ) {}
 
@@ -48,7 +48,7 @@ class Pass {
   }
 
   /** Gives undefined for a file of ROOT that has gone or can't be read. */
-  update(file: TreeFile, copied: Copied | undefined): Copied | undefined {
+  update(file: TreeFile, copied: CopiedFile | undefined): CopiedFile | undefined {
     const unchanged = copied && file.stamp !== undefined && file.stamp === copied.rootStamp;
     const wanted = unchanged ? copied : copied && this.#fromRoot(file, versionOf);
     if (wanted && this.depth === 'follow' && isSame(wanted, copied))
@@ -112,7 +112,11 @@ class Pass {
   }
 }
 
-async function bringUpToDate(pass: Pass, files: TreeFile[], { signal, onProgress }: Supervision): Promise<Manifest> {
+async function bringUpToDate(
+  pass: SyncPass,
+  files: TreeFile[],
+  { signal, onProgress }: Supervision,
+): Promise<Manifest> {
   const before = pass.fresh ? undefined : pass.copy.readManifest();
   const wanted = new Set(files.map(({ path }) => path));
   for (const path of [...(before?.files.keys() ?? []), ...(before?.added ?? [])]) {
@@ -135,15 +139,15 @@ export async function sync(
   folder: string,
   files: TreeFile[],
   copy: Copy,
-  depth: Depth,
+  depth: SyncMode,
   supervision: Supervision,
 ): Promise<void> {
   const fresh = !copy.exists;
   if (fresh) copy.discard();
-  await withLock(originalsLock(copy.shelf), 'shared', supervision, async () => {
+  await withLock(originalsLock(copy.cacheDir), 'shared', supervision, async () => {
     try {
       for (const own of [copy.source, copy.state, copy.originals]) mkdirSync(own, { recursive: true });
-      copy.writeManifest(await bringUpToDate(new Pass(folder, copy, depth, fresh), files, supervision));
+      copy.writeManifest(await bringUpToDate(new SyncPass(folder, copy, depth, fresh), files, supervision));
       rmSync(copy.unfinishedMark, { force: true });
     } catch (error) {
       if (!copy.exists) copy.discard();

@@ -3,17 +3,17 @@ import { UserError } from '../config/errors.js';
 import { withLock } from '../config/locks.js';
 import { rootFolder } from '../config/places.js';
 import type { Supervision } from '../config/progress.js';
-import { copiesOn, Copy } from './copy.js';
+import { copiesIn, Copy } from './copy.js';
 import { makeRoom, markUsed, sweepOriginals } from './disk.js';
 import { listCheckout, type TreeFile } from './listing.js';
-import { MIRROR, type Origin, sync } from './sync.js';
+import { MIRROR, type CopiedProject, sync } from './sync.js';
 import { isPending, recover } from './transaction.js';
 
 const WAIT_FOR_USERS_MS = 5000;
 
 /** Where a call works. A tool's context is one. */
 export interface Place extends Supervision {
-  project: Origin;
+  project: CopiedProject;
   workspace?: string | undefined;
 }
 
@@ -26,22 +26,22 @@ export interface Tree {
 }
 
 /** A tree that patches change, with the lock and the journal that make each patch one step. */
-export interface Editable {
+export interface EditableTree {
   folder: string;
   lock: string;
   journal: string;
 }
 
-export function editableRoot(root: string): Editable {
+export function editableRoot(root: string): EditableTree {
   return { folder: root, lock: join(rootFolder(root), 'locks', 'root'), journal: join(rootFolder(root), 'journal') };
 }
 
-export function editableCopy(copy: Copy): Editable {
+export function editableCopy(copy: Copy): EditableTree {
   return { folder: copy.source, lock: copy.lock('edit'), journal: copy.journal };
 }
 
 /** Runs `work` as the tree's only writer, after undoing any patch that was cut off. */
-export function editing<T>(tree: Editable, { signal }: Supervision, work: () => T | Promise<T>): Promise<T> {
+export function editing<T>(tree: EditableTree, { signal }: Supervision, work: () => T | Promise<T>): Promise<T> {
   return withLock(tree.lock, 'exclusive', { signal }, () => {
     recover(tree.folder, tree.journal);
     return work();
@@ -49,12 +49,12 @@ export function editing<T>(tree: Editable, { signal }: Supervision, work: () => 
 }
 
 /** Waits for a patch that is being written, or undoes one that was cut off. */
-export async function settle(tree: Editable, supervision: Supervision): Promise<void> {
+export async function settle(tree: EditableTree, supervision: Supervision): Promise<void> {
   if (isPending(tree.journal)) await editing(tree, supervision, () => undefined);
 }
 
 export function workspacesOf(root: string): Copy[] {
-  return copiesOn(rootFolder(root)).filter((copy) => copy.isWorkspace && copy.exists);
+  return copiesIn(rootFolder(root)).filter((copy) => copy.isWorkspace && copy.exists);
 }
 
 /** The place's copy, which may not exist yet. */
@@ -155,12 +155,12 @@ export async function useScratchCopy<T>(
 /** Removes a workspace, or without a name the copy in which commands run. */
 export async function removeCopy(place: Place): Promise<void> {
   const copy = existingCopy(place);
-  const patience = AbortSignal.timeout(WAIT_FOR_USERS_MS);
+  const deadline = AbortSignal.timeout(WAIT_FOR_USERS_MS);
   try {
-    await withLock(copy.lock('use'), 'exclusive', { signal: patience }, () => copy.discard());
+    await withLock(copy.lock('use'), 'exclusive', { signal: deadline }, () => copy.discard());
   } catch (error) {
-    if (!(error instanceof Error && error.cause === patience.reason && patience.aborted)) throw error;
+    if (!(error instanceof Error && error.cause === deadline.reason && deadline.aborted)) throw error;
     throw new UserError('A command is still running in that copy.', 'Wait for its job, or cancel it.');
   }
-  sweepOriginals(copy.shelf);
+  sweepOriginals(copy.cacheDir);
 }

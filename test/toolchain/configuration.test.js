@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
-import { readRepositoryConfig } from '../../dist/toolchain/repository-config.js';
+import { readRepositoryConfig } from '../../dist/toolchain/configuring/repository-config.js';
 import { makeFolder, writeFiles } from '../support/folders.js';
 import { serve } from '../support/product.js';
 import { cmakeLists, statuses } from './projects.js';

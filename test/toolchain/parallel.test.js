@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { progressDescriber } from '../../dist/toolchain/build-progress.js';
+import { progressDescriber } from '../../dist/toolchain/building/progress.js';
 import { makeFolder } from '../support/folders.js';
 import { environment, serve } from '../support/product.js';
 import { statuses } from './projects.js';

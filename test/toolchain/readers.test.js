@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { nearestTargets } from '../../dist/toolchain/changes/nearest-targets.js';
-import { ciOptions, ciStandard, readCi } from '../../dist/toolchain/ci.js';
+import { ciOptions, ciStandard, readCi } from '../../dist/toolchain/configuring/ci-settings.js';
 import { readDependencies } from '../../dist/toolchain/compiler/records.js';
 import { catch2 } from '../../dist/toolchain/frameworks/catch.js';
 import { definitionLine } from '../../dist/toolchain/frameworks/definition.js';

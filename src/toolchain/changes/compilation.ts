@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { everyPath } from '../../workspace/walk.js';
 import { changeTimes, inputsOf, readRecords } from '../compiler/records.js';
-import type { Configured } from '../configure.js';
+import type { Configured } from '../configuring/configure.js';
 import { isCpp, isCode, stemOf } from '../../workspace/file-kinds.js';
 import type { Compilation } from '../model.js';
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 import { holds, holdsOldCopy, stretchesOf } from './copies.js';
 
 /** A build with compilers of its own, such as Bazel's, leaves dependency files that name paths from the source folder. */

@@ -1,6 +1,6 @@
 import { digest } from '../../config/digest.js';
 import { isCpp, isDocument, isHeader, isTranslationUnit, mayBeHeader } from '../../workspace/file-kinds.js';
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 
 /**
  * Makes ccache's hits depend on content alone.

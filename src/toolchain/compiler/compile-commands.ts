@@ -3,7 +3,7 @@ import { split } from 'shlex';
 import { z } from 'zod';
 import { groupBy } from '../../config/collections.js';
 import { parseJson } from '../../config/json.js';
-import type { Configured } from '../configure.js';
+import type { Configured } from '../configuring/configure.js';
 import { type Invocation, readRecords, unitsOf } from './records.js';
 
 const databaseSchema = z.array(z.object({ directory: z.string(), command: z.string(), file: z.string() }));

@@ -1,5 +1,5 @@
 // Building a test program without some of its sources. scripts/compile.sh is the other half.
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 import { withoutLibtool } from './staleness.js';
 
 const listOf = ({ tools }: BuildEnvironment): string => `${tools}/empty-objects`;

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { Configured } from '../configure.js';
+import type { Configured } from '../configuring/configure.js';
 import { isInTestFolder, isTranslationUnit, isTestName } from '../../workspace/file-kinds.js';
-import { programsOf } from '../programs.js';
+import { programsOf } from '../building/programs.js';
 import type { Target } from '../systems/system.js';
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 import { compileCommandsOf } from './compile-commands.js';
 import type { Invocation } from './records.js';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { memoised } from '../../config/collections.js';
 import { isTranslationUnit } from '../../workspace/file-kinds.js';
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 
 /** A compiler's command line. */
 export interface Invocation {

@@ -1,7 +1,7 @@
 // Runs recorded compiler commands again, to ask the compiler something about the very same compilation.
 import { posix } from 'node:path';
 import { quote } from '../../sandbox/shell.js';
-import { type BuildEnvironment, shellLine } from '../build-environment.js';
+import { type BuildEnvironment, shellLine } from '../building/environment.js';
 import { type Invocation, sourceWords } from './records.js';
 
 /** A preprocessed unit takes megabytes of disk until it is read. */

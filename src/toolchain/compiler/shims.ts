@@ -1,8 +1,8 @@
 import { quote } from '../../sandbox/shell.js';
-import type { BuildEnvironment } from '../build-environment.js';
-import type { Choices } from '../choices.js';
+import type { BuildEnvironment } from '../building/environment.js';
+import type { Choices } from '../configuring/choices.js';
 import { COMPILERS_IN_FOLDER } from '../coverage/instrument.js';
-import { scriptText } from '../scripts.js';
+import { scriptText } from '../building/script-text.js';
 
 const SCRIPTS = [
   'compile.sh',

@@ -1,7 +1,7 @@
 import { lutimes } from '../../config/file-system.js';
 import { atEntry } from '../../workspace/files.js';
 import { isTranslationUnit } from '../../workspace/file-kinds.js';
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 import { changeTimes, type CompilerRecord, readRecords } from './records.js';
 
 /** Makes any build system compile these again, by its own rules. */

@@ -1,7 +1,7 @@
 // compile.sh takes -Werror out, since old code warns on a new compiler. This finds what it would have refused.
 import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 import { readCompilers } from '../diagnostics/readers/compiler.js';
 import { type CompilerRecord, readRecords, unitsOf } from './records.js';
 import { commandFor, replay } from './replay.js';

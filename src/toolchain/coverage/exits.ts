@@ -3,7 +3,7 @@ import { quote } from '../../sandbox/shell.js';
 import { groupBy } from '../../config/collections.js';
 import { projectPath } from '../../sandbox/layout.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 import { withoutLibtool } from '../compiler/staleness.js';
 import { kitFolder } from './instrument.js';
 

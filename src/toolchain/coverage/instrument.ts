@@ -4,7 +4,7 @@ import type { Test } from '../../config/selection.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import { quote } from '../../sandbox/shell.js';
 import { writeInside } from '../../workspace/files.js';
-import { scriptText } from '../scripts.js';
+import { scriptText } from '../building/script-text.js';
 
 /** In the build folder, as the scripts know too. It holds the stand-in compilers, and what instrumented programs write. */
 export const KIT = 'tracing';

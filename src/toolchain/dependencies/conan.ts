@@ -9,7 +9,7 @@ import { quote } from '../../sandbox/shell.js';
 import { writeInside } from '../../workspace/files.js';
 import { foldersWith, possibleBuildFolders } from '../user-build/build-folders.js';
 import { foldersIn, isRealFolder, textIn } from '../user-build/checkout.js';
-import type { Gathering } from './gathering.js';
+import type { DependencyCollector } from './collector.js';
 
 /** `conan install` writes this beside whatever else it generates. */
 const MARK = 'conanrun.sh';
@@ -27,17 +27,20 @@ const remotesSchema = z.object({
 });
 
 /** Its top holds the logins, so only folders below its `p` are ever shown. */
-export function conanHome(gathering: Gathering): string | undefined {
-  const home = gathering.variable('CONAN_HOME') ?? join(homedir(), '.conan2');
+export function conanHome(collector: DependencyCollector): string | undefined {
+  const home = collector.variable('CONAN_HOME') ?? join(homedir(), '.conan2');
   return isAbsolute(home) ? realPathOf(home) : undefined;
 }
 
-export function conanfileOf({ buildEnv, project }: Pick<Gathering, 'buildEnv' | 'project'>): string | undefined {
+export function conanfileOf({
+  buildEnv,
+  project,
+}: Pick<DependencyCollector, 'buildEnv' | 'project'>): string | undefined {
   const files = ['conanfile.txt', 'conanfile.py'].map((name) => posix.join(project, name));
   return files.find((file) => /requires|requirements/.test(buildEnv.read(file)));
 }
 
-function generatedFolder({ root, folders, store }: Gathering): string | undefined {
+function generatedFolder({ root, folders, store }: DependencyCollector): string | undefined {
   const output = store && join(store, 'conan-output');
   const stored = output
     ? foldersWith(output, possibleBuildFolders(output, '.', []), MARK).map((folder) => join(output, folder))
@@ -46,28 +49,28 @@ function generatedFolder({ root, folders, store }: Gathering): string | undefine
 }
 
 /** Gives the build a copy of what `conan install` generated. Those files can pick packages, but only from the cache. */
-export function useConan(gathering: Gathering): void {
-  const folder = conanfileOf(gathering) && generatedFolder(gathering);
+export function useConan(collector: DependencyCollector): void {
+  const folder = conanfileOf(collector) && generatedFolder(collector);
   if (!folder) return;
-  const own = gathering.ownFolder('conan');
-  const home = conanHome(gathering);
+  const own = collector.ownFolder('conan');
+  const home = conanHome(collector);
   const names = namesIn(folder).filter((name) => /\.(cmake|pc)$/.test(name));
   for (const name of names) {
     const text = textIn(folder, name);
-    gathering.write(`${own}/${name}`, text);
+    collector.write(`${own}/${name}`, text);
     for (const [, path = ''] of text.matchAll(PACKAGE)) {
       const place = home && join(home, 'p', path);
-      if (place && isRealFolder(place) && gathering.show(place)) gathering.used.add(`Conan ${place}`);
+      if (place && isRealFolder(place) && collector.show(place)) collector.used.add(`Conan ${place}`);
     }
   }
-  gathering.used.add(`Conan ${folder}`);
-  gathering.extend('CMAKE_PREFIX_PATH', own);
-  gathering.extend('PKG_CONFIG_PATH', own);
+  collector.used.add(`Conan ${folder}`);
+  collector.extend('CMAKE_PREFIX_PATH', own);
+  collector.extend('PKG_CONFIG_PATH', own);
   if (names.includes('conan_toolchain.cmake'))
-    gathering.cmakeOptions.push(`-DCMAKE_TOOLCHAIN_FILE=${own}/conan_toolchain.cmake`);
+    collector.cmakeOptions.push(`-DCMAKE_TOOLCHAIN_FILE=${own}/conan_toolchain.cmake`);
   // Conan's targets have their headers and libraries only in the build types that were installed.
   const type = BUILD_TYPES.find((known) => names.some((name) => name.endsWith(`-${known.toLowerCase()}.cmake`)));
-  if (type) gathering.cmakeOptions.push(`-DCMAKE_BUILD_TYPE=${type}`);
+  if (type) collector.cmakeOptions.push(`-DCMAKE_BUILD_TYPE=${type}`);
 }
 
 /** A profile's other sections can hold keys, and so can a remote's address. */
@@ -80,8 +83,13 @@ function copySettings(home: string, store: string): void {
 }
 
 /** A shell line that installs into the store, with a Conan home there that links to the packages of the user's. */
-export function conanInstallLine(gathering: Gathering, conanfile: string, store: string, hasNetwork: boolean): string {
-  const home = conanHome(gathering);
+export function conanInstallLine(
+  collector: DependencyCollector,
+  conanfile: string,
+  store: string,
+  hasNetwork: boolean,
+): string {
+  const home = conanHome(collector);
   const lines = [`export CONAN_HOME=${quote(join(store, 'conan'))}`, 'mkdir -p "$CONAN_HOME/p"'];
   if (home) copySettings(home, store);
   if (home && existsSync(join(home, 'p/cache.sqlite3'))) {
@@ -90,12 +98,12 @@ export function conanInstallLine(gathering: Gathering, conanfile: string, store:
     const parts = packages
       .flatMap((name) => ['e', 'es', 'p'].map((part) => join(cache, name, part)))
       .filter(isRealFolder);
-    for (const path of [join(cache, 'cache.sqlite3'), ...parts]) gathering.show(path);
+    for (const path of [join(cache, 'cache.sqlite3'), ...parts]) collector.show(path);
     lines.push(`(cd ${quote(cache)} && cp cache.sqlite3 "$CONAN_HOME/p" && for part in */{e,es,p} b/*/p; do
       [[ -d $part && ! -e $CONAN_HOME/p/$part ]] && mkdir -p "$CONAN_HOME/p/\${part%/*}" && ln -s "$PWD/$part" "$CONAN_HOME/p/$part"
     done)`);
   }
-  const generator = /CMakeDeps|CMakeConfigDeps|PkgConfigDeps/.test(gathering.buildEnv.read(conanfile))
+  const generator = /CMakeDeps|CMakeConfigDeps|PkgConfigDeps/.test(collector.buildEnv.read(conanfile))
     ? ''
     : '-g CMakeDeps';
   return [

@@ -8,7 +8,7 @@ import { atEntry, makeFolders, missingFolders } from '../../workspace/files.js';
 import { foldersWith } from '../user-build/build-folders.js';
 import { foldersIn, isRealFolder, textIn } from '../user-build/checkout.js';
 import type { UserSettings } from '../user-build/settings.js';
-import type { Gathering } from './gathering.js';
+import type { DependencyCollector } from './collector.js';
 
 const CPM_SCRIPT = /^CPM[\w.-]*\.cmake$/;
 
@@ -18,8 +18,12 @@ function ownPath(user: UserSettings | undefined, name: string): string[] {
 }
 
 /** Points FetchContent at the `NAME-src` folders of the fetch step, or else at those of the user's newest build. */
-export function useFetchedSources(gathering: Gathering, user: UserSettings | undefined, isFetching: boolean): void {
-  const { root, folders, store, cmakeOptions } = gathering;
+export function useFetchedSources(
+  collector: DependencyCollector,
+  user: UserSettings | undefined,
+  isFetching: boolean,
+): void {
+  const { root, folders, store, cmakeOptions } = collector;
   const builds = foldersWith(root, folders, 'CMakeCache.txt').map((folder) => join(root, folder));
   const stored = store && !isFetching ? [store] : [];
   const bases = [
@@ -33,20 +37,20 @@ export function useFetchedSources(gathering: Gathering, user: UserSettings | und
       const option = `-DFETCHCONTENT_SOURCE_DIR_${name.slice(0, -'-src'.length).toUpperCase()}=`;
       if (cmakeOptions.some((own) => own.startsWith(option)) || namesIn(sources).every((own) => own === '.git'))
         continue;
-      if (!(store && isWithin(store, sources)) && !gathering.showSources(sources)) continue;
+      if (!(store && isWithin(store, sources)) && !collector.showSources(sources)) continue;
       cmakeOptions.push(option + sources);
-      gathering.used.add(`FetchContent ${sources}`);
+      collector.used.add(`FetchContent ${sources}`);
     }
   }
   // CPM's own script is downloaded to this place unless it is there.
   for (const folder of [...builds, ...stored].filter((own) => isRealFolder(join(own, 'cmake')))) {
     for (const name of namesIn(join(folder, 'cmake')).filter((own) => CPM_SCRIPT.test(own))) {
-      gathering.buildFiles[`cmake/${name}`] = textIn(folder, `cmake/${name}`);
+      collector.buildFiles[`cmake/${name}`] = textIn(folder, `cmake/${name}`);
     }
   }
 }
 
-function link({ buildEnv }: Gathering, path: string, target: string): void {
+function link({ buildEnv }: DependencyCollector, path: string, target: string): void {
   const place = buildEnv.onHost(path);
   if (!place) return;
   buildEnv.remove(path);
@@ -66,9 +70,9 @@ function cachedVersions(cache: string, name: string): string[] {
 }
 
 /** CPM locks files in its cache, so it gets a cache of ours that links to each package in the user's. */
-export function useCpmCache(gathering: Gathering, user: UserSettings | undefined): void {
-  const { buildEnv, root } = gathering;
-  const usual = [gathering.variable('CPM_SOURCE_CACHE') ?? [], join(homedir(), '.cache/CPM')].flat().filter(isAbsolute);
+export function useCpmCache(collector: DependencyCollector, user: UserSettings | undefined): void {
+  const { buildEnv, root } = collector;
+  const usual = [collector.variable('CPM_SOURCE_CACHE') ?? [], join(homedir(), '.cache/CPM')].flat().filter(isAbsolute);
   const found = [...ownPath(user, 'CPM_SOURCE_CACHE'), ...usual].find((folder) => namesIn(folder).length > 0);
   const cache = found && (isWithin(root, found) ? found : realPathOf(found));
   if (
@@ -78,18 +82,18 @@ export function useCpmCache(gathering: Gathering, user: UserSettings | undefined
     )
   )
     return;
-  const own = gathering.ownFolder('cpm');
+  const own = collector.ownFolder('cpm');
   for (const name of foldersIn(cache)) {
     const entries = namesIn(join(cache, name));
-    for (const path of cachedVersions(cache, name).filter((folder) => gathering.showSources(join(cache, folder)))) {
-      link(gathering, posix.join(own, path), join(cache, path));
+    for (const path of cachedVersions(cache, name).filter((folder) => collector.showSources(join(cache, folder)))) {
+      link(collector, posix.join(own, path), join(cache, path));
     }
     for (const file of entries.filter((entry) => /^[\da-f]+\.hash$/.test(entry) || CPM_SCRIPT.test(entry))) {
-      gathering.write(posix.join(own, name, file), textIn(cache, `${name}/${file}`));
+      collector.write(posix.join(own, name, file), textIn(cache, `${name}/${file}`));
     }
   }
-  for (const [path, text] of Object.entries(gathering.buildFiles))
-    gathering.write(posix.join(own, 'cpm', posix.basename(path)), text);
-  gathering.cmakeOptions.push(`-DCPM_SOURCE_CACHE=${own}`);
-  gathering.used.add(`CPM ${cache}`);
+  for (const [path, text] of Object.entries(collector.buildFiles))
+    collector.write(posix.join(own, 'cpm', posix.basename(path)), text);
+  collector.cmakeOptions.push(`-DCPM_SOURCE_CACHE=${own}`);
+  collector.used.add(`CPM ${cache}`);
 }

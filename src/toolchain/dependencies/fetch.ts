@@ -11,9 +11,9 @@ import { patchedContents } from '../../workspace/patched-contents.js';
 import { removeInside } from '../../workspace/removal.js';
 import { versionOf, withSource } from '../../workspace/versions.js';
 import { useScratchCopy } from '../../workspace/workspaces.js';
-import { BuildEnvironment, firstError, lastLines, logOf } from '../build-environment.js';
+import { BuildEnvironment, firstError, lastLines, logOf } from '../building/environment.js';
 import { conanfileOf, conanHome, conanInstallLine } from './conan.js';
-import { Gathering } from './gathering.js';
+import { DependencyCollector } from './collector.js';
 import { storedSources } from './source-folders.js';
 import { mayDeclareDownloads, storeFor, unfinishedMark } from './store.js';
 import { emptySubmodules, type Submodule, submodulesLine } from './submodules.js';
@@ -69,14 +69,14 @@ async function fill(
 ): Promise<string[]> {
   const { root, settings } = buildEnv.site.project;
   const hasNetwork = settings.sandbox.prepareNetwork;
-  const gathering = new Gathering(buildEnv, request.project, store);
-  const conanfile = conanfileOf(gathering);
+  const collector = new DependencyCollector(buildEnv, request.project, store);
+  const conanfile = conanfileOf(collector);
   const lines = [
     hasNetwork && submodules.length > 0 && (await submodulesLine(root, submodules, store)),
-    conanfile && buildEnv.site.sandbox.locate('conan') && conanInstallLine(gathering, conanfile, store, hasNetwork),
-    hasNetwork && hasVcpkgManifest(gathering) && vcpkgInstallLine(gathering, store),
+    conanfile && buildEnv.site.sandbox.locate('conan') && conanInstallLine(collector, conanfile, store, hasNetwork),
+    hasNetwork && hasVcpkgManifest(collector) && vcpkgInstallLine(collector, store),
   ];
-  gathering.apply();
+  collector.apply();
   const failures: string[] = [];
   for (const line of lines.flatMap((own) => own || [])) {
     const outcome = await buildEnv.run('configure', line);
@@ -92,7 +92,7 @@ async function fill(
 function canInstallOffline(buildEnv: BuildEnvironment, project: string): boolean {
   const isAsked =
     conanfileOf({ buildEnv, project }) !== undefined && buildEnv.site.sandbox.locate('conan') !== undefined;
-  return isAsked && conanHome(new Gathering(buildEnv, project, undefined)) !== undefined;
+  return isAsked && conanHome(new DependencyCollector(buildEnv, project, undefined)) !== undefined;
 }
 
 /** Fetches what ROOT declares, until that has once succeeded. True if the store may hold more than it did. */

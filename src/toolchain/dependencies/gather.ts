@@ -1,11 +1,11 @@
 import { settingsFile } from '../../config/places.js';
 import { isAbsolute } from 'node:path';
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 import { textIn } from '../user-build/checkout.js';
 import { adoptUserSettings, findUserSettings, type UserBuild } from '../user-build/user-build.js';
 import { useConan } from './conan.js';
 import { useCpmCache, useFetchedSources } from './fetch-content.js';
-import { Gathering } from './gathering.js';
+import { DependencyCollector } from './collector.js';
 import { useSubmodules, useWraps } from './source-folders.js';
 import { declarationsIn, existingStore } from './store.js';
 import { emptySubmodules } from './submodules.js';
@@ -28,7 +28,7 @@ export interface Dependencies {
 }
 
 function notesOn(
-  { buildEnv, root, refused, used }: Gathering,
+  { buildEnv, root, refused, used }: DependencyCollector,
   user: UserBuild | undefined,
   changed: string[],
 ): string[] {
@@ -55,27 +55,27 @@ export async function gatherDependencies(
   fetchInto?: string,
 ): Promise<Dependencies> {
   const submodules = await emptySubmodules(buildEnv.site.project.root);
-  const gathering = new Gathering(buildEnv, project, fetchInto ?? existingStore(buildEnv, submodules));
+  const collector = new DependencyCollector(buildEnv, project, fetchInto ?? existingStore(buildEnv, submodules));
   for (const variable of ['CMAKE_PREFIX_PATH', 'PKG_CONFIG_PATH'] as const) {
     for (const path of process.env[variable]?.split(':').filter(isAbsolute) ?? [])
-      gathering.addSearchPath(variable, path, true);
+      collector.addSearchPath(variable, path, true);
   }
   // The environment serves all of the user's projects, so what can't be had of it is no news.
-  gathering.refused.clear();
-  const settings = await findUserSettings(gathering);
-  useConan(gathering);
-  useVcpkg(gathering, settings);
-  const user = settings && adoptUserSettings(gathering, settings);
-  useFetchedSources(gathering, settings, fetchInto !== undefined);
-  if (fetchInto) gathering.cmakeOptions.push(`-DFETCHCONTENT_BASE_DIR=${fetchInto}/_deps`);
-  else useCpmCache(gathering, settings);
-  useWraps(gathering);
+  collector.refused.clear();
+  const settings = await findUserSettings(collector);
+  useConan(collector);
+  useVcpkg(collector, settings);
+  const user = settings && adoptUserSettings(collector, settings);
+  useFetchedSources(collector, settings, fetchInto !== undefined);
+  if (fetchInto) collector.cmakeOptions.push(`-DFETCHCONTENT_BASE_DIR=${fetchInto}/_deps`);
+  else useCpmCache(collector, settings);
+  useWraps(collector);
   const empty = useSubmodules(
-    gathering,
+    collector,
     submodules.map(({ path }) => path),
   );
-  gathering.apply();
-  const { cmakeOptions, buildFiles, environment, used } = gathering;
+  collector.apply();
+  const { cmakeOptions, buildFiles, environment, used } = collector;
   return {
     user,
     cmakeOptions,
@@ -84,6 +84,6 @@ export async function gatherDependencies(
     used: [...used],
     emptySubmodules: empty,
     fetchInto,
-    notes: notesOn(gathering, user, changed),
+    notes: notesOn(collector, user, changed),
   };
 }

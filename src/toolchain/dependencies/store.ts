@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { digest } from '../../config/digest.js';
 import { realPath } from '../../config/file-system.js';
 import { rootFolder } from '../../config/places.js';
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 import { textIn } from '../user-build/checkout.js';
 import type { Submodule } from './submodules.js';
 

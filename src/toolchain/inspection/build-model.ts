@@ -2,7 +2,7 @@
 import { digest } from '../../config/digest.js';
 import { append } from '../../config/collections.js';
 import { readRecords, unitsOf } from '../compiler/records.js';
-import type { Configured } from '../configure.js';
+import type { Configured } from '../configuring/configure.js';
 import type { Target } from '../systems/system.js';
 
 /** A macro's name, and the rest of its definition. */

@@ -1,5 +1,5 @@
 import type { Test } from '../../config/selection.js';
-import { namesProgram } from '../programs.js';
+import { namesProgram } from '../building/programs.js';
 import type { ProjectBuild } from '../project-build.js';
 import { compilerIn, scriptOf } from './compiler.js';
 

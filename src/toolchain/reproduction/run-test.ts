@@ -8,7 +8,7 @@ import { entryAt, resolveInside } from '../../workspace/paths.js';
 import { removeInside } from '../../workspace/removal.js';
 import { walk } from '../../workspace/walk.js';
 import { type Reading, readOutput } from '../diagnostics/read.js';
-import { withProgramsOnPath } from '../programs.js';
+import { withProgramsOnPath } from '../building/programs.js';
 
 export const TEST_SECONDS = 180;
 const OUTPUT_CHARACTERS = 4000;

@@ -5,7 +5,7 @@ import { quote } from '../../sandbox/shell.js';
 import { withFile } from '../../workspace/files.js';
 import type { Framework } from '../frameworks/framework.js';
 import { FRAMEWORKS } from '../frameworks/registry.js';
-import { shellLine, type BuildEnvironment } from '../build-environment.js';
+import { shellLine, type BuildEnvironment } from '../building/environment.js';
 import { keepDurations, planOf } from './schedule.js';
 import type { TestCommand } from './test-command.js';
 

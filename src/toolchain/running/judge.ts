@@ -6,7 +6,7 @@ import { readOutput } from '../diagnostics/read.js';
 import type { Case, Framework } from '../frameworks/framework.js';
 import { readJunit } from '../frameworks/junit.js';
 import type { TestResult, TestStatus } from '../model.js';
-import { lastLines, type BuildEnvironment } from '../build-environment.js';
+import { lastLines, type BuildEnvironment } from '../building/environment.js';
 import { type Execution, secondsOf } from './execute.js';
 import { readTapCases } from './tap-cases.js';
 import type { TestCommand } from './test-command.js';

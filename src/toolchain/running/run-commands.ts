@@ -3,7 +3,7 @@ import { groupBy } from '../../config/collections.js';
 import { isCaseName } from '../changes/test-cases.js';
 import type { Framework } from '../frameworks/framework.js';
 import type { TestFile, TestRequest, TestResult } from '../model.js';
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 import { execute, secondsOf } from './execute.js';
 import { judgeIn, type Judgement, resultOf, unbuiltResult } from './judge.js';
 import { type Selection, selectionOf } from './selection.js';

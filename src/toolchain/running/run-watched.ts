@@ -3,7 +3,7 @@ import { withoutLibtool } from '../compiler/staleness.js';
 import type { TestRequest, TestResult } from '../model.js';
 import type { Outcome } from '../../sandbox/sandbox.js';
 import { quote } from '../../sandbox/shell.js';
-import { logOf, shellLine, type BuildEnvironment } from '../build-environment.js';
+import { logOf, shellLine, type BuildEnvironment } from '../building/environment.js';
 import { type Execution, readExecution, runFolder, secondsOf } from './execute.js';
 import { judgeIn } from './judge.js';
 import { resume } from './run-commands.js';

@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import { UserError } from '../../config/errors.js';
 import type { TestRequest, TestResult } from '../model.js';
-import { testKey } from '../results.js';
+import { testKey } from './results.js';
 
 type Named = Pick<TestResult, 'program' | 'name'>;
 

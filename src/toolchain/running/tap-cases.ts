@@ -4,7 +4,7 @@ import { memoised } from '../../config/collections.js';
 import { digest } from '../../config/digest.js';
 import { projectPath } from '../../sandbox/layout.js';
 import { isSourceFile } from '../../workspace/file-kinds.js';
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 import type { Case } from '../frameworks/framework.js';
 import { readTap } from '../frameworks/tap.js';
 import type { TestCommand } from './test-command.js';

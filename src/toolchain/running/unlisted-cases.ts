@@ -1,5 +1,5 @@
 // The cases of TAP streams and JUnit files are known only once their command has run.
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 import type { Case } from '../frameworks/framework.js';
 import type { Selection } from './selection.js';
 import type { TestCommand } from './test-command.js';

@@ -6,7 +6,7 @@ import type { TestResult } from '../model.js';
 import { judgeIn, placeCase } from '../running/judge.js';
 import { runWatched, withWhole } from '../running/run-watched.js';
 import type { TestCommand } from '../running/test-command.js';
-import { shellLine, type BuildEnvironment } from '../build-environment.js';
+import { shellLine, type BuildEnvironment } from '../building/environment.js';
 import { buildRecorded, failedRebuild, recordedLink, withLinkedPrograms } from './recorded.js';
 import type { BuildSystem } from './system.js';
 

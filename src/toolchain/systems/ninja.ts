@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../../config/collections.js';
 import { quote } from '../../sandbox/shell.js';
 import type { BuildOutcome } from '../model.js';
-import { lastLines, logOf, shellLine, type BuildEnvironment } from '../build-environment.js';
+import { lastLines, logOf, shellLine, type BuildEnvironment } from '../building/environment.js';
 import type { Target } from './system.js';
 
 export const ninjaLine = (buildEnv: BuildEnvironment, words: string[]): string =>

@@ -7,7 +7,7 @@ import { discardOutdated, isProgram, withoutLibtool } from '../compiler/stalenes
 import { isTranslationUnit, isTestName } from '../../workspace/file-kinds.js';
 import type { BuildOutcome } from '../model.js';
 import type { Execution } from '../running/execute.js';
-import { logOf, type BuildEnvironment } from '../build-environment.js';
+import { logOf, type BuildEnvironment } from '../building/environment.js';
 import type { Target } from './system.js';
 
 const nameOf = (buildEnv: BuildEnvironment, { output }: CompilerRecord): string =>

@@ -1,12 +1,12 @@
-import type { Choices } from '../choices.js';
-import type { Ci } from '../ci.js';
+import type { Choices } from '../configuring/choices.js';
+import type { CiSettings } from '../configuring/ci-settings.js';
 import type { Invocation } from '../compiler/records.js';
 import type { Instrumentation } from '../compiler/shims.js';
 import type { Dependencies } from '../dependencies/gather.js';
 import type { BuildOutcome, TestRequest, TestResult, Toolchain } from '../model.js';
-import type { RepositoryConfig } from '../repository-config.js';
+import type { RepositoryConfig } from '../configuring/repository-config.js';
 import type { TestCommand } from '../running/test-command.js';
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 
 export interface Target {
   name: string;
@@ -50,7 +50,7 @@ export interface BuildContext {
   folder: string;
   config: RepositoryConfig;
   choices: Choices;
-  ci: Ci;
+  ci: CiSettings;
   dependencies: Dependencies;
   /** The files that differ from what the project has committed. */
   changed: string[];

@@ -1,8 +1,8 @@
 // Starting from the options, compilers and prefixes that the user builds with.
 import { basename, isAbsolute } from 'node:path';
 import { realPathOf } from '../../sandbox/installations.js';
-import type { Gathering } from '../dependencies/gathering.js';
-import { isForAnotherPurpose } from '../systems/cmake/presets.js';
+import type { DependencyCollector } from '../dependencies/collector.js';
+import { isForAnotherPurpose } from '../systems/cmake/preset-names.js';
 import { foldersWith } from './build-folders.js';
 import { readCmakeCache } from './cmake-cache.js';
 import { readMesonFolder } from './meson-folder.js';
@@ -35,7 +35,7 @@ export async function findUserSettings({
   project,
   folders,
   buildEnv,
-}: Gathering): Promise<UserSettings | undefined> {
+}: DependencyCollector): Promise<UserSettings | undefined> {
   const buildFiles = (): string =>
     buildEnv.files.flatMap((file) => (/CMakeLists\.txt$|\.cmake$/.test(file) ? buildEnv.read(file) : [])).join('\n');
   const ordinary = folders.filter((folder) => !isForAnotherPurpose(folder));
@@ -56,37 +56,40 @@ export async function findUserSettings({
 }
 
 /** How commands call a compiler. Undefined for one that they can't have. */
-function compilerFor(gathering: Gathering, { value, isOwn }: Setting): string | undefined {
-  const { sandbox } = gathering.buildEnv.site;
+function compilerFor(collector: DependencyCollector, { value, isOwn }: Setting): string | undefined {
+  const { sandbox } = collector.buildEnv.site;
   const onPath = sandbox.locate(basename(value));
   if (onPath && (!isAbsolute(value) || realPathOf(onPath) === realPathOf(value))) return basename(value);
-  return isAbsolute(value) && gathering.addCompiler(value, isOwn) ? value : undefined;
+  return isAbsolute(value) && collector.addCompiler(value, isOwn) ? value : undefined;
 }
 
 /** Puts the settings in a sandbox's terms, and asks for the folders that they name. */
-export function adoptUserSettings(gathering: Gathering, { system, source, settings }: UserSettings): UserBuild {
-  const { sandbox } = gathering.buildEnv.site;
+export function adoptUserSettings(
+  collector: DependencyCollector,
+  { system, source, settings }: UserSettings,
+): UserBuild {
+  const { sandbox } = collector.buildEnv.site;
   const build: UserBuild = { system, source, options: [], compilers: {} };
   for (const [name, setting] of settings) {
     const { value, isOwn } = setting;
     const compiler = COMPILERS.get(name);
     if (NOT_TAKEN.test(name) || PACKAGE_MANAGER.test(value) || maySpellKey(name, value)) continue;
     if (compiler) {
-      const chosen = compilerFor(gathering, setting);
+      const chosen = compilerFor(collector, setting);
       if (chosen && sandbox.locate(chosen) !== sandbox.locate(compiler.usual))
         build.compilers[compiler.variable] = chosen;
     } else if (name === 'CMAKE_PREFIX_PATH' || name === 'PKG_CONFIG_PATH') {
-      for (const path of value.split(/[;:]/).filter(Boolean)) gathering.addSearchPath(name, path, isOwn);
+      for (const path of value.split(/[;:]/).filter(Boolean)) collector.addSearchPath(name, path, isOwn);
     } else if (isAbsolute(value)) {
-      const path = gathering.addNamedPath(value, isOwn);
+      const path = collector.addNamedPath(value, isOwn);
       // CMake would search for a system package as it did before, so that is no choice worth listing.
       const isFound = name.endsWith('_DIR') && /^\/(usr\/)?(lib|share)/.test(value);
       if (path && !isFound)
-        (system === 'cmake' && /_(DIR|ROOT)(_|$)/.test(name) ? gathering.cmakeOptions : build.options).push(
+        (system === 'cmake' && /_(DIR|ROOT)(_|$)/.test(name) ? collector.cmakeOptions : build.options).push(
           `-D${name}=${path}`,
         );
     } else {
-      build.options.push(`-D${name}=${value.replaceAll(`${gathering.root}/`, `${gathering.buildEnv.source}/`)}`);
+      build.options.push(`-D${name}=${value.replaceAll(`${collector.root}/`, `${collector.buildEnv.source}/`)}`);
     }
   }
   return build;

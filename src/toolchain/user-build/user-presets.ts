@@ -4,7 +4,7 @@ import { dirname, join, posix, resolve } from 'node:path';
 import { z } from 'zod';
 import { tryParseJson } from '../../config/json.js';
 import { pathWithin } from '../../workspace/paths.js';
-import { isForAnotherPurpose } from '../systems/cmake/presets.js';
+import { isForAnotherPurpose } from '../systems/cmake/preset-names.js';
 import { isUsersOwn, textIn } from './checkout.js';
 import type { Setting, UserSettings } from './settings.js';
 

@@ -51,7 +51,7 @@ export interface PatchText {
 }
 
 /** What one format found at a line, and the index of the first line after it. */
-export interface Found {
+export interface ParsedEdits {
   edits: FileEdit[];
   next: number;
 }

@@ -2,7 +2,7 @@ import { UserError } from '../../config/errors.js';
 import type { Hunk } from './edit.js';
 import { ambiguityError, Finder, missError, MOST_PLACES } from './matching.js';
 import { appliedError, checkInsertion, checkPlace, headingLines, newLines, oldLines } from './placement.js';
-import { type Placed, splice } from './splice.js';
+import { type PlacedHunk, splice } from './splice.js';
 import type { TextBuffer } from './text-buffer.js';
 
 export const driftNote = (what: string, start: number, drift: string): string =>
@@ -41,7 +41,7 @@ function notFound(what: string, finder: Finder, hunk: Hunk): UserError {
 /** Edits the file, and gives a note on each difference that had to be overlooked. */
 export function applyHunks(file: TextBuffer, hunks: Hunk[]): string[] {
   let finder = new Finder(file);
-  let placed: Placed[] = [];
+  let placed: PlacedHunk[] = [];
   let isShifted = false;
   const notes: string[] = [];
   for (const [index, given] of hunks.entries()) {

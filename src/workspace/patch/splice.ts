@@ -9,7 +9,7 @@ import { asLegacyBytes, BOM, contentOf, hasRawBytes, isBlank, lineEnd, shown, ty
 export const MOST_EDITS_COMPARED = 3000;
 
 /** Lines of a hunk, and the index in the file of the first old one. */
-export interface Placed {
+export interface PlacedHunk {
   lines: HunkLine[];
   start: number;
 }
@@ -62,7 +62,7 @@ interface Marks {
 }
 
 /** Walks a hunk along the file. Blank lines that only one of them has are stepped over. */
-function marksOf(file: string[], { lines, start }: Placed): Marks {
+function marksOf(file: string[], { lines, start }: PlacedHunk): Marks {
   const marks: Marks = { removed: [], inserted: [], quoted: [] };
   const isBlankAt = (index: number): boolean => isBlank(file[index] ?? 'outside');
   let at = start;
@@ -102,7 +102,7 @@ function usualEnd(lines: string[]): string {
  * Makes the changes of hunks that all refer to one state of a file.
  * New lines take the file's line ends, encoding and indentation, unless the patch is a diff that quotes it byte for byte.
  */
-export function splice(file: TextBuffer, hunks: Placed[], fromDiff = false): void {
+export function splice(file: TextBuffer, hunks: PlacedHunk[], fromDiff = false): void {
   const all = hunks.map((hunk) => marksOf(file.lines, hunk));
   const quoted = all.flatMap((marks) => marks.quoted);
   const literal =

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { quote } from '../../../sandbox/shell.js';
-import { optionName, standardYear } from '../../choices.js';
-import { ciOptions, ciStandard } from '../../ci.js';
-import { missingFor } from '../../configure-report.js';
+import { optionName, standardYear } from '../../configuring/choices.js';
+import { ciOptions, ciStandard } from '../../configuring/ci-settings.js';
+import { missingFor } from '../../configuring/report.js';
 import { missingText } from '../../dependencies/missing.js';
-import { firstError, logOf, shellLine, type BuildEnvironment } from '../../build-environment.js';
+import { firstError, logOf, shellLine, type BuildEnvironment } from '../../building/environment.js';
 import type { BuildContext, Configuration } from '../system.js';
 import { CODEMODEL_QUERY } from './codemodel.js';
 import { configureWithoutFolders, withoutSources } from './left-out.js';

@@ -2,7 +2,7 @@ import { quote } from '../../../sandbox/shell.js';
 import type { BuildOutcome } from '../../model.js';
 import { isForTargets, runCommands } from '../../running/run-commands.js';
 import type { TestCommand } from '../../running/test-command.js';
-import { logOf, shellLine, type BuildEnvironment } from '../../build-environment.js';
+import { logOf, shellLine, type BuildEnvironment } from '../../building/environment.js';
 import { buildWithNinja, failedBuild, generateWithNinja, ninjaGeneratorInputs } from '../ninja.js';
 import type { BuildSystem, Target } from '../system.js';
 import { runCmake } from './attempts.js';

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { parseJson } from '../../../config/json.js';
 import { projectPath } from '../../../sandbox/layout.js';
 import { isTestName } from '../../../workspace/file-kinds.js';
-import type { BuildEnvironment } from '../../build-environment.js';
+import type { BuildEnvironment } from '../../building/environment.js';
 import { type DeclaredTest, filesNamedIn, type Target } from '../system.js';
 
 export const CODEMODEL_QUERY = '.cmake/api/v1/query/codemodel-v2';

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { parseJson } from '../../../config/json.js';
 import { quote } from '../../../sandbox/shell.js';
 import type { TestCommand } from '../../running/test-command.js';
-import { lastLines, logOf, type BuildEnvironment } from '../../build-environment.js';
+import { lastLines, logOf, type BuildEnvironment } from '../../building/environment.js';
 import type { Codemodel } from './codemodel.js';
 
 const listingSchema = z.object({

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { quote } from '../../../sandbox/shell.js';
 import { isBuildFile } from '../../../workspace/file-kinds.js';
-import { shellLine, type BuildEnvironment } from '../../build-environment.js';
+import { shellLine, type BuildEnvironment } from '../../building/environment.js';
 import type { BuildContext, Configuration } from '../system.js';
 import { readCodemodel } from './codemodel.js';
 

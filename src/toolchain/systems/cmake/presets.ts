@@ -2,15 +2,11 @@ import { posix } from 'node:path';
 import { quote } from '../../../sandbox/shell.js';
 import { wordsOf } from '../../../workspace/file-kinds.js';
 import type { BuildContext } from '../system.js';
+import { isForAnotherPurpose } from './preset-names.js';
 
-const UNSUITABLE =
-  /^(win\w*|msvc|vs|mingw|msys|xcode|mac\w*|darwin|osx|ios|android|wasm|emscripten|arm\w*|cross|\w*san|sanit\w*|cov\w*|tidy|lint|fuzz\w*|bench\w*|docs?|package|install|cuda)$/;
 /** The repository's presets of these kinds need more than most machines have. The user's own are for theirs. */
 const DEMANDING = /^(vcpkg|conan|all|full)$/;
 const SUITABLE = /^(tests?|testing|dev\w*|debug|default|linux|unix|gcc|ninja|basic)$/;
-
-/** Whether the name of a preset or of a build folder tells of another platform, or of a check other than the tests. */
-export const isForAnotherPurpose = (name: string): boolean => wordsOf(name).some((word) => UNSUITABLE.test(word));
 
 /** The configure presets, those likeliest to build the tests here first. CMake itself says which ones' conditions hold. */
 export async function rankPresets({ buildEnv, folder }: BuildContext): Promise<string[]> {

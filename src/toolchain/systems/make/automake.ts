@@ -7,7 +7,7 @@ import { placeCase, resultOf, unbuiltResult } from '../../running/judge.js';
 import { notePassedAlone, runCommands } from '../../running/run-commands.js';
 import { programCommand, runWatched, type Watched, withWhole } from '../../running/run-watched.js';
 import { readTapCases } from '../../running/tap-cases.js';
-import { lastLines, type BuildEnvironment } from '../../build-environment.js';
+import { lastLines, type BuildEnvironment } from '../../building/environment.js';
 import { buildWithMake, failedRebuild, recordedLink, withLinkedPrograms } from '../recorded.js';
 import type { BuildContext, Driver, Target } from '../system.js';
 import { type Makefile, makeLine, readMakefile, sourcesOf } from './database.js';

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { Outcome } from '../../../sandbox/sandbox.js';
 import { quote } from '../../../sandbox/shell.js';
-import { ciOptions } from '../../ci.js';
+import { ciOptions } from '../../configuring/ci-settings.js';
 import { LAUNCH_COMPILERS } from '../../compiler/shims.js';
-import { firstError, logOf, shellLine } from '../../build-environment.js';
+import { firstError, logOf, shellLine } from '../../building/environment.js';
 import type { BuildContext, BuildSystem, Configuration } from '../system.js';
 import { testSwitchValue } from '../test-switches.js';
 import { openAutomake } from './automake.js';

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { projectPath } from '../../../sandbox/layout.js';
 import { quote } from '../../../sandbox/shell.js';
 import { isTranslationUnit } from '../../../workspace/file-kinds.js';
-import { shellLine, type BuildEnvironment } from '../../build-environment.js';
+import { shellLine, type BuildEnvironment } from '../../building/environment.js';
 
 /** In the order in which GNU Make looks for them. */
 export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];

@@ -4,7 +4,7 @@ import type { BuildOutcome, TestRequest, TestResult } from '../../model.js';
 import { compilerIn } from '../../reproduction/compiler.js';
 import { runCommands } from '../../running/run-commands.js';
 import { programCommand, runWatched, withWhole } from '../../running/run-watched.js';
-import type { BuildEnvironment } from '../../build-environment.js';
+import type { BuildEnvironment } from '../../building/environment.js';
 import { buildWithMake, failedRebuild, recordedLink, withLinkedPrograms } from '../recorded.js';
 import { type BuildContext, type BuildSystem, type Driver, filesNamedIn, type Target } from '../system.js';
 import { type Makefile, MAKEFILES, makeLine, reach, readMakefile, sourcesOf } from './database.js';

@@ -1,5 +1,5 @@
 import { UserError } from '../../../config/errors.js';
-import type { Found, PatchText } from '../edit.js';
+import type { ParsedEdits, PatchText } from '../edit.js';
 import { nameAbove, nameOn } from './names.js';
 
 const OPENING = /^(?:<{5,9}|-{5,9}) ?SEARCH\b>?(.*)/;
@@ -9,7 +9,7 @@ const CLOSING = /^(>{5,9}|\+{5,9}) ?REPLACE\b/;
 const SHAPE = 'Write the path, then `<<<<<<< SEARCH`, the old lines, `=======`, the new lines and `>>>>>>> REPLACE`.';
 
 /** A search/replace block. One with no path above it continues the previous file. */
-export function readBlock(patch: PatchText, at: number, floor: number, previous?: string): Found | undefined {
+export function readBlock(patch: PatchText, at: number, floor: number, previous?: string): ParsedEdits | undefined {
   const { lines } = patch;
   const opening = OPENING.exec(lines[at] ?? '');
   if (!opening) return undefined;

@@ -1,6 +1,6 @@
 // The format of `diff -c`, which gives a hunk's old lines and then its new ones. It is read as the unified diff that it equals.
 import { UserError } from '../../../config/errors.js';
-import type { Found, PatchText } from '../edit.js';
+import type { ParsedEdits, PatchText } from '../edit.js';
 import { readUnified } from './unified.js';
 
 const HUNK = /^\*{15}(.*)/;
@@ -42,7 +42,7 @@ function interleave(olds: string[], news: string[]): string[] {
 }
 
 /** One file of a context diff. */
-export function readContextDiff(patch: PatchText, at: number): Found | undefined {
+export function readContextDiff(patch: PatchText, at: number): ParsedEdits | undefined {
   const { lines } = patch;
   const [old = '', fresh = '', first = ''] = lines.slice(at, at + 3);
   if (!old.startsWith('*** ') || !fresh.startsWith('--- ') || !HUNK.test(first)) return undefined;

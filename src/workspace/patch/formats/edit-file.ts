@@ -1,5 +1,5 @@
 import { UserError } from '../../../config/errors.js';
-import type { Found, PatchText } from '../edit.js';
+import type { ParsedEdits, PatchText } from '../edit.js';
 import { isFence, nameAbove, nameOn, nameWithin } from './names.js';
 
 const HEADER = /^[\s#*`<]{0,12}edit_file\b/;
@@ -21,7 +21,7 @@ export function isElision(line: string): boolean {
   return KEPT.test(words) || !/\w/.test(words) || /^\s*(\.\.\.|…).*(\.\.\.|…)\W*$/.test(words);
 }
 
-function readCode(patch: PatchText, first: number, path: string | undefined): Found | undefined {
+function readCode(patch: PatchText, first: number, path: string | undefined): ParsedEdits | undefined {
   const { lines } = patch;
   let end = first;
   while (end < lines.length && !CLOSES_CODE.test(lines[end] ?? '') && !HEADER.test(lines[end] ?? '')) end++;
@@ -34,7 +34,7 @@ function readCode(patch: PatchText, first: number, path: string | undefined): Fo
 }
 
 /** `edit_file: PATH` and its code, also when written as a call or as XML. */
-export function readEditFile(patch: PatchText, at: number): Found | undefined {
+export function readEditFile(patch: PatchText, at: number): ParsedEdits | undefined {
   if (!HEADER.test(patch.lines[at] ?? '')) return undefined;
   const head = patch.lines.slice(at, at + LINES_OF_ARGUMENTS);
   const opening = head.findIndex((line, index) => OPENS_CODE.test(line) && (index > 0 || !isFence(line)));
@@ -47,7 +47,7 @@ export function readEditFile(patch: PatchText, at: number): Found | undefined {
 }
 
 /** Code with such comments under a file's name alone, in a fence or not. */
-export function readBareSketch(patch: PatchText, at: number, floor: number): Found | undefined {
+export function readBareSketch(patch: PatchText, at: number, floor: number): ParsedEdits | undefined {
   const line = patch.lines[at] ?? '';
   const fenced = isFence(line);
   if (!fenced && at > 0) return undefined;

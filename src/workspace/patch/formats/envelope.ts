@@ -1,4 +1,4 @@
-import type { FileEdit, Found, Hunk, PatchText } from '../edit.js';
+import type { FileEdit, ParsedEdits, Hunk, PatchText } from '../edit.js';
 import { hunkBody, hunkLines } from './hunk-body.js';
 import { isFence } from './names.js';
 
@@ -27,7 +27,7 @@ function readHunks(body: string[]): Hunk[] {
 }
 
 /** One file of a `*** Begin Patch` envelope. */
-export function readEnvelope({ lines }: PatchText, at: number): Found | undefined {
+export function readEnvelope({ lines }: PatchText, at: number): ParsedEdits | undefined {
   const [, verb, name] = SECTION.exec(lines[at] ?? '') ?? [];
   if (name === undefined) return undefined;
   const path = name.trim();

@@ -1,5 +1,5 @@
 import { UserError } from '../../../config/errors.js';
-import type { FileEdit, Found, PatchText } from '../edit.js';
+import type { FileEdit, ParsedEdits, PatchText } from '../edit.js';
 import { readBlock } from './blocks.js';
 import { readContextDiff } from './context.js';
 import { readBareSketch, readEditFile } from './edit-file.js';
@@ -7,7 +7,7 @@ import { readEnvelope } from './envelope.js';
 import { readUnified } from './unified.js';
 
 /** `floor` is the first line after the last edit, and `previous` that edit's file. */
-type Format = (patch: PatchText, at: number, floor: number, previous?: string) => Found | undefined;
+type Format = (patch: PatchText, at: number, floor: number, previous?: string) => ParsedEdits | undefined;
 
 const FIRST_MARK = /^([ \t]{0,16})(diff --git |--- \S|\*\*\* \S|<{5,9} SEARCH|edit_file|```)/m;
 
@@ -28,7 +28,7 @@ function linesOf(text: string): string[] {
 function scan(patch: PatchText, formats: Format[]): FileEdit[] {
   const edits: FileEdit[] = [];
   for (let at = 0, floor = 0; at < patch.lines.length;) {
-    let found: Found | undefined;
+    let found: ParsedEdits | undefined;
     for (const format of formats) found ??= format(patch, at, floor, edits.at(-1)?.path);
     edits.push(...(found?.edits ?? []));
     if (found) floor = found.next;

@@ -1,5 +1,5 @@
 import { UserError } from '../../../config/errors.js';
-import type { Body, FileEdit, Found, Hunk, PatchText } from '../edit.js';
+import type { Body, FileEdit, ParsedEdits, Hunk, PatchText } from '../edit.js';
 import { splitNames, unquoteName } from './git-names.js';
 import { hunkBody, hunkLines } from './hunk-body.js';
 import { isFence, nameAbove } from './names.js';
@@ -68,7 +68,7 @@ function readBinary(lines: string[], at: number, index = ''): { body: Body; next
   return { body: { form: 'binary', method, lines: lines.slice(at + 2, next), oldBlob }, next };
 }
 
-function readFile(patch: PatchText, from: number): Found {
+function readFile(patch: PatchText, from: number): ParsedEdits {
   const { lines } = patch;
   let at = from;
   const gitNames = lines[at]?.startsWith(GIT_HEADER) && splitNames(lines[at++]?.slice(GIT_HEADER.length).trim() ?? '');
@@ -107,7 +107,7 @@ function readFile(patch: PatchText, from: number): Found {
 }
 
 /** One file of a unified diff, as git, diff or a model writes it. */
-export function readUnified(patch: PatchText, at: number, floor: number, previous?: string): Found | undefined {
+export function readUnified(patch: PatchText, at: number, floor: number, previous?: string): ParsedEdits | undefined {
   const { lines } = patch;
   if (lines[at]?.startsWith(GIT_HEADER) || (lines[at]?.startsWith('--- ') && lines[at + 1]?.startsWith('+++ '))) {
     return readFile(patch, at);

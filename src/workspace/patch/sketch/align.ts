@@ -2,7 +2,7 @@
 import { append } from '../../../config/collections.js';
 import { UserError } from '../../../config/errors.js';
 import { likeness } from '../matching.js';
-import { braceOf, type Code, depthAt, isWordy, leadingCall } from './code.js';
+import { braceOf, type CodeLines, depthAt, isWordy, leadingCall } from './code.js';
 
 export const SIMILAR = 0.6;
 const CONTROL = /^(if|constexpr|for|while|switch|catch)$/;
@@ -16,7 +16,7 @@ const WEIGHT = { unique: 2, wordy: 1, punctuation: 0.5, changed: 0.75, inARow: 0
 const COST = { gap: 0.5, deletedLine: 0.01, deletedBlock: 1.5, newEdge: 1, knownEdge: 4 };
 
 /** A line of the passage and its line in the file. `changed` marks an opening line that is only alike. */
-export interface Pair {
+export interface LinePair {
   own: number;
   real: number;
   weight: number;
@@ -24,7 +24,7 @@ export interface Pair {
 }
 
 interface Alignment {
-  pairs: Pair[];
+  pairs: LinePair[];
   /** The other places that fit as many of its lines, by their first line. */
   rivals: number[];
   /** A first or last line that the file has, but not at this place. */
@@ -32,7 +32,7 @@ interface Alignment {
 }
 
 /** A changed signature or condition pairs with the lines that open a block under the same name. Test macros all share one. */
-function changedOpenings(file: Code, passage: Code, own: number): Pair[] {
+function changedOpenings(file: CodeLines, passage: CodeLines, own: number): LinePair[] {
   const key = passage.keys[own] ?? '';
   const brace = braceOf(passage, own);
   const name = brace === undefined ? undefined : leadingCall(key);
@@ -47,8 +47,8 @@ function changedOpenings(file: Code, passage: Code, own: number): Pair[] {
 }
 
 /** What a wholly new block shares with the file, such as `return 0;` or its closing brace, is chance. */
-function possiblePairs(file: Code, passage: Code, earliest: number): Pair[] {
-  const rows: Pair[][] = [];
+function possiblePairs(file: CodeLines, passage: CodeLines, earliest: number): LinePair[] {
+  const rows: LinePair[][] = [];
   for (let own = 0, count = 0; own < passage.keys.length; own++) {
     const key = passage.keys[own] ?? '';
     const places = file.positions.get(key) ?? [];
@@ -67,7 +67,7 @@ function possiblePairs(file: Code, passage: Code, earliest: number): Pair[] {
   return rows.flat().filter(({ real }) => real >= earliest);
 }
 
-interface Link extends Pair {
+interface Link extends LinePair {
   score: number;
   /** The weight of the chain's pairs, whatever lies between them. */
   evidence: number;
@@ -78,7 +78,7 @@ interface Link extends Pair {
 }
 
 /** What deleting the file up to each line would cost. A passage seldom means to drop whole blocks at its own outer level. */
-function deletionCosts(file: Code, outerDepth: number): number[] {
+function deletionCosts(file: CodeLines, outerDepth: number): number[] {
   let cost = 0;
   return file.keys.map((_, line) => {
     const endsBlock = depthAt(file, line + 1) <= outerDepth && depthAt(file, line) > depthAt(file, line + 1);
@@ -87,7 +87,7 @@ function deletionCosts(file: Code, outerDepth: number): number[] {
 }
 
 /** The best chain of pairs that ends at each, scored as an alignment of the whole passage. */
-function chains(pairs: Pair[], file: Code, passage: Code, offset: number, known: Set<number>): Link[] {
+function chains(pairs: LinePair[], file: CodeLines, passage: CodeLines, offset: number, known: Set<number>): Link[] {
   const last = passage.keys.length - 1;
 
   const edgeCost = (line: number): number => (known.has(line) ? COST.knownEdge : COST.newEdge);
@@ -127,8 +127,13 @@ function chains(pairs: Pair[], file: Code, passage: Code, offset: number, known:
 }
 
 /** Where the passage fits best from line `earliest` on. `insideBlock` lets the brace that closes the open block place it. */
-export function align(file: Code, passage: Code, earliest: number, insideBlock: boolean): Alignment | undefined {
-  const byOffset = new Map<number, Pair[]>();
+export function align(
+  file: CodeLines,
+  passage: CodeLines,
+  earliest: number,
+  insideBlock: boolean,
+): Alignment | undefined {
+  const byOffset = new Map<number, LinePair[]>();
   const possible = possiblePairs(file, passage, earliest);
   const known = new Set(possible.flatMap(({ own, changed }) => (changed ? [] : own)));
   for (const pair of possible) {
@@ -141,7 +146,7 @@ export function align(file: Code, passage: Code, earliest: number, insideBlock: 
   const ends = all.filter((link) => link.anchored || closesBlock(link)).sort((a, b) => b.score - a.score);
   const [best] = ends;
   if (!best) return undefined;
-  const pairs: Pair[] = [];
+  const pairs: LinePair[] = [];
   for (let link: Link | undefined = best; link; link = link.previous) pairs.push(link);
   const rivals = ends.filter(
     ({ first, real, evidence, score }) =>

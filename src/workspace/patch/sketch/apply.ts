@@ -5,16 +5,16 @@ import type { HunkLine } from '../edit.js';
 import { isElision } from '../formats/edit-file.js';
 import { driftNote } from '../hunks.js';
 import { ambiguityError, likeness } from '../matching.js';
-import { hunkBetween, noteIndent, type Placed, reindent, splice } from '../splice.js';
+import { hunkBetween, noteIndent, type PlacedHunk, reindent, splice } from '../splice.js';
 import type { TextBuffer } from '../text-buffer.js';
 import { isBlank, shown, type TextFile } from '../text-file.js';
-import { align, type Pair, SIMILAR } from './align.js';
-import { braceOf, type Code, codeOf, depthAt, isWordy, leadingCall } from './code.js';
+import { align, type LinePair, SIMILAR } from './align.js';
+import { braceOf, type CodeLines, codeOf, depthAt, isWordy, leadingCall } from './code.js';
 
 interface Passage {
   what: string;
   lines: string[];
-  code: Code;
+  code: CodeLines;
 }
 
 function passagesOf(sketch: string[]): Passage[] {
@@ -33,7 +33,7 @@ function passagesOf(sketch: string[]): Passage[] {
  * New lines at an edge are an insertion. If the nearest is much like its neighbour in the file, it could as well be that
  * line's new form. Only a second `return` before a closing brace is never meant.
  */
-function edgePair({ what, code }: Passage, file: Code, edge: Pair | undefined, step: 1 | -1): Pair[] {
+function edgePair({ what, code }: Passage, file: CodeLines, edge: LinePair | undefined, step: 1 | -1): LinePair[] {
   const [own, real] = [(edge?.own ?? NaN) + step, (edge?.real ?? NaN) + step];
   const [fresh, old] = [code.keys[own], file.keys[real]];
   if (fresh === undefined || old === undefined) return [];
@@ -48,7 +48,12 @@ function edgePair({ what, code }: Passage, file: Code, edge: Pair | undefined, s
 }
 
 /** Paired lines stay as the file has them, and the others are indented to match. */
-function hunkOf({ lines, code }: Passage, file: TextFile, fileCode: Code, pairs: Pair[]): Placed & { drifts: boolean } {
+function hunkOf(
+  { lines, code }: Passage,
+  file: TextFile,
+  fileCode: CodeLines,
+  pairs: LinePair[],
+): PlacedHunk & { drifts: boolean } {
   const placed = pairs.map(({ own, real, changed }) => ({
     own: code.indexes[own] ?? 0,
     real: fileCode.indexes[real] ?? 0,
@@ -82,7 +87,7 @@ function hunkOf({ lines, code }: Passage, file: TextFile, fileCode: Code, pairs:
 function placeWithoutAnchor(
   { what, code }: Passage,
   file: TextFile,
-  fileCode: Code,
+  fileCode: CodeLines,
   isFirst: boolean,
   isLast: boolean,
 ): number {
@@ -104,7 +109,7 @@ export function applySketch(file: TextBuffer, sketch: string[]): string[] {
     return [];
   }
   const fileCode = codeOf(file.lines);
-  const placed: Placed[] = [];
+  const placed: PlacedHunk[] = [];
   const notes: string[] = [];
   let earliest = 0;
   let openBlocks = 0;

@@ -1,7 +1,7 @@
 import { positionsOf, squeezed } from '../matching.js';
 
 /** The lines of a file or a passage that are not blank. */
-export interface Code {
+export interface CodeLines {
   /** Each line without its spaces. */
   keys: string[];
   /** The index of each among all the lines. */
@@ -20,7 +20,7 @@ export function braceChange(line: string): number {
   return change;
 }
 
-export function codeOf(lines: string[]): Code {
+export function codeOf(lines: string[]): CodeLines {
   const all = lines.map(squeezed);
   const indexes = all.flatMap((key, index) => (key ? index : []));
   const keys = all.filter(Boolean);
@@ -29,10 +29,10 @@ export function codeOf(lines: string[]): Code {
   return { keys, indexes, depths: [0, ...after], positions: positionsOf(keys) };
 }
 
-export const depthAt = ({ depths }: Code, line: number): number => depths[line] ?? NaN;
+export const depthAt = ({ depths }: CodeLines, line: number): number => depths[line] ?? NaN;
 
 /** The line with the brace of the block that `line` opens, which may be the next. */
-export function braceOf(code: Code, line: number): number | undefined {
+export function braceOf(code: CodeLines, line: number): number | undefined {
   if (depthAt(code, line + 1) > depthAt(code, line)) return line;
   return code.keys[line + 1] === '{' ? line + 1 : undefined;
 }

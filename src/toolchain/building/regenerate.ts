@@ -1,8 +1,8 @@
-import { withLock } from '../config/locks.js';
-import { MIRROR } from '../workspace/sync.js';
-import { hashOf } from '../workspace/versions.js';
-import { isCpp } from '../workspace/file-kinds.js';
-import { logOf, type BuildEnvironment } from './build-environment.js';
+import { withLock } from '../../config/locks.js';
+import { MIRROR } from '../../workspace/sync.js';
+import { hashOf } from '../../workspace/versions.js';
+import { isCpp } from '../../workspace/file-kinds.js';
+import { logOf, type BuildEnvironment } from './environment.js';
 
 /** Runs the `regenerate` command if any file has changed since it last did. Gives its log if it fails. */
 export async function regenerate(buildEnv: BuildEnvironment, command: string): Promise<string | undefined> {

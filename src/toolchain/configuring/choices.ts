@@ -1,5 +1,5 @@
-import { UserError } from '../config/errors.js';
-import type { BuildChoices } from './model.js';
+import { UserError } from '../../config/errors.js';
+import type { BuildChoices } from '../model.js';
 
 export const STANDARD = /^(?:-std=)?(?:(c|gnu)\+\+ ?)?(98|03|0x|11|1y|14|1z|17|2a|20|2b|23|2c|26)$/i;
 

@@ -1,8 +1,8 @@
 // What configuring has to tell: the choice that it made, what it gave up, and what would mend a failure.
-import { conanfileOf } from './dependencies/conan.js';
-import { type Missing, missingIn, missingSubmodules, missingText } from './dependencies/missing.js';
-import { hasVcpkgManifest } from './dependencies/vcpkg.js';
-import type { BuildContext, BuildSystem, Configuration } from './systems/system.js';
+import { conanfileOf } from '../dependencies/conan.js';
+import { type Missing, missingIn, missingSubmodules, missingText } from '../dependencies/missing.js';
+import { hasVcpkgManifest } from '../dependencies/vcpkg.js';
+import type { BuildContext, BuildSystem, Configuration } from '../systems/system.js';
 
 const ANNOUNCED_CHARACTERS = 1500;
 

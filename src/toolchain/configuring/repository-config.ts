@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { nullAsAbsent, parseJson } from '../config/json.js';
-import { decodeText } from '../config/text.js';
-import { readInside } from '../workspace/files.js';
+import { nullAsAbsent, parseJson } from '../../config/json.js';
+import { decodeText } from '../../config/text.js';
+import { readInside } from '../../workspace/files.js';
 import { STANDARD } from './choices.js';
-import { BUILD_SYSTEMS } from './model.js';
+import { BUILD_SYSTEMS } from '../model.js';
 
 export const CONFIG_FILE = '.cppmend.json';
 

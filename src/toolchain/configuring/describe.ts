@@ -1,8 +1,8 @@
-import { recipeOf } from './compiler/recipe.js';
-import { listedOptions } from './configure-report.js';
+import { recipeOf } from '../compiler/recipe.js';
+import { listedOptions } from './report.js';
 import type { Configured } from './configure.js';
-import type { Toolchain } from './model.js';
-import { shellLine, type BuildEnvironment } from './build-environment.js';
+import type { Toolchain } from '../model.js';
+import { shellLine, type BuildEnvironment } from '../building/environment.js';
 
 const LISTED_CI_OPTIONS = 20;
 const LISTED_DEPENDENCIES = 30;

@@ -1,27 +1,27 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { UserError } from '../config/errors.js';
-import { tryParseJson } from '../config/json.js';
-import { hashOf } from '../workspace/versions.js';
+import { UserError } from '../../config/errors.js';
+import { tryParseJson } from '../../config/json.js';
+import { hashOf } from '../../workspace/versions.js';
 import { sortChoices } from './choices.js';
-import { ciStandard, readCi } from './ci.js';
-import { cacheEnvironment } from './compiler/cache.js';
-import { type Instrumentation, linkCompilers, writeScripts } from './compiler/shims.js';
-import { touch } from './compiler/staleness.js';
-import { missingFor, reportChoice, reportFailure } from './configure-report.js';
-import { fetchDependencies } from './dependencies/fetch.js';
-import { gatherDependencies } from './dependencies/gather.js';
-import { missingText } from './dependencies/missing.js';
-import { isBuildFile, isTranslationUnit, isTestName, isVendored } from '../workspace/file-kinds.js';
-import type { BuildChoices } from './model.js';
+import { ciStandard, readCi } from './ci-settings.js';
+import { cacheEnvironment } from '../compiler/cache.js';
+import { type Instrumentation, linkCompilers, writeScripts } from '../compiler/shims.js';
+import { touch } from '../compiler/staleness.js';
+import { missingFor, reportChoice, reportFailure } from './report.js';
+import { fetchDependencies } from '../dependencies/fetch.js';
+import { gatherDependencies } from '../dependencies/gather.js';
+import { missingText } from '../dependencies/missing.js';
+import { isBuildFile, isTranslationUnit, isTestName, isVendored } from '../../workspace/file-kinds.js';
+import type { BuildChoices } from '../model.js';
 import { CONFIG_FILE, type RepositoryConfig } from './repository-config.js';
-import { cmake } from './systems/cmake/cmake.js';
-import { commands } from './systems/commands.js';
-import { autotools } from './systems/make/autotools.js';
-import { isTestMakefile, make } from './systems/make/make.js';
-import { meson } from './systems/meson.js';
-import type { BuildContext, BuildSystem, Configuration, Driver } from './systems/system.js';
-import { firstError, type BuildEnvironment } from './build-environment.js';
+import { cmake } from '../systems/cmake/cmake.js';
+import { commands } from '../systems/commands.js';
+import { autotools } from '../systems/make/autotools.js';
+import { isTestMakefile, make } from '../systems/make/make.js';
+import { meson } from '../systems/meson.js';
+import type { BuildContext, BuildSystem, Configuration, Driver } from '../systems/system.js';
+import { firstError, type BuildEnvironment } from '../building/environment.js';
 
 /** Where a project has several, the earlier ones tell more about their targets and tests. */
 const SYSTEMS = [cmake, meson, autotools, make];
@@ -38,7 +38,7 @@ export interface Configured extends Configuration {
 }
 
 /** What is kept of the last configuration that worked. `choices` and `files` are digests. */
-const keptSchema = z.object({
+const savedSchema = z.object({
   choices: z.string(),
   files: z.string(),
   system: z.string(),
@@ -47,7 +47,7 @@ const keptSchema = z.object({
   gaveUpFor: z.string().optional(),
 });
 
-type Kept = z.output<typeof keptSchema>;
+type SavedConfiguration = z.output<typeof savedSchema>;
 
 /** The top folder if it has a build file, or else the nearest that does. */
 function projectFolder(buildEnv: BuildEnvironment, systems: BuildSystem[]): string {
@@ -181,14 +181,14 @@ export interface PinnedConfiguration extends Configuration {
 }
 
 /** What sets a build that is judged apart. */
-export interface Judging {
+export interface VerificationInputs {
   /** ROOT's configuration. A candidate gets no other, or giving up an option could hide what it broke. */
   pinned?: PinnedConfiguration | undefined;
   instrumentation?: Instrumentation | undefined;
 }
 
 /** What a configuration depends on, besides the files. */
-export interface ConfigureInputs extends Judging {
+export interface ConfigureInputs extends VerificationInputs {
   config: RepositoryConfig;
   asked: BuildChoices;
   changed: string[];
@@ -218,9 +218,9 @@ async function configureOnce(buildEnv: BuildEnvironment, inputs: ConfigureInputs
   const files = hashOf(buildEnv.files.map((file) => `${file}\0${isBuildFile(file) ? buildEnv.read(file) : ''}\0`));
   const keptFile = `${buildEnv.tools}/configuration.json`;
   // It is a cache in a folder that commands can write.
-  const kept = tryParseJson(buildEnv.read(keptFile), keptSchema);
+  const kept = tryParseJson(buildEnv.read(keptFile), savedSchema);
 
-  async function resume(system: BuildSystem, earlier: Kept): Promise<Configured | string> {
+  async function resume(system: BuildSystem, earlier: SavedConfiguration): Promise<Configured | string> {
     installFor(system, context);
     const result = earlier.files === files ? earlier : await system.configure(context, earlier);
     return typeof result === 'string' ? result : open(system, context, result);
@@ -238,7 +238,14 @@ async function configureOnce(buildEnv: BuildEnvironment, inputs: ConfigureInputs
     const { options, notes, gaveUpFor } = result;
     buildEnv.write(
       keptFile,
-      JSON.stringify({ choices, files, system: result.system.name, options, notes, gaveUpFor } satisfies Kept),
+      JSON.stringify({
+        choices,
+        files,
+        system: result.system.name,
+        options,
+        notes,
+        gaveUpFor,
+      } satisfies SavedConfiguration),
     );
   }
   return { context, systems, result };

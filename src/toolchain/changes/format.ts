@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { UserError } from '../config/errors.js';
-import type { Sandbox } from '../sandbox/sandbox.js';
-import type { Change } from '../workspace/change.js';
-import { isCpp } from '../workspace/file-kinds.js';
-import { readableHunks } from '../workspace/patch/diff.js';
-import { entryAt } from '../workspace/paths.js';
-import { lastLines, shellLine } from './build-environment.js';
+import { UserError } from '../../config/errors.js';
+import type { Sandbox } from '../../sandbox/sandbox.js';
+import type { Change } from '../../workspace/change.js';
+import { isCpp } from '../../workspace/file-kinds.js';
+import { readableHunks } from '../../workspace/patch/diff.js';
+import { entryAt } from '../../workspace/paths.js';
+import { lastLines, shellLine } from '../building/environment.js';
 
 const STYLE_FILES = ['.clang-format', '_clang-format'];
 const FORMAT_SECONDS = 40;

@@ -1,5 +1,5 @@
-import type { Progress } from '../config/progress.js';
-import { count } from '../config/text.js';
+import type { Progress } from '../../config/progress.js';
+import { count } from '../../config/text.js';
 
 /** Only `build` relaxes warnings, and only `test` runs without the cache that workspaces share. */
 export type Phase = 'configure' | 'build' | 'test';

@@ -16,14 +16,14 @@ const CONFIGURES =
   /(?<![\w.-])(?<!install.*)(cmake +(?! |--(build|install|version)|-[EP] )|meson +(?! |test|compile|install|dist)|configure(?<=\/configure)( |$))/;
 
 /** What the project's continuous integration asks of its builds. */
-export interface Ci {
+export interface CiSettings {
   /** Years, oldest first. */
   standards: string[];
   /** The options of each command that configures a build. */
   commands: string[][];
 }
 
-export function readCi(files: string[], read: (file: string) => string): Ci {
+export function readCi(files: string[], read: (file: string) => string): CiSettings {
   const text = files
     .filter((file) => CI_FILE.test(file))
     .map(read)
@@ -43,7 +43,7 @@ export function readCi(files: string[], read: (file: string) => string): Ci {
 }
 
 /** The year to build for where CI never tries the compilers' default: the next newer one, or else the newest. */
-export function ciStandard({ standards }: Ci): string | undefined {
+export function ciStandard({ standards }: CiSettings): string | undefined {
   const modern = standards.filter((year) => YEARS.indexOf(year) >= YEARS.indexOf('11'));
   return modern.includes(USUAL_YEAR) ? undefined : (modern.find((year) => year > USUAL_YEAR) ?? modern.at(-1));
 }
@@ -53,7 +53,7 @@ const INCIDENTAL =
   /sanit|[atm]san|ubsan|cover|gcov|werror|warn|pedantic|bench|fuzz|doc|install|tidy|lint|valgrind|exampl|sampl|extra|test|lto|download|fetch|static|shared|libc|cuda|assert|debug|_ci=/i;
 
 /** The switches that most of CI's builds set, among those that `isDeclared` by the project. */
-export function ciOptions({ commands }: Ci, isDeclared: (name: string) => boolean): string[] {
+export function ciOptions({ commands }: CiSettings, isDeclared: (name: string) => boolean): string[] {
   const share = (option: string): number =>
     commands.filter((list) => list.some((other) => other.toLowerCase() === option.toLowerCase())).length;
   return [...new Set(commands.flat())].filter(

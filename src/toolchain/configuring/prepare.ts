@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sandboxOf, type SandboxPlace } from '../sandbox/use-sandbox.js';
-import { atEntry, makeFolders, missingFolders } from '../workspace/files.js';
-import { entryAt, isInGitFolder } from '../workspace/paths.js';
-import { withSource, writeSource } from '../workspace/versions.js';
-import { everyPath } from '../workspace/walk.js';
-import { useScratchCopy } from '../workspace/workspaces.js';
-import { lastLines, logOf, type BuildEnvironment } from './build-environment.js';
+import { sandboxOf, type SandboxPlace } from '../../sandbox/use-sandbox.js';
+import { atEntry, makeFolders, missingFolders } from '../../workspace/files.js';
+import { entryAt, isInGitFolder } from '../../workspace/paths.js';
+import { withSource, writeSource } from '../../workspace/versions.js';
+import { everyPath } from '../../workspace/walk.js';
+import { useScratchCopy } from '../../workspace/workspaces.js';
+import { lastLines, logOf, type BuildEnvironment } from '../building/environment.js';
 
 /** The copy in which `prepare` runs. It holds ROOT's files, so that no patch gets the network. */
 const PREPARED = '.prepared';

@@ -1,15 +1,15 @@
 import { readdirSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
-import { decodeText } from '../config/text.js';
-import { isWithin, projectPath } from '../sandbox/layout.js';
-import type { Outcome } from '../sandbox/sandbox.js';
-import { quote } from '../sandbox/shell.js';
-import { atEntry, tryReadInside, writeInside } from '../workspace/files.js';
-import { entryAt } from '../workspace/paths.js';
-import { removeInside } from '../workspace/removal.js';
-import { type Phase, progressDescriber } from './build-progress.js';
-import type { Missing } from './dependencies/missing.js';
-import type { BuildSite } from './model.js';
+import { decodeText } from '../../config/text.js';
+import { isWithin, projectPath } from '../../sandbox/layout.js';
+import type { Outcome } from '../../sandbox/sandbox.js';
+import { quote } from '../../sandbox/shell.js';
+import { atEntry, tryReadInside, writeInside } from '../../workspace/files.js';
+import { entryAt } from '../../workspace/paths.js';
+import { removeInside } from '../../workspace/removal.js';
+import { type Phase, progressDescriber } from './progress.js';
+import type { Missing } from '../dependencies/missing.js';
+import type { BuildSite } from '../model.js';
 
 /** A whole build, or a whole suite. Each test has a limit of its own, and a caller can cancel. */
 const LONGEST_SECONDS = 4 * 3600;

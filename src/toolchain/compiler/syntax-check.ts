@@ -1,14 +1,14 @@
 // Asks the compiler whether some files compile, with the project's own flags and without making an object.
 import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { memoised } from '../config/collections.js';
-import { isBuildFile, isCpp, isDocument, isTranslationUnit, stemOf } from '../workspace/file-kinds.js';
-import type { BuildEnvironment } from './build-environment.js';
-import { distancesFrom, includeReader } from './changes/includes.js';
-import { type CompileCommands, compileCommandsOf, dryFolder } from './compiler/compile-commands.js';
-import type { Invocation } from './compiler/records.js';
-import { commandFor, replay } from './compiler/replay.js';
-import type { Configured } from './configure.js';
+import { memoised } from '../../config/collections.js';
+import { isBuildFile, isCpp, isDocument, isTranslationUnit, stemOf } from '../../workspace/file-kinds.js';
+import type { BuildEnvironment } from '../building/environment.js';
+import { distancesFrom, includeReader } from '../changes/includes.js';
+import { type CompileCommands, compileCommandsOf, dryFolder } from './compile-commands.js';
+import type { Invocation } from './records.js';
+import { commandFor, replay } from './replay.js';
+import type { Configured } from '../configuring/configure.js';
 
 /** How many sources are tried for a header that an `#if` may keep them from including. */
 const INCLUDERS_TRIED = 3;

@@ -1,4 +1,4 @@
-import { TEST_STATUSES, type TestResult } from './model.js';
+import { TEST_STATUSES, type TestResult } from '../model.js';
 
 /** Two programs can hold cases of one name. */
 export function testKey({ program, name }: Pick<TestResult, 'program' | 'name'>): string {

@@ -1,13 +1,13 @@
 // The project's own programs, which a reproduction finds first on PATH so that it can't test an installed copy.
 import { symlinkSync } from 'node:fs';
 import { posix } from 'node:path';
-import type { Sandbox } from '../sandbox/sandbox.js';
-import { quote } from '../sandbox/shell.js';
-import { isTestName, isTranslationUnit, isVendored } from '../workspace/file-kinds.js';
-import { atEntry } from '../workspace/files.js';
-import { entriesOf } from '../workspace/walk.js';
-import type { BuildEnvironment } from './build-environment.js';
-import type { Target } from './systems/system.js';
+import type { Sandbox } from '../../sandbox/sandbox.js';
+import { quote } from '../../sandbox/shell.js';
+import { isTestName, isTranslationUnit, isVendored } from '../../workspace/file-kinds.js';
+import { atEntry } from '../../workspace/files.js';
+import { entriesOf } from '../../workspace/walk.js';
+import type { BuildEnvironment } from './environment.js';
+import type { Target } from '../systems/system.js';
 
 /** In the build folder. */
 const FOLDER = 'programs';

@@ -15,7 +15,7 @@ import {
 import { isWithin } from '../../sandbox/layout.js';
 import { installationsOf } from '../../sandbox/user-tools.js';
 import { entryAt, isInGitFolder, pathWithin } from '../../workspace/paths.js';
-import type { BuildEnvironment } from '../build-environment.js';
+import type { BuildEnvironment } from '../building/environment.js';
 import { possibleBuildFolders } from '../user-build/build-folders.js';
 import { isRealFolder } from '../user-build/checkout.js';
 
@@ -44,7 +44,7 @@ function isInstallation(prefix: string): boolean {
 }
 
 /** What a build is to get of this machine, collected from each place that has some. It alone decides what is shown. */
-export class Gathering {
+export class DependencyCollector {
   readonly root: string;
   /** The folders of ROOT in which the user may have built. */
   readonly folders: string[];
