@@ -1,6 +1,6 @@
 # Sourced by demo.sh and test.sh, from the top of the checkout: installs whatever a Debian machine lacks, and builds.
-# EXTRA_PACKAGES names further Debian packages. MEANWHILE is a command that needs the npm packages but not SQLite, whose
-# compiler leaves the other processors idle.
+# EXTRA_PACKAGES names further Debian packages. MEANWHILE is a command to start in the background once the npm packages
+# are there. The caller gets its output and its status from `finish_meanwhile`.
 
 debian_install() {
   local missing=() package sudo=()
@@ -20,7 +20,8 @@ node_is_supported() {
     process.exit(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19) ? 0 : 1)' 2>/dev/null
 }
 
-debian_install bubblewrap ca-certificates ccache cmake g++ git make ninja-build python3
+# Only what npm needs in order to compile SQLite is waited for here.
+debian_install ca-certificates g++ make python3
 command -v npm >/dev/null || debian_install npm
 
 # Debian 12's own Node is too old, so a newer one goes into .node/, for these scripts alone.
@@ -29,15 +30,26 @@ if ! node_is_supported; then
   PATH="$PWD/.node/node_modules/.bin:$PATH"
 fi
 
-debian_install ${EXTRA_PACKAGES-} &
+debian_install bubblewrap ccache cmake git ninja-build ${EXTRA_PACKAGES-} &
 extra_packages=$!
 [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts --loglevel error
 if [[ ! -e node_modules/better-sqlite3/build/Release/better_sqlite3.node ]]; then
   echo "Installing SQLite, which compiles for some minutes where its binary can't be downloaded" >&2
+  # CI throws its build away, and SQLite compiles in about a quarter of the time with less optimization.
+  [[ ! ${CI-} ]] || export CFLAGS=-O1
   JOBS=max npm rebuild better-sqlite3 --loglevel error
 fi &
 sqlite=$!
 npm run --silent build
-eval "${MEANWHILE-}"
+meanwhile_log=node_modules/.meanwhile.log
+bash -ec "${MEANWHILE-}" >"$meanwhile_log" 2>&1 &
+meanwhile=$!
 wait $sqlite
 wait $extra_packages
+
+finish_meanwhile() {
+  local status=0
+  wait $meanwhile || status=$?
+  cat "$meanwhile_log"
+  return $status
+}
