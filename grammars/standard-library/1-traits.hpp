@@ -29,6 +29,7 @@ int atoi(const char *), strcmp(const char *, const char *), strncmp(const char *
 long atol(const char *), strtol(const char *, char **, int);
 unsigned long strtoul(const char *, char **, int);
 double atof(const char *), strtod(const char *, char **);
+float floorf(float), ceilf(float), roundf(float), truncf(float), fabsf(float), sqrtf(float), powf(float, float);
 char *getenv(const char *), *strerror(int), *strdup(const char *);
 
 namespace std {

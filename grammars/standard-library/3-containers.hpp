@@ -30,9 +30,7 @@ template <class T> T *begin(T (&)[]), *end(T (&)[]);
 template <class C> size_t size(const C &);
 template <class I> ptrdiff_t distance(I, I);
 template <class I, class... A> I next(I, A...), prev(I, A...);
-template <class I, class... A> I find(I, I, A &&...), find_if(I, I, A &&...), find_if_not(I, I, A &&...);
-template <class I, class... A> I lower_bound(I, I, A &&...), upper_bound(I, I, A &&...), remove_if(I, I, A &&...);
-template <class I, class... A> I min_element(I, I, A &&...), max_element(I, I, A &&...), search(I, I, A &&...);
+template <class I, class... A> I find(I, I, A &&...), search(I, I, A &&...);
 template <class I, class O> O copy(I, I, O);
 
 template <class T> struct allocator { T *allocate(size_t); };

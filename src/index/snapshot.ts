@@ -35,6 +35,8 @@ export interface FactsRecord {
 /** A file that may be source. With neither `source` nor `skipped`, it turned out not to be. */
 export interface Entry {
   stamp?: string | undefined;
+  /** It is code that is only searched for names, and so is read when a question needs it. */
+  unparsed?: true;
   skipped?: string;
   source?: Source;
   /** The file that each of `source.includes` names; empty for one outside the tree. */

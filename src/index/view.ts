@@ -3,6 +3,7 @@ import { getOrAdd } from '../config/collections.js';
 import type { BodyRequest } from '../cpp/extract-bodies.js';
 import type { BodyFacts, FileFacts, FunctionDeclaration, Gap } from '../cpp/facts.js';
 import { holdsKey, type Key } from '../cpp/keys.js';
+import { withLineFeeds } from '../cpp/lexer.js';
 import { MAX_SOURCE_BYTES } from '../cpp/limits.js';
 import { ROLES } from '../cpp/scan/words.js';
 import { NOT_READY, type Origin, type Spellings, STANDARD_LIBRARY } from '../sema/model.js';
@@ -36,6 +37,7 @@ export class View implements TreeView {
   readonly #graph: IncludeGraph;
   readonly #bodyGaps = new Map<string, Map<number, Gap[]>>();
   #words: WordIndex | undefined;
+  #unparsed: Map<string, string> | undefined;
   #names: string[] | undefined;
   #wanted = { files: new Set<string>(), bodies: new Map<string, BodyRequest>() };
   #attempt: Attempt | undefined;
@@ -137,6 +139,11 @@ export class View implements TreeView {
 
   spellings(name: string): Spellings {
     return this.#wordIndex().spellings(name);
+  }
+
+  unparsedTexts(): ReadonlyMap<string, string> {
+    const files = this.#unparsed ? [] : [...this.snapshot.entries].filter(([, { unparsed }]) => unparsed);
+    return (this.#unparsed ??= new Map(files.map(([file]) => [file, withLineFeeds(this.text(file) ?? '')])));
   }
 
   load(files: readonly string[]): void {

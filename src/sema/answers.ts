@@ -1,4 +1,6 @@
 // What a `Semantics` answers, and the plain data that it answers with.
+import type { Extent } from '../cpp/extent.js';
+import type { Spelling } from '../cpp/tokens.js';
 import type { CodeSymbol, Place, SymbolKind } from './model.js';
 
 /**
@@ -29,11 +31,17 @@ export interface CallEdge {
   virtual: boolean;
   /** Among callers: the call names this overridden method, and reaches the one asked about only by dispatch. */
   through?: CodeSymbol;
+  /** Where Qt's `connect` joins the signal to the slot. Such a call has no `lines`. */
+  connection?: Place;
 }
 
 export interface Reference extends Place {
-  role: 'call' | 'base' | 'use';
+  role: 'call' | 'base' | 'use' | 'declaration';
   certainty: Certainty;
+  /** For a variable or a field. */
+  access?: 'read' | 'write';
+  /** The line names this overridden method, and may reach the one asked about by dispatch. */
+  through?: string;
 }
 
 /** One resolved call or mention. Symbols are given by id, so it holds while only other files' bodies and lines change. */
@@ -48,6 +56,30 @@ export interface Use extends Reference {
 }
 
 export type MemberLine = Pick<CodeSymbol, 'file' | 'line' | 'signature'>;
+
+/** What the names on one line refer to. */
+export interface LineMeaning {
+  /** The `name` is `auto` for a class or an enum in a deduced type. */
+  referents: { name: string; symbol: CodeSymbol; certainty: Certainty }[];
+  deduced: { name: string; type: string }[];
+  unresolved: string[];
+}
+
+export interface RenameProblem extends Place {
+  reason: string;
+}
+
+/** Whether the caller wants a line renamed that may or may not use the symbol. It gives nothing if it has not said. */
+export type Decide = (place: Place) => boolean | undefined;
+
+export interface RenamePlan {
+  /** The identifiers to change. */
+  edits: (Place & Pick<Spelling, 'nth'>)[];
+  /** What the caller has yet to decide. */
+  undecided: RenameProblem[];
+  /** Why the rename is sure to go wrong. */
+  obstacles: RenameProblem[];
+}
 
 export interface Search {
   kinds?: readonly SymbolKind[];
@@ -64,9 +96,10 @@ export interface Semantics {
   find(name: string, search?: Search): readonly CodeSymbol[];
   /**
    * What a file declares, in its order, each at its place *in this file*. A function that is defined elsewhere has
-   * no body here and the `id` of its definition, which `find` takes. Forward declarations of classes are left out.
+   * no body here and the `id` of its definition, which `find` takes. Forward declarations of classes are left out
+   * unless they are asked for.
    */
-  symbolsIn(file: string): readonly CodeSymbol[];
+  symbolsIn(file: string, withForwardDeclarations?: boolean): readonly CodeSymbol[];
   /** The innermost of `symbolsIn(file)`, other than a namespace, that spans the line. */
   enclosing(file: string, line: number): CodeSymbol | undefined;
   /** A class's or enum's own members, each at its place in the class. */
@@ -81,8 +114,21 @@ export interface Semantics {
   callees(symbol: CodeSymbol): readonly CallEdge[];
   /** Surest first. */
   callers(symbol: CodeSymbol): readonly CallEdge[];
-  /** One for each line that uses it. Its own declarations are no uses. */
-  references(symbol: CodeSymbol): readonly Reference[];
+  /** One for each line that uses it, or may. Its own declarations are no uses, and are listed only if asked for. */
+  references(symbol: CodeSymbol, withDeclarations?: boolean): readonly Reference[];
+  /** Itself, and every method that overriding ties to it in either direction. */
+  overrideFamily(symbol: CodeSymbol): readonly CodeSymbol[];
+  /** Why code outside the tree, or the language, may use it. `isNamed` tells whether anything in the tree does. */
+  unseenUse(symbol: CodeSymbol, isNamed: boolean): string | undefined;
+  /** Overloads, specializations and the versions for other builds are in one group. */
+  groupByRelation(symbols: readonly CodeSymbol[]): CodeSymbol[][];
+  meaningOfLine(file: string, line: number): LineMeaning;
+  /** The symbols are one symbol, or overloads of one name. */
+  planRename(symbols: readonly CodeSymbol[], newName: string, decide: Decide): RenamePlan;
+  /** The class that a constructor or a destructor has its name from. */
+  classOfConstructor(symbol: CodeSymbol): CodeSymbol | undefined;
+  /** The text of the declaration at the symbol's place. */
+  extentOf(symbol: CodeSymbol): (Extent & { sharedWith?: string }) | undefined;
   /** Every use that is written in a file. */
   usesIn(file: string): Use[];
 }

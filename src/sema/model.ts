@@ -70,6 +70,8 @@ export interface FactSource {
   /** The files that may hold the key, going by their words. */
   candidates(key: Key): readonly string[];
   spellings(name: string): Spellings;
+  /** The files of code that is not parsed, such as Objective-C++, with line feeds for line ends. */
+  unparsedTexts(): ReadonlyMap<string, string>;
 
   // These can throw NOT_READY.
   /** Asks for many files at once, so that they are parsed side by side. */

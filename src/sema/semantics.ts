@@ -2,9 +2,9 @@ import { LRUCache } from 'lru-cache';
 import { getOrAdd } from '../config/collections.js';
 import { FileSearch } from './queries/file-search.js';
 import type { CodeSymbol, FactSource } from './model.js';
-import type { CallEdge, Semantics, Use } from './answers.js';
-import { qualifiedNameOf } from './entities/owners.js';
-import { entityOf } from './entities/redeclarations.js';
+import type { CallEdge, Reference, Semantics, Use } from './answers.js';
+import { classOf, qualifiedNameOf } from './entities/owners.js';
+import { declarationsOf, entityOf } from './entities/redeclarations.js';
 import { idOf, declWithId, symbolAt } from './entities/symbols.js';
 import {
   isClass,
@@ -17,10 +17,19 @@ import {
 } from './entities/context.js';
 import { edgesOf, referencesOf, surestFirst } from './queries/edges.js';
 import { allOverriddenBy, basesAt, derivedFrom, overriddenBy, overridersOf, shownFrom } from './queries/hierarchy.js';
-import { enclosingAt, membersOf, outlineOf } from './queries/outline.js';
+import { enclosingAt, forwardDeclarationsOf, membersOf, outlineOf } from './queries/outline.js';
 import { searchKeyOf, searchScopeOf, variantsOf } from './queries/search-scope.js';
 import { findDecls } from './queries/search.js';
+import { isCalledUnnamed } from './queries/unnamed-calls.js';
 import { usesAt, usesInFile } from './queries/uses.js';
+import { extentIn } from './queries/extents.js';
+import { connectedTo } from './references/connections.js';
+import { lineSearch } from './references/definitions.js';
+import { groupByRelation } from './references/identity.js';
+import { referenceSearch } from './references/references.js';
+import { unseenUse } from './references/unseen-uses.js';
+import { isConstructor } from './rename/family.js';
+import { renameSearch } from './rename/plan.js';
 
 /** The weight at which all that was worked out is dropped, between two steps. It stands for some 300 MB. */
 const MAX_WEIGHT = 200_000;
@@ -49,6 +58,7 @@ function newSemantics(source: FactSource): Semantics {
   const kept = new Map<string, readonly unknown[]>();
   let keptItems = 0;
   const searches = new LRUCache<string, FileSearch<Use>>({ max: MAX_SEARCHES });
+  const unfinished = new LRUCache<string, object>({ max: MAX_SEARCHES });
 
   function keep<Item>(question: string, answer: () => readonly Item[]): readonly Item[] {
     const known = kept.get(question) as readonly Item[] | undefined;
@@ -95,6 +105,43 @@ function newSemantics(source: FactSource): Semantics {
     });
   }
 
+  /** Runs a search that keeps its place, and its context, while the computation around it is run again. */
+  function resumed<Args extends unknown[], Answer>(
+    key: string,
+    start: () => (...args: Args) => Answer,
+    ...args: Args
+  ): Answer {
+    const answer = (getOrAdd(unfinished, key, start) as (...args: Args) => Answer)(...args);
+    if (source.pending === 0) unfinished.delete(key);
+    return answer;
+  }
+
+  function allReferencesOf(decl: Decl): Reference[] {
+    const { name } = decl.declaration;
+    const id = idOf(decl);
+    if (!isCalledUnnamed(decl) && !/^operator\b/.test(name))
+      return resumed(`references ${id}`, () => referenceSearch(source, name, () => declWithId(sema(), id)));
+    const declarations = [decl, ...declarationsOf(decl)].map(
+      ({ sourceFile: { file }, declaration: { line } }): Reference => {
+        return { file, line, role: 'declaration', certainty: 'certain' };
+      },
+    );
+    return [...usesOf(decl), ...declarations];
+  }
+  const allReferences = about('references', allReferencesOf);
+
+  function overrideFamilyOf(decl: Decl): CodeSymbol[] {
+    const family = new Set([decl]);
+    for (const method of family)
+      for (const other of [...allOverriddenBy(method), ...overridersOf(method)]) family.add(entityOf(other));
+    return [...family].map(symbolAt);
+  }
+
+  function declsOf(symbols: readonly CodeSymbol[]): Decl[] {
+    const context = sema();
+    return symbols.flatMap(({ id }) => declWithId(context, id) ?? []);
+  }
+
   function usesOf(decl: Decl): Use[] {
     const variants = new Map(variantsOf(decl).map((variant) => [idOf(variant), variant]));
     // A call that has its own file's definition at hand does not mean that of another file.
@@ -121,7 +168,7 @@ function newSemantics(source: FactSource): Semantics {
           .filter(({ symbol }) => !known.has(symbol.id) && known.add(symbol.id))
           .map((edge) => ({ ...edge, through: symbolAt(base) })),
       );
-    return [...direct.sort(surestFirst), ...dispatched.sort(surestFirst)];
+    return [...direct.sort(surestFirst), ...dispatched.sort(surestFirst), ...connectedTo(decl, 'slot')];
   }
 
   const shown = (decls: Decl[], from: Decl): CodeSymbol[] =>
@@ -129,7 +176,12 @@ function newSemantics(source: FactSource): Semantics {
   return {
     find: (name, search = {}) =>
       keep(JSON.stringify([name, search]), () => findDecls(sema(), name, search).map(symbolAt)),
-    symbolsIn: (file) => inFile(file, outlineOf),
+    symbolsIn: (file, withForwardDeclarations) =>
+      inFile(file, (sourceFile) =>
+        withForwardDeclarations
+          ? [...outlineOf(sourceFile), ...forwardDeclarationsOf(sourceFile)].sort((a, b) => a.startLine - b.startLine)
+          : outlineOf(sourceFile),
+      ),
     enclosing: (file, line) => inFile(file, (sourceFile) => [enclosingAt(sourceFile, line)])[0],
     members: about('members', membersOf),
     bases: about('bases', basesAt),
@@ -142,15 +194,48 @@ function newSemantics(source: FactSource): Semantics {
         .map((method) => symbolAt(entityOf(method)))
         .sort(sourcesFirst),
     ),
-    callees: about('callees', (decl) =>
-      edgesOf(
+    callees: about('callees', (decl) => [
+      ...edgesOf(
         usesAt(decl).filter(({ forwarded }) => !forwarded),
         'target',
         symbolOf,
       ),
-    ),
+      ...connectedTo(decl, 'signal'),
+    ]),
     callers: about('callers', callersOf),
-    references: about('references', (decl) => referencesOf(usesOf(decl))),
+    references: (symbol, withDeclarations = false) =>
+      keep(`lines ${symbol.id} ${withDeclarations}`, () =>
+        referencesOf(allReferences(symbol).filter(({ role }) => withDeclarations || role !== 'declaration')).sort(
+          sourcesFirst,
+        ),
+      ),
+    overrideFamily: about('family', overrideFamilyOf),
+    unseenUse: ({ id }, isNamed) => withId(id, (decl) => [unseenUse(decl, isNamed)])[0],
+    groupByRelation: (symbols) => groupByRelation(declsOf(symbols)).map((group) => group.map(symbolAt)),
+    meaningOfLine(file, line) {
+      const sourceFile = sourceFileOf(sema(), file);
+      const key = `line ${file}:${line}`;
+      const [meaning] = sourceFile ? keep(key, () => [resumed(key, () => lineSearch(sourceFile, line))]) : [];
+      return meaning ?? { referents: [], deduced: [], unresolved: [] };
+    },
+    planRename(symbols, newName, decide) {
+      const [decl, ...overloads] = declsOf(symbols);
+      const key = `rename ${newName} ${symbols.map(({ id }) => id).join()}`;
+      return decl
+        ? resumed(key, () => renameSearch(decl, overloads, newName), decide)
+        : { edits: [], undecided: [], obstacles: [] };
+    },
+    classOfConstructor: ({ id }) =>
+      withId(id, (decl) => [isConstructor(decl) ? classOf(decl) : undefined]).map(
+        (owner) => owner && symbolAt(owner),
+      )[0],
+    extentOf: ({ file, line, id }) =>
+      inFile(file, ({ decls }) =>
+        decls
+          .filter((decl) => decl.declaration.line === line && idOf(entityOf(decl)) === id)
+          .slice(0, 1)
+          .map(extentIn),
+      )[0],
     usesIn: (file) => inFile(file, usesInFile),
   };
 }

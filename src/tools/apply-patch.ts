@@ -1,38 +1,10 @@
 import { z } from 'zod';
 import { UserError } from '../config/errors.js';
-import { count } from '../config/text.js';
-import { FIXED_LAYOUT } from '../sandbox/layout.js';
-import type { Change } from '../workspace/change.js';
-import { RESULT_CHARACTERS } from './paging.js';
+import { applyAndReport, patchOutput, patchText } from './patch-result.js';
 import { defineTool } from './tool.js';
 
 const LARGEST_PATCH = 16_000_000;
 const MOST_EDITS = 1000;
-
-const NOTICE_CHARACTERS = 500;
-const SHOWN_FILES = 50;
-const SHOWN_WARNINGS = 12;
-
-const file = z.object({
-  file: z.string(),
-  action: z.enum(['changed', 'created', 'deleted', 'renamed']),
-  from: z.string().optional().describe('The old path of a renamed file'),
-  added: z.int(),
-  removed: z.int(),
-});
-
-function actionOf({ from, before, after }: Change): z.output<typeof file>['action'] {
-  if (from !== undefined) return 'renamed';
-  if (!before) return 'created';
-  return after ? 'changed' : 'deleted';
-}
-
-/** As many whole lines as fit in `characters` of JSON. */
-function firstLines(text: string, characters: number): string {
-  let room = characters;
-  const lines = text.slice(0, RESULT_CHARACTERS).match(/[^\n]*\n/gy) ?? [];
-  return lines.filter((line) => (room -= JSON.stringify(line).length - 2) >= 0).join('');
-}
 
 export default defineTool({
   name: 'ApplyPatch',
@@ -40,56 +12,34 @@ export default defineTool({
   description:
     "Edit the user's files, or a workspace's (created on first use); all edits apply or none. Give `edits` (each search must match one place; an empty one creates the file) or `patch`: a unified diff, a *** Begin Patch envelope or SEARCH/REPLACE blocks.",
   details:
-    'Without `workspace` it edits ROOT. Line numbers and whitespace may be off, but a quote that fits two places is refused. [Editing](editing.md) has the formats and the guarantees.',
+    "Without `workspace` it edits ROOT. Line numbers and whitespace may be off, but a quote that fits two places is refused. An entry of `edits` with `symbol` replaces that symbol's definition, or with `insert` adds text before or after it. [Editing](editing.md) has the formats and the guarantees.",
   effect: 'edits',
   input: {
     patch: z.string().max(LARGEST_PATCH).optional(),
     edits: z
-      .array(z.strictObject({ file: z.string(), search: z.string(), replace: z.string() }))
+      .array(
+        z.strictObject({
+          file: z.string().optional(),
+          search: z.string().optional(),
+          symbol: z.string().trim().max(2000).optional().describe('In place of file and search'),
+          insert: z.enum(['before', 'after']).optional(),
+          replace: z.string(),
+        }),
+      )
       .max(MOST_EDITS)
       .optional(),
     dryRun: z.boolean().optional(),
   },
-  output: z.object({
-    files: z.array(file),
-    diff: z.string().describe('What changed, as `git apply` takes it'),
-    warnings: z.array(z.string()).describe('Drift that was tolerated, new syntax errors, edits to generated files'),
-    omitted: z.string().optional().describe('What a long result leaves out'),
-    dryRun: z.boolean().optional(),
-  }),
+  output: patchOutput,
 
   async run({ patch, edits = [], dryRun = false }, context) {
     if (Boolean(patch) === edits.length > 0) {
       const cause = patch ? 'Both `patch` and `edits` were given.' : 'There is nothing to apply: the patch is empty.';
       throw new UserError(cause, 'Give either `patch` or `edits`.');
     }
-    const { applyPatch } = await import('../workspace/apply.js');
-    const { countLines, diffOf } = await import('../workspace/patch/diff.js');
-    const { reviewChanges } = await import('./edit-warnings.js');
-    const plan = await applyPatch(context, patch || edits, dryRun, [FIXED_LAYOUT.source]);
-    const warnings = [...(await reviewChanges(context, plan.changes)), ...plan.warnings];
-    const files = plan.changes
-      .slice(0, SHOWN_FILES)
-      .map((change) => ({ file: change.path, action: actionOf(change), from: change.from, ...countLines(change) }));
-    const result = { files, warnings: warnings.slice(0, SHOWN_WARNINGS), ...(dryRun && { dryRun }) };
-    const whole = diffOf(plan.changes);
-    const diff = firstLines(whole, RESULT_CHARACTERS - NOTICE_CHARACTERS - JSON.stringify(result).length);
-    const omitted = [
-      plan.changes.length > SHOWN_FILES && count(plan.changes.length - SHOWN_FILES, 'file'),
-      warnings.length > SHOWN_WARNINGS && count(warnings.length - SHOWN_WARNINGS, 'warning'),
-      diff !== whole && `the last ${whole.length - diff.length} characters of the diff`,
-    ].filter(Boolean);
-    const notice = `Not shown: ${omitted.join(', ')}. In a workspace, Workspace gives the whole diff.`;
-    return { ...result, diff, ...(omitted.length > 0 && { omitted: notice }) };
+    const { requestOf } = await import('./symbol-edits.js');
+    return applyAndReport(context, patch || (await requestOf(context, edits)), dryRun);
   },
 
-  text({ files, diff, warnings, omitted, dryRun }) {
-    const told = files.map(({ file, action, added, removed }) => `${file} ${action} (+${added} -${removed})`);
-    const outcome = dryRun ? 'Dry run, nothing was written' : 'Applied';
-    return [
-      files.length > 0 ? `${outcome}: ${told.join(', ')}.` : 'Nothing changed: the files are that way already.',
-      ...warnings.map((warning) => `Warning: ${warning}`),
-      diff + (omitted ?? ''),
-    ].join('\n');
-  },
+  text: patchText,
 });

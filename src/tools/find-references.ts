@@ -1,25 +1,36 @@
 import { z } from 'zod';
-import type { CodeSymbol } from '../sema/model.js';
+import { count } from '../config/text.js';
 import type { Reference } from '../sema/answers.js';
+import type { CodeSymbol } from '../sema/model.js';
 import { certaintyField } from './code/calls.js';
 import { excerpt } from './code/excerpt.js';
+import { filesUnder, relativePath } from './code/files.js';
 import { type Code, withIndex } from './code/indexed.js';
 import { groupedLines, lineSchema, showLine } from './code/lines.js';
-import { nameArgument, nearestField, nothingHint, nothingNamed, nothingText } from './code/nearest.js';
-import { firstOf, indexNotes, notesField, partialField, resultText, shareLine, totalField } from './code/notes.js';
+import { describeSymbol, symbolsNamed } from './code/named.js';
+import { nameArgument, nearestField, nothingHint, nothingNamed, nothingText, scopeArgument } from './code/nearest.js';
+import { firstOf, indexNotes, notesField, partialField, resultText, skippedNote, totalField } from './code/notes.js';
 import { linesOf } from './code/source.js';
 import { nameOf } from './code/symbol.js';
 import { defineTool } from './tool.js';
 
+const accessField = z.enum(['read', 'write']);
+
 const match = lineSchema.extend({
   target: z.string().describe('The qualified name of the symbol that is used'),
-  role: z.enum(['call', 'base', 'use']),
-  certainty: certaintyField,
+  targetId: z.string().optional().describe('Its id, where unrelated symbols share that name'),
+  role: z.enum(['call', 'base', 'use', 'declaration']),
+  certainty: certaintyField.describe(
+    '`likely`: some types are unknown, so the choice is a judgement. `guess`: the line may or may not use the symbol',
+  ),
+  access: accessField.optional().describe('For a variable or a field: whether the line modifies it'),
+  through: z.string().optional().describe('The line names this overridden method, and may get here by dispatch'),
 });
 
 const output = z.object({
   matches: z.array(match).describe('One for each line. Guesses, and generated and vendored files, come last'),
   total: totalField,
+  guesses: z.int().optional().describe('How many of `total` are guesses, if any are'),
   nearest: nearestField,
   partial: partialField,
   notes: notesField,
@@ -32,15 +43,13 @@ interface Use {
 }
 
 /** One use for each line: the surest, where a line uses several of the symbols. */
-function usesOf({ view, semantics }: Code, symbols: readonly CodeSymbol[]): Use[] {
+function linesUsing({ view }: Code, uses: Omit<Use, 'rank'>[]): Use[] {
   const byFile = new Map<string, Map<number, Use>>();
-  for (const target of symbols) {
-    for (const reference of semantics.references(target)) {
-      const { file, line, certainty } = reference;
-      const rank = (view.origin(file) ? 2 : 0) + (certainty === 'guess' ? 1 : 0);
-      const byLine = byFile.get(file) ?? new Map<number, Use>();
-      if (rank < (byLine.get(line)?.rank ?? Infinity)) byFile.set(file, byLine.set(line, { reference, target, rank }));
-    }
+  for (const { reference, target } of uses) {
+    const { file, line, certainty } = reference;
+    const rank = (view.origin(file) ? 2 : 0) + (certainty === 'guess' ? 1 : 0);
+    const byLine = byFile.get(file) ?? new Map<number, Use>();
+    if (rank < (byLine.get(line)?.rank ?? Infinity)) byFile.set(file, byLine.set(line, { reference, target, rank }));
   }
   return [...byFile.keys()]
     .sort()
@@ -48,46 +57,102 @@ function usesOf({ view, semantics }: Code, symbols: readonly CodeSymbol[]): Use[
     .sort((a, b) => a.rank - b.rank);
 }
 
-function ambiguityNote(symbols: readonly CodeSymbol[]): string | undefined {
+/** One symbol for each of the unrelated things that share a qualified name, such as two programs' `Session`. */
+function homonymsAmong({ semantics }: Code, symbols: readonly CodeSymbol[]): CodeSymbol[] {
+  const firsts = semantics.groupByRelation(symbols).flatMap((group) => group.slice(0, 1));
+  const counts = new Map<string, number>();
+  for (const { qualifiedName } of firsts) counts.set(qualifiedName, (counts.get(qualifiedName) ?? 0) + 1);
+  return firsts.filter(({ qualifiedName }) => (counts.get(qualifiedName) ?? 0) > 1);
+}
+
+function ambiguityNote(symbols: readonly CodeSymbol[], homonyms: readonly CodeSymbol[]): string | undefined {
+  if (homonyms.length > 0)
+    return `The name covers unrelated symbols: ${firstOf(homonyms.map(describeSymbol))}. An id or FILE:LINE picks one.`;
   const names = [...new Set(symbols.map(({ qualifiedName }) => qualifiedName))];
   return names.length > 1 ? `The name means ${firstOf(names)}. A qualified name or an id narrows it.` : undefined;
+}
+
+function unseenNote({ semantics }: Code, [symbol]: readonly CodeSymbol[], isNamed: boolean): string | undefined {
+  const reason = symbol && semantics.unseenUse(symbol, isNamed);
+  return reason && `${nameOf(symbol)} may be used where no line names it, because ${reason}.`;
+}
+
+function firstLine(shown: number, total: number, guesses = 0): string | false {
+  const share = shown < total ? `${shown} of ${total} uses` : count(total, 'use');
+  if (guesses === 0) return shown < total && `${share}:`;
+  return `${share}. ${guesses} of the ${total} ${guesses === 1 ? 'is a guess' : 'are guesses'}, which may mean something else:`;
 }
 
 export default defineTool({
   name: 'FindReferences',
   title: 'Find the uses of a symbol',
-  description: 'List the lines that use any symbol (type, function, field, macro...), resolved, not by text.',
-  details: "The symbol's own declarations, comments, strings and other symbols of the same name are left out.",
+  description: 'List the lines that use any symbol (type, function, field, macro...). Unresolved ones are guesses.',
+  details:
+    'Comments, strings and other symbols of the same name are left out. [References and renaming](references.md) says what counts as a use, a guess and a write.',
   effect: 'reads',
-  input: { name: nameArgument.describe('Name or id') },
+  input: {
+    name: nameArgument.describe('Name, id or FILE:LINE'),
+    path: scopeArgument,
+    access: accessField.optional(),
+    declarations: z.boolean().optional(),
+    overrides: z.boolean().optional().describe('Whole override family'),
+  },
   output,
   pageSize: 40,
-  run: ({ name }, context) =>
+  run: ({ name, path, access, declarations, overrides }, context) =>
     withIndex(context, (code): z.output<typeof output> => {
-      const symbols = code.semantics.find(name);
-      if (symbols.length === 0) return nothingNamed(code, name);
-      const uses = usesOf(code, symbols);
+      const { view, semantics } = code;
+      const { root } = context.project;
+      const named = symbolsNamed(code, root, name);
+      if (named.length === 0) return nothingNamed(code, name);
+      const symbols = overrides ? named.flatMap((symbol) => semantics.overrideFamily(symbol)) : named;
+      const all = symbols.flatMap((target) =>
+        semantics.references(target, declarations).map((reference) => ({ reference, target })),
+      );
+      const files = path ? new Set(filesUnder(view, relativePath(path, root, view.folder))) : undefined;
+      const uses = linesUsing(
+        code,
+        all.filter(({ reference }) => (files?.has(reference.file) ?? true) && (!access || reference.access === access)),
+      );
+      const guesses = uses.filter(({ reference }) => reference.certainty === 'guess').length;
+      const homonyms = homonymsAmong(code, named);
+      const notes = [
+        ambiguityNote(named, homonyms),
+        uses.length === 0 && all.length > 0
+          ? `The filters leave out all ${linesUsing(code, all).length} uses.`
+          : undefined,
+        skippedNote(view),
+        unseenNote(code, named, all.length > 0),
+      ];
       return context.page((window) => {
         const matches = window.take(uses).map(({ reference, target }) => {
-          const { file, line, role, certainty } = reference;
-          const text = linesOf(code.view, file)[line - 1] ?? '';
+          const { file, line, ...meaning } = reference;
+          const text = linesOf(view, file)[line - 1] ?? '';
           const column = text.indexOf(target.qualifiedName.split('::').at(-1) ?? '');
-          return { ...showLine(code, reference, excerpt(text, column)), target: nameOf(target), role, certainty };
+          const shown = showLine(code, reference, excerpt(text, column));
+          return { ...shown, target: nameOf(target), ...(homonyms.length > 0 && { targetId: target.id }), ...meaning };
         });
-        return { matches, total: uses.length, ...indexNotes(code.view, matches, ambiguityNote(symbols)) };
+        return { matches, total: uses.length, ...(guesses > 0 && { guesses }), ...indexNotes(view, matches, ...notes) };
       });
     }),
-  text({ matches, total, ...rest }) {
+  text({ matches, total, guesses, ...rest }) {
     if (rest.nearest) return nothingText('symbol', rest);
     if (total === 0) return resultText(['No use was found.'], rest.notes);
     const several = new Set(matches.map(({ target }) => target)).size > 1;
-    const lines = groupedLines(matches, ({ target, certainty }) =>
-      [several && target, certainty !== 'certain' && certainty].filter(Boolean).join('; '),
+    const lines = groupedLines(matches, ({ target, targetId, role, certainty, access, through }) =>
+      [
+        several && target,
+        targetId && `of ${targetId}`,
+        role === 'declaration' && role,
+        access === 'write' && access,
+        certainty !== 'certain' && certainty,
+        through && `through ${through}`,
+      ]
+        .filter(Boolean)
+        .join('; '),
     );
-    return resultText([shareLine(matches.length, total, 'uses'), ...lines], rest.notes);
+    return resultText([firstLine(matches.length, total, guesses), ...lines], rest.notes);
   },
   hint: (result) =>
-    result.nearest
-      ? nothingHint(result)
-      : result.total === 0 && 'SearchText also looks in macros, strings and comments.',
+    result.nearest ? nothingHint(result) : result.total === 0 && 'SearchText also looks in strings and comments.',
 });

@@ -34,7 +34,7 @@ export default defineTool({
   title: 'Outline a file',
   description: 'List the symbols of a file, members included.',
   details:
-    'Each symbol is at its place in this file. A function that is defined elsewhere has no body here, and its id leads to the definition.',
+    'Each symbol is at its place in this file. A function or a class that is defined elsewhere has no body here, and its id leads to the definition.',
   effect: 'reads',
   input: { file: fileArgument },
   output,
@@ -46,7 +46,7 @@ export default defineTool({
         const note = `${file} is not indexed (${whyNotIndexed(view, file)}). ReadCode and SearchText take any text file.`;
         return { file, symbols: [], total: 0, ...indexNotes(view, [], note) };
       }
-      const found = semantics.symbolsIn(file);
+      const found = semantics.symbolsIn(file, true);
       return context.page((window) => ({
         file,
         symbols: window.take(found).map((symbol) => showSymbol(symbol, view)),

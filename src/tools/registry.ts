@@ -3,6 +3,7 @@ import { UserError } from '../config/errors.js';
 import applyPatch from './apply-patch.js';
 import checkCode from './check-code.js';
 import findClass from './find-class.js';
+import findDefinition from './find-definition.js';
 import findFunction from './find-function.js';
 import findReferences from './find-references.js';
 import getFileOutline from './get-file-outline.js';
@@ -10,6 +11,7 @@ import getFunctionCalls from './get-function-calls.js';
 import getInheritanceChain from './get-inheritance-chain.js';
 import queryCodeIntent from './query-code-intent.js';
 import readCode from './read-code.js';
+import renameSymbol from './rename-symbol.js';
 import runInSandbox from './run-in-sandbox.js';
 import runTests from './run-tests.js';
 import searchText from './search-text.js';
@@ -25,10 +27,12 @@ export const TOOLS: readonly Tool[] = [
   getInheritanceChain,
   getFunctionCalls,
   findReferences,
+  findDefinition,
   getFileOutline,
   readCode,
   searchText,
   applyPatch,
+  renameSymbol,
   runInSandbox,
   checkCode,
   runTests,

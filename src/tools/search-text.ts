@@ -1,9 +1,7 @@
-import picomatch from 'picomatch';
 import { z } from 'zod';
 import { UserError } from '../config/errors.js';
 import type { TreeView } from '../index/model.js';
-import { checkPath } from '../workspace/paths.js';
-import { missingFile, relativePath } from './code/files.js';
+import { filesUnder, relativePath } from './code/files.js';
 import { withIndex } from './code/indexed.js';
 import { groupedLines, lineSchema, showLine } from './code/lines.js';
 import { nearestField, similarTo } from './code/nearest.js';
@@ -39,16 +37,6 @@ function compile(pattern: string, regex: boolean, ignoreCase: boolean): string |
       'Escape its special characters, or leave `regex` out to search for it as it is.',
     );
   }
-}
-
-/** A glob with no folder in it, such as `*.h`, holds at any depth. */
-function filesUnder({ allFiles }: TreeView, given: string): readonly string[] {
-  if (['', '.', './'].includes(given)) return allFiles;
-  const path = checkPath(given);
-  const matches = picomatch(path, { dot: true, basename: !path.includes('/') });
-  const files = allFiles.filter((file) => file === path || file.startsWith(`${path}/`) || matches(file));
-  if (files.length === 0) throw missingFile(path, allFiles);
-  return files;
 }
 
 function ranked(view: TreeView, files: readonly string[]): string[] {

@@ -8,6 +8,7 @@ const UNITS = extensions('.c .cc .cp .cpp .cxx .c++ .cu .hip .ino .cppm .ccm .cx
 const HEADERS = extensions('.h .hh .hp .hpp .hxx .h++ .cuh .inl .ipp .tpp .tcc .txx .icc .inc .def .ii');
 const OBJECTIVE_C = extensions('.m .mm');
 const GENERATOR_INPUTS = extensions('.y .yy .ypp .l .ll .lpp .re .rl .proto .fbs .capnp .ui');
+const INTERFACES = extensions('.proto .fbs .capnp');
 
 const extensionOf = (file: string): string => posix.extname(file).toLowerCase();
 
@@ -25,6 +26,10 @@ export const isCpp = (file: string): boolean => isTranslationUnit(file) || HEADE
 /** C or C++ that our own parser reads, which includes the templates of such files and excludes Objective-C. */
 export const isSourceFile = (file: string): boolean =>
   isCpp(withoutTemplateSuffix(file)) && !OBJECTIVE_C.has(extensionOf(file));
+
+/** Objective-C, a grammar or a Qt form. It names C++ symbols, and our parser does not read it. */
+export const isUnparsedCode = (file: string): boolean =>
+  OBJECTIVE_C.has(extensionOf(file)) || (GENERATOR_INPUTS.has(extensionOf(file)) && !INTERFACES.has(extensionOf(file)));
 
 /** Of a source file: whether it is meant to be included. */
 export const isHeader = (file: string): boolean => !isTranslationUnit(withoutTemplateSuffix(file));

@@ -65,3 +65,28 @@ export function check(sources) {
     assert.deepEqual(faults, { missing: [], extra: [] });
   });
 }
+
+/** Checks only the references to each `=a`, exhaustively: `@a` is a use, `@a??` a guess, and `@a=` a write. */
+export function checkReferences(sources) {
+  withProgram(sources, (semantics, view, files) => {
+    const marks = marksIn(files);
+    const found = marks
+      .filter(({ sign }) => sign === '=')
+      .flatMap(({ place, label }) => {
+        const [file, line] = place.split(':');
+        const declared = semantics.symbolsIn(file).filter((symbol) => symbol.line === Number(line));
+        // A label that is the name of one of the line's symbols picks that one.
+        const symbol =
+          declared.find(({ qualifiedName }) => qualifiedName.split('::').at(-1) === label) ?? declared.at(-1);
+        return semantics.references(symbol).map(({ file, line, certainty, access }) => {
+          return `${file}:${line} @${label}${certainty === 'guess' ? '??' : ''}${access === 'write' ? '=' : ''}`;
+        });
+      });
+    const expected = marks.filter(({ sign }) => sign === '@').map(({ place, label }) => `${place} @${label}`);
+    const faults = {
+      missing: expected.filter((fact) => !found.includes(fact)),
+      extra: found.filter((fact) => !expected.includes(fact)),
+    };
+    assert.deepEqual(faults, { missing: [], extra: [] });
+  });
+}

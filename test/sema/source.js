@@ -7,7 +7,7 @@ import { extractBodies } from '../../dist/cpp/extract-bodies.js';
 import { holdsKey, keyHashesOf } from '../../dist/cpp/keys.js';
 import { withLineFeeds } from '../../dist/cpp/lexer.js';
 import { originOf } from '../../dist/cpp/origin.js';
-import { predefinedMacro } from '../../dist/cpp/preprocessor/predefined.js';
+import { learnMacros } from '../../dist/cpp/preprocessor/repository-macros.js';
 import { scanSource } from '../../dist/cpp/scan/scan.js';
 import { loadParser } from '../../dist/cpp/syntax.js';
 import { standardLibrary } from '../../dist/index/records.js';
@@ -16,6 +16,7 @@ import { MacroGraph } from '../../dist/index/words/macro-graph.js';
 import { Postings } from '../../dist/index/words/postings.js';
 import { WordIndex } from '../../dist/index/words/word-index.js';
 import { STANDARD_LIBRARY } from '../../dist/sema/model.js';
+import { isUnparsedCode } from '../../dist/workspace/file-kinds.js';
 
 const parse = await loadParser(readFileSync(new URL('../../grammars/tree-sitter-cpp.wasm', import.meta.url)));
 
@@ -27,24 +28,27 @@ function wordIndexOf(files, scanOf) {
 }
 
 export function sourceOf(texts) {
-  const files = Object.keys(texts).sort();
+  const files = Object.keys(texts)
+    .filter((file) => !isUnparsedCode(file))
+    .sort();
   const scanOf = memoised((file) => scanSource(texts[file]));
   const words = wordIndexOf(files, scanOf);
   const facts = memoised((file) =>
     file === STANDARD_LIBRARY
       ? standardLibrary().facts
-      : texts[file] && extractFacts(parse, texts[file], predefinedMacro, scanOf(file).layout).facts,
+      : files.includes(file) && extractFacts(parse, texts[file], macros(file), scanOf(file).layout).facts,
   );
   const keyHashes = memoised((file) =>
     file === STANDARD_LIBRARY ? standardLibrary().keyHashes : keyHashesOf(facts(file)),
   );
   const origins = new Map(files.map((file) => [file, originOf(file, texts[file])]));
   const resolve = includeResolver({ files: origins, root: '/' });
+  const macros = learnMacros({ directives: new Map(files.map((file) => [file, scanOf(file).directives])), resolve });
   const includes = (file) => scanOf(file).directives.includes.flatMap((included) => resolve(file, included) || []);
   const bodyOf = (file, { deferred: range, parameters }) => {
     const hasTests = facts(file).declarations.some(({ kind }) => kind === 'test');
     const bodies = [{ range, parameters: parameters.map(({ name }) => name) }];
-    return extractBodies(parse, texts[file], predefinedMacro, scanOf(file).layout, { bodies, hasTests })[0];
+    return extractBodies(parse, texts[file], macros(file), scanOf(file).layout, { bodies, hasTests })[0];
   };
   return {
     files: () => files,
@@ -54,6 +58,7 @@ export function sourceOf(texts) {
     text: (file) => texts[file] && withLineFeeds(texts[file]),
     candidates: ({ needs }) => words.candidates(needs),
     spellings: (name) => words.spellings(name),
+    unparsedTexts: () => new Map(Object.entries(texts).filter(([file]) => isUnparsedCode(file))),
     load() {},
     holds: (file, key) => holdsKey(keyHashes(file), key),
     facts,

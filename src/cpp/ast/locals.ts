@@ -61,6 +61,8 @@ function readMistakenCall(type: Type, declarator: SyntaxNode, text: BodyReading)
 }
 
 export function readLocalDeclaration(node: SyntaxNode, text: BodyReading): void {
+  // It names a variable of the namespace, and declares no local one.
+  if (childOfType(node, 'storage_class_specifier')?.children[0]?.type === 'extern') return;
   const specified = readSpecifiers(node, text);
   for (const child of node.children) {
     if (child.type === 'ERROR') (text.block.body.expressions ??= []).push(readExpression(child, text));

@@ -1,5 +1,6 @@
 // What a declaration or an AST node names, as it is written.
 import type { Declaration } from '../facts.js';
+import type { Body, Local } from './nodes.js';
 
 /** The names and operators in a term, or in a declaration. Each name is an object with a `name` and a `line`. */
 export function namesIn(term: unknown, names = new Set<string>()): Set<string> {
@@ -11,13 +12,22 @@ export function namesIn(term: unknown, names = new Set<string>()): Set<string> {
   const fields = term as Record<string, unknown>;
   if (typeof fields.operator === 'string') names.add(`operator${fields.operator}`);
   else if (fields.arrow) names.add('operator->');
-  else if (typeof fields.name === 'string' && 'line' in fields && !('kind' in fields)) names.add(fields.name);
+  else if (typeof fields.name === 'string' && 'line' in fields && !('kind' in fields) && !('type' in fields))
+    names.add(fields.name);
   for (const key in fields) namesIn(fields[key], names);
   return names;
 }
 
 export function mentionsName(term: unknown, name: string): boolean {
   return namesIn(term).has(name);
+}
+
+/** The variables of a name that a body declares, also in its lambdas. */
+export function localsNamed(term: unknown, name: string, found: Local[] = []): Local[] {
+  if (typeof term !== 'object' || !term) return found;
+  for (const local of (term as Body).locals ?? []) if (local.name === name) found.push(local);
+  for (const part of Object.values(term)) localsNamed(part, name, found);
+  return found;
 }
 
 /** Whether it declares a member of the innermost namespace around it, as friends and plain enumerators do too. */

@@ -11,7 +11,7 @@ export type LinkedFile<Notes> = Partial<Notes> & {
   included: (LinkedFile<Notes> | undefined)[];
   /** A file ranks after what it includes. It consults only lower ranks, so no answer depends on what was asked before. */
   rank: number;
-  /** The file with the only `#include` of it, which makes it a part of that file, as in a unity build. */
+  /** The file with the only `#include` of it, as in a unity build, or with one inside a class. It is a part of that file. */
   host?: LinkedFile<Notes>;
 };
 
@@ -20,6 +20,9 @@ const RANKING = -1;
 /** GCC's limit. */
 const MAX_INCLUDE_DEPTH = 200;
 const MAX_ENCLOSURE_LENGTH = 1000;
+
+/** A list of members is often included again inside functions, with other macros. The class's own decide what it declares. */
+const IN_TYPE = /\b(?:class|struct|union|enum)\b/;
 
 function includeSteps({ steps }: Directives): { within?: string | null }[] {
   return steps.filter((step) => step.kind === 'include');
@@ -48,7 +51,7 @@ export function linkFiles<Notes>(
       const included = file.included[index];
       if (included?.rank !== UNRANKED || depth >= MAX_INCLUDE_DEPTH) return;
       // What is included inside a function is read by itself, where its host's macros would make statements of it.
-      if (uses.get(included) === 1 && within !== null) included.host = file;
+      if ((uses.get(included) === 1 && within !== null) || IN_TYPE.test(within ?? '')) included.host = file;
       visit(included, depth + 1);
     });
     file.rank = ranked.push(file) - 1;

@@ -37,8 +37,9 @@ function hasSameFiles(one: Snapshot, other: Snapshot): boolean {
   if (one.macroKey !== other.macroKey || one.includeKey !== other.includeKey) return false;
   if (one.commands?.fault !== other.commands?.fault || one.allFiles.length !== other.allFiles.length) return false;
   if (one.allFiles.some((file, index) => file !== other.allFiles[index])) return false;
-  return [...one.entries].every(([path, { source, skipped }]) => {
+  return [...one.entries].every(([path, { source, skipped, unparsed, stamp }]) => {
     const entry = other.entries.get(path);
+    if (unparsed) return stamp !== undefined && stamp === entry?.stamp;
     return source?.hash === entry?.source?.hash && skipped === entry?.skipped;
   });
 }

@@ -2,7 +2,7 @@ import { logFailure } from '../../config/log.js';
 import type { Progress } from '../../config/progress.js';
 import { findVendored } from '../../cpp/origin.js';
 import { MAX_SOURCE_BYTES } from '../../cpp/limits.js';
-import { isSourceFile, mayBeHeader } from '../../workspace/file-kinds.js';
+import { isSourceFile, isUnparsedCode, mayBeHeader } from '../../workspace/file-kinds.js';
 import type { TreeFile } from '../../workspace/listing.js';
 import { hashOf } from '../../workspace/versions.js';
 import { macroSetting } from '../parser.js';
@@ -35,7 +35,7 @@ export class Update {
     private readonly records: Records,
   ) {
     this.#allFiles = listing.files.map(({ path }) => path);
-    this.#files = listing.files.filter(({ path }) => isSourceFile(path) || mayBeHeader(path));
+    this.#files = listing.files.filter(({ path }) => isSourceFile(path) || mayBeHeader(path) || isUnparsedCode(path));
   }
 
   /** What is done so far, and how many files are not. */
@@ -79,6 +79,7 @@ export class Update {
     const { path, stamp, size, link } = file;
     const known = this.base.entries.get(path);
     if (link) return undefined;
+    if (isUnparsedCode(path)) return { stamp, unparsed: true };
     if (known && stamp !== undefined && known.stamp === stamp) return known;
     if (known?.source && known.source.hash === this.listing.knownHash(file)) return { ...known, stamp };
     if (size > MAX_SOURCE_BYTES) return { stamp, ...(isSourceFile(path) && { skipped: TOO_LARGE }) };

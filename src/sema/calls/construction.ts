@@ -2,6 +2,7 @@
 import { isFunction } from '../entities/context.js';
 import { constructorsOf, memberOf } from '../lookup/members.js';
 import { bind, ownHead, scopeAround } from '../lookup/scopes.js';
+import { traceOf } from '../lookup/trace.js';
 import { slotsFor, type Values } from '../types/deduction.js';
 import {
   classType,
@@ -14,10 +15,12 @@ import {
 } from '../types/model.js';
 import { derivationDistance } from '../types/traits.js';
 import { specialize } from '../types/written.js';
+import { noteStoredLambda } from './arguments.js';
+import { noteDesignators } from './designators.js';
 import { byConversionFunction, convert, NO_MATCH, takesList } from './conversions.js';
 import { type CallPlace, makeCall, noteConversion } from './invocations.js';
 import { type Choice, chooseByCount, chooseOverload, type Invocation, takesCount } from './overloads.js';
-import { deduceArguments, isCallable, isTemplate, parametersIn } from './signatures.js';
+import { type Callable, deduceArguments, isCallable, isTemplate, parametersIn } from './signatures.js';
 import { type Value, valueOfType } from './values.js';
 
 /** [over.match.class.deduct] From the first constructor that fits. Deduction guides are not read. */
@@ -73,6 +76,9 @@ function chooseConstructor(
 /** Direct initialization: `T(args)`, `T x(args)`, `new T{args}` or a cast. */
 export function construct(named: Type, args: Value[], place: CallPlace, braced = false): Value {
   const type = deduceClass(named, args);
+  const trace = named.kind === 'template' && traceOf(place.context);
+  if (trace && type.kind === 'class' && trace.name === type.instance.template.declaration.name)
+    trace.instantiations.push({ instance: type.instance });
   const [only, second] = args;
   const choice =
     type.kind === 'class' && place.context.mentions ? chooseConstructor(type.instance, args, place, braced) : undefined;
@@ -91,20 +97,30 @@ export function construct(named: Type, args: Value[], place: CallPlace, braced =
 export function initialize(type: Type, value: Value, place: CallPlace): void {
   if (!place.context.mentions) return;
   const target = withoutReference(type);
+  noteDesignators(target, value, place.context);
+  noteStoredLambda(target, value);
   if (value.items) construct(target, value.items, place, true);
   else if (type.kind === 'class' && value.type.kind === 'class' && sameInstance(type.instance, value.type.instance))
     construct(type, [value], place);
   else noteConversion(convert(value, type, place.context.decl), { ...place, certainty: value.certainty });
 }
 
-const FACTORIES = /^make_(unique|shared|optional)$/;
-const EMPLACERS = /^emplace(_back|_front)?$/;
+/** The class that a function of the standard library constructs, and the arguments that it forwards. */
+function forwardedBy({ decl, owner }: Callable, { args, explicit }: Invocation): [Type | undefined, Value[]] {
+  const { name } = decl.declaration;
+  if (/^make_(unique|shared|optional)$/.test(name)) return [explicit?.[0], args];
+  const [first, second] = owner?.args ?? [];
+  // A map's elements are pairs, and the first argument is the key.
+  if (name === 'try_emplace') return [second?.kind === 'class' ? second.instance.args[1] : undefined, args.slice(1)];
+  const isMap = second?.kind === 'class' && second.instance.template.declaration.name === 'pair';
+  if (name === 'emplace' && isMap) return [second.instance.args[1], args.slice(1)];
+  return [/^emplace(_back|_front)?$/.test(name) ? (explicit?.[0] ?? first) : undefined, args];
+}
 
 /** `std::make_unique<T>(args)` and `emplace_back(args)` are how many objects are made. */
-export function noteForwardedConstruction({ member }: Choice, { args, explicit }: Invocation, place: CallPlace): void {
+export function noteForwardedConstruction({ member }: Choice, invocation: Invocation, place: CallPlace): void {
   const { mentions } = place.context;
-  const { name } = member.decl.declaration;
-  const made = FACTORIES.test(name) ? explicit?.[0] : EMPLACERS.test(name) ? member.owner?.args[0] : undefined;
+  const [made, args] = forwardedBy(member, invocation);
   const choice = mentions && made?.kind === 'class' ? chooseConstructor(made.instance, args, place, false) : undefined;
   if (!choice) return;
   const certainty = choice.rivals.length > 0 ? 'likely' : 'certain';

@@ -22,6 +22,7 @@ import {
 } from '../types/model.js';
 import { derivationDistance, isFloating, isIntegral } from '../types/traits.js';
 import { resolveType } from '../types/written.js';
+import { hasDesignatedFields } from './designators.js';
 import { unlikeness } from './external.js';
 import { chooseOverload } from './overloads.js';
 import { type Callable, isTemplate, parameterTypes, returnType } from './signatures.js';
@@ -190,7 +191,9 @@ function fromList(items: Value[], to: Type, from: Decl): Conversion {
   }
   if (to.kind === 'foreign') return perhaps(PERHAPS_USER_DEFINED);
   if (to.kind !== 'class') return second ? NONE : only ? convert(only, to, from) : { rank: EXACT };
-  if (constructorsOf(to.instance).length === 0) return { rank: USER_DEFINED };
+  // The model of the standard library leaves out default constructors.
+  if (constructorsOf(to.instance).length === 0 || (!only && isStandard(to.instance.template)))
+    return { rank: USER_DEFINED };
   const listed = byConstructor([{ type: UNKNOWN, items }], to.instance, from, false);
   return listed.via && takesList(listed.via) ? listed : byConstructor(items, to.instance, from, true);
 }
@@ -205,7 +208,9 @@ function toValue(value: Value, to: Type, from: Decl, userDefined: boolean): Conv
   if (value.items) {
     const isNested =
       !userDefined && to.kind === 'class' && to.instance.template.declaration.name !== 'initializer_list';
-    return isNested ? NONE : withinLimits(() => fromList(value.items ?? [], to, from), BLIND);
+    return isNested || (to.kind !== 'array' && !hasDesignatedFields(to, value, from))
+      ? NONE
+      : withinLimits(() => fromList(value.items ?? [], to, from), BLIND);
   }
   const standard = standardConversion(value, to);
   if (standard !== NONE || !userDefined) return standard;

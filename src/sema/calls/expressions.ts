@@ -19,8 +19,10 @@ import {
   UNKNOWN,
   withConst,
 } from '../types/model.js';
+import { byParameter } from '../types/template-arguments.js';
 import { expansionScopes, resolveType, resolveTypes, typeNamed } from '../types/written.js';
 import { construct } from './construction.js';
+import { noteDesignators } from './designators.js';
 import { closureOf, localValue } from './frames.js';
 import { evaluateCall, isProbing } from './invocations.js';
 import { callOperator, evaluateOperation, pointee, testCondition } from './operators.js';
@@ -47,13 +49,24 @@ export function objectOf({ object, arrow, name }: written.MemberAccess, context:
 }
 
 /** [over.over] A function that is named and not called. Which overload is meant depends on where it goes. */
-function functionValue(members: Member[], line: number, { mentions }: Context): Value {
+function functionValue(members: Member[], name: written.NamePart, { mentions }: Context): Value {
   const overloads = distinct(members.map(({ decl }) => entityOf(decl)));
   for (const target of overloads)
-    mentions?.push({ target, line, role: 'use', certainty: overloads.length > 1 ? 'guess' : 'certain' });
+    mentions?.push({
+      target,
+      line: name.line,
+      name,
+      role: 'use',
+      certainty: overloads.length > 1 ? 'guess' : 'certain',
+    });
   const [only] = members;
   if (!only || overloads.length > 1 || !isCallable(only) || ownHead(only.decl)) return NO_VALUE;
   return { type: { kind: 'function', returns: returnType(only), parameters: parameterTypes(only) }, lvalue: true };
+}
+
+function namedValue(entity: Entity, name: written.Name, object: Value | undefined, context: Context): Value {
+  const value = entityValue(entity, name, object, context);
+  return context.trace ? { ...value, names: [...name.slice(-1), ...(object?.names ?? [])] } : value;
 }
 
 function entityValue(entity: Entity, name: written.Name, object: Value | undefined, context: Context): Value {
@@ -63,14 +76,17 @@ function entityValue(entity: Entity, name: written.Name, object: Value | undefin
     // A template's value parameter, or a type that the parser took for an expression.
     return { type: typeNamed(entity, name, context).kind === 'value' ? builtin('int') : UNKNOWN };
   }
-  const { name: word = '', args, line = 0 } = name.at(-1) ?? {};
-  if (args && context.mentions) resolveTypes(args, context);
+  const part = name.at(-1) ?? { name: '', line: 0 };
+  const { name: word, args } = part;
+  const values = args && context.mentions && resolveTypes(args, context);
+  if (values && first && context.trace?.name === word)
+    context.trace.instantiations.push({ member: first, values: byParameter(ownHead(first.decl) ?? [], values) });
   if (entity.kind === 'missing') {
     if (!entity.open) return { type: INVALID };
     return isOpaque(entity.open) && entity.open !== EXTERNAL ? NO_VALUE : externalValue(word, name.at(-2)?.name);
   }
   if (entity.kind !== 'declared' || !first) return NO_VALUE;
-  if (isFunction(first.decl)) return functionValue(entity.members, line, context);
+  if (isFunction(first.decl)) return functionValue(entity.members, part, context);
   return fieldValue(first, object ?? (first.owner && name.length === 1 ? selfOf(context) : undefined));
 }
 
@@ -137,20 +153,31 @@ export function evaluateAll(expressions: written.Expression[], context: Context)
 /** Initializes an object of a known type from what is written after it. */
 export function constructFrom(type: Type, initializer: written.Expression, context: Context, line: number): Value {
   const list = typeof initializer === 'object' && 'items' in initializer ? initializer : undefined;
-  for (const [field] of list?.designators ?? []) if (field) resolveName([field], context, 'any', type);
-  return construct(type, evaluateAll(list?.items ?? [initializer], context), { context, line }, list?.braced);
+  const items = evaluateAll(list?.items ?? [initializer], context);
+  const made = construct(type, items, { context, line }, list?.braced);
+  if (list?.braced) noteDesignators(made.type, { type, items, designators: list.designators }, context);
+  return made;
+}
+
+/** The parser takes `(Limits::size) + 4` for a cast of `+4`. */
+function miscastConstant(type: written.Type, context: Context): written.Name | undefined {
+  if (!Array.isArray(type) || type.at(-1)?.args) return undefined;
+  const entity = resolveName(type, { ...context, mentions: undefined }, 'any');
+  const kind = entity.kind === 'declared' ? entity.members[0]?.decl.declaration.kind : undefined;
+  const isType = (): boolean => resolveName(type, { ...context, mentions: undefined }, 'type').kind !== 'missing';
+  return (kind === 'variable' || kind === 'enumerator') && !isType() ? type : undefined;
 }
 
 export function evaluate(expression: written.Expression, context: Context): Value {
   if (typeof expression === 'number') return localValue(expression, context.frame);
   if (Array.isArray(expression))
-    return entityValue(resolveName(expression, context, 'any'), expression, undefined, context);
+    return namedValue(resolveName(expression, context, 'any'), expression, undefined, context);
   switch (expression.kind) {
     case 'call':
       return evaluateCall(expression, context);
     case 'member': {
       const object = objectOf(expression, context);
-      return entityValue(resolveName(expression.name, context, 'any', object.type), expression.name, object, context);
+      return namedValue(resolveName(expression.name, context, 'any', object.type), expression.name, object, context);
     }
     case 'operator':
       return evaluateOperation(expression, context);
@@ -160,7 +187,7 @@ export function evaluate(expression: written.Expression, context: Context): Valu
       return value;
     }
     case 'list':
-      return { type: UNKNOWN, items: evaluateAll(expression.items, context) };
+      return { type: UNKNOWN, items: evaluateAll(expression.items, context), designators: expression.designators };
     case 'lambda':
       return { type: closureOf(expression, context) };
     case 'requires':
@@ -176,6 +203,8 @@ export function evaluate(expression: written.Expression, context: Context): Valu
       return { type: { kind: 'array', of: withConst(builtin(expression.type)) }, lvalue: true };
     case 'cast':
     case 'new': {
+      const constant = expression.kind === 'cast' ? miscastConstant(expression.type, context) : undefined;
+      if (constant) return { type: evaluateAll([constant, expression.operand], context)[0]?.type ?? UNKNOWN };
       const made = constructFrom(resolveType(expression.type, context), expression.operand, context, expression.line);
       return expression.kind === 'new' ? { type: { kind: 'pointer', of: made.type } } : made;
     }

@@ -2,7 +2,7 @@
 import type * as written from '../../cpp/ast/nodes.js';
 import { bodyOf } from '../entities/bodies.js';
 import { memoize, type Memoizing } from '../entities/memoize.js';
-import type { FunctionDecl, Namespace } from '../entities/context.js';
+import { type FunctionDecl, isFunction, type Namespace } from '../entities/context.js';
 import { type Entity, MISSING, type Want } from '../lookup/entities.js';
 import { resolveName, resolveScope } from '../lookup/names.js';
 import type { Context, Scope } from '../lookup/scopes.js';
@@ -16,6 +16,7 @@ import {
   isInvalid,
   isOpaque,
   isReference,
+  keysOf,
   type Truth,
   type Type,
   UNKNOWN,
@@ -33,6 +34,8 @@ export interface Frame extends Memoizing {
   values: (Value | undefined)[];
   /** Where the body stands. */
   outer: Context;
+  /** In an instantiation: the arguments, which give `auto` parameters their types. */
+  args?: Value[] | undefined;
   /** It is that of a requires-expression. */
   probing?: boolean;
 }
@@ -49,15 +52,15 @@ function frameOf(
   return { body, firstSlot, locals: body.locals ?? [], values: [], outer, probing, memo: [] };
 }
 
-export function functionFrame(decl: FunctionDecl, parent: Scope, mentions?: Context['mentions']): Frame {
+export function functionFrame(decl: FunctionDecl, around: Omit<Context, 'decl'>, args?: Value[]): Frame {
   const { parameters, line } = decl.declaration;
   const body = bodyOf(decl) ?? {};
-  const scope: Scope = { kind: 'local', decl, parent };
+  const scope: Scope = { kind: 'local', decl, parent: around.scope };
   const locals = [
-    ...parameters.map(({ type }): written.Local => ({ type, line, parameter: true })),
+    ...parameters.map(({ name, type }): written.Local => ({ name, type, line, parameter: true })),
     ...(body.locals ?? []),
   ];
-  return { body, firstSlot: 0, locals, values: [], outer: { scope, decl, mentions }, memo: [] };
+  return { body, firstSlot: 0, locals, values: [], outer: { ...around, scope, decl }, args, memo: [] };
 }
 
 /** Gives the variable's value, and notes what its initialization calls. */
@@ -70,7 +73,7 @@ export function declareVariable(
     const value = initializer === undefined ? { type: DEPENDENT } : soleItem(evaluate(initializer, context));
     const type = value.type === EXTERNAL ? EXTERNAL : deduceAuto(declared, value);
     if (type.kind === 'class') initialize(type, value, place);
-    return type === EXTERNAL ? { ...value, lvalue: true } : variableValue(type, value.certainty);
+    return type === EXTERNAL ? { ...value, lvalue: true, names: undefined } : variableValue(type, value.certainty);
   }
   const type = resolveType(declared, context);
   if (parameter) return variableValue(type.kind === 'array' || type.kind === 'function' ? decay(type) : type);
@@ -97,6 +100,8 @@ export function localValue(slot: number, frame: Frame | undefined): Value {
   const index = slot - frame.firstSlot;
   const [local, known] = [frame.locals[index], frame.values[index]];
   if (known || !local) return known ?? NO_VALUE;
+  const arg = local.parameter && holdsAuto(local.type) ? frame.args?.[index] : undefined;
+  if (arg) return variableValue(arg.type === EXTERNAL ? EXTERNAL : deduceAuto(local.type, arg), arg.certainty);
   frame.values[index] = NO_VALUE;
   // A parameter's type does not see the body's names. A walk types locals in order, and anything else may go deep.
   const context = local.parameter && !frame.outer.frame && !frame.probing ? frame.outer : contextOf(frame);
@@ -109,12 +114,23 @@ export function localValue(slot: number, frame: Frame | undefined): Value {
   }
 }
 
+/** [namespace.udecl] A using-declaration names every overload. */
+export function noteUsing(name: written.Name, context: Context): void {
+  const entity = resolveName(name, context, 'any');
+  const part = name.at(-1);
+  for (const { decl: target } of entity.kind === 'declared' ? entity.members : []) {
+    if (part && isFunction(target))
+      context.mentions?.push({ target, line: part.line, name: part, role: 'use', certainty: 'certain' });
+  }
+}
+
 /** Evaluates all of a body, for what that notes. Gives the values that it returns. */
 export function walk(frame: Frame, returns: Type | undefined): Value[] {
   const context = contextOf(frame);
+  context.trace?.frames.push(frame);
   const { aliases = [], usings = [], usingNamespaces = [], expressions = [], returned = [] } = frame.body;
   for (const { type } of aliases) resolveType(type, context);
-  for (const name of usings) resolveName(name, frame.outer, 'any');
+  for (const name of usings) noteUsing(name, frame.outer);
   for (const name of usingNamespaces) resolveScope(name, frame.outer);
   frame.locals.forEach((_, index) => localValue(frame.firstSlot + index, frame));
   for (const expression of expressions) evaluate(expression, context);
@@ -142,13 +158,17 @@ function firstReturned(frame: Frame): Value {
 }
 
 export function returnedValue(decl: FunctionDecl, scope: Scope): Value {
-  return 'body' in decl.declaration ? firstReturned(functionFrame(decl, scope)) : NO_VALUE;
+  return 'body' in decl.declaration ? firstReturned(functionFrame(decl, { scope })) : NO_VALUE;
 }
 
 let closures = 0;
 
-export function closureOf(lambda: written.Lambda, outer: Context): Type {
-  const frame = frameOf(lambda, outer);
+/** How many lists of argument types one generic lambda is instantiated for. */
+const MAX_INSTANTIATIONS = 12;
+
+/** Walks a lambda's body if its mentions are wanted, and gives a way to its return type. */
+function readLambda(lambda: written.Lambda, outer: Context, args?: Value[]): () => Type {
+  const frame = { ...frameOf(lambda, outer), args };
   const { returns: declared = 'auto' } = lambda;
   const stated = holdsAuto(declared) ? undefined : resolveType(declared, contextOf(frame));
   const walked = outer.mentions && walk(frame, stated);
@@ -158,7 +178,29 @@ export function closureOf(lambda: written.Lambda, outer: Context): Type {
       declared,
       walked?.find(({ type }) => !isOpaque(type)) ?? (walked?.length ? NO_VALUE : firstReturned(frame)),
     );
-  return { kind: 'closure', key: `closure ${closures++}`, returns: () => (returns ??= withinLimits(deduce, UNKNOWN)) };
+  return () => (returns ??= withinLimits(deduce, UNKNOWN));
+}
+
+export function closureOf(lambda: written.Lambda, outer: Context): Type {
+  const asWritten = readLambda(lambda, outer);
+  const generic = !!lambda.body.locals?.some(({ parameter, type }) => parameter && holdsAuto(type));
+  const instantiations = new Map<string, Type>();
+  function returns(args: Value[]): Type {
+    if (!generic || args.every(({ type }) => isOpaque(type))) return asWritten();
+    const key = keysOf(args.map(({ type }) => type));
+    const known = instantiations.get(key);
+    if (known ?? instantiations.size >= MAX_INSTANTIATIONS) return known ?? UNKNOWN;
+    // A lambda may be handed itself, and call that.
+    instantiations.set(key, UNKNOWN);
+    let result: Type | undefined;
+    try {
+      return (result = readLambda(lambda, outer, args)());
+    } finally {
+      if (result) instantiations.set(key, result);
+      else instantiations.delete(key);
+    }
+  }
+  return { kind: 'closure', key: `closure ${closures++}`, generic, returns };
 }
 
 /** [expr.prim.req] Its nested requirements are kept as what it returns. */

@@ -8,6 +8,7 @@ import { associatedFunctions } from '../lookup/associated.js';
 import { type Entity, isTypeDeclaration } from '../lookup/entities.js';
 import { lookupInType, resolveName } from '../lookup/names.js';
 import type { Context } from '../lookup/scopes.js';
+import { noteWritten } from '../lookup/trace.js';
 import {
   EXTERNAL,
   INVALID,
@@ -19,6 +20,7 @@ import {
   UNKNOWN,
 } from '../types/model.js';
 import { resolveTypes, typeNamed } from '../types/written.js';
+import { passArguments } from './arguments.js';
 import { construct, noteForwardedConstruction } from './construction.js';
 import { evaluate, evaluateAll, objectOf } from './expressions.js';
 import { guessMethod } from './guesses.js';
@@ -31,6 +33,8 @@ import type { Conversion } from './conversions.js';
 export interface CallPlace {
   context: Context;
   line: number;
+  /** The name by which the function is called, where it has one. */
+  name?: written.NamePart | undefined;
   certainty?: Certainty | undefined;
   /** [class.virtual] The name is not qualified, so a virtual function is dispatched. */
   dispatches?: boolean;
@@ -50,10 +54,11 @@ const spelledResult = memoize(({ declaration }: FunctionDecl): string => without
 /** Notes the call, and gives its result. */
 export function makeCall(choice: Choice, place: CallPlace): Value {
   const { member, rivals, specialized, conversions } = choice;
-  const { context, line, dispatches } = place;
+  const { context, line, name, dispatches } = place;
   const certainty = weakest(place.certainty, rivals.length > 0 ? 'likely' : 'certain');
   const candidates = rivals.map(({ decl }) => decl);
-  context.mentions?.push({ target: member.decl, line, role: 'call', certainty, candidates, virtual: dispatches });
+  context.mentions?.push({ target: member.decl, line, name, role: 'call', certainty, candidates, virtual: dispatches });
+  if (context.mentions && certainty !== 'guess') passArguments(choice, context);
   if (certainty === 'certain') for (const conversion of conversions) noteConversion(conversion, place);
   if (member.decl.declaration.special === 'delete' && isProbing(context))
     return { type: choice.unsure ? UNKNOWN : INVALID };
@@ -89,7 +94,7 @@ function callOverloads(members: Member[], invocation: Invocation, place: CallPla
 function callValue(callee: Value, args: Value[], place: CallPlace): Value {
   const type = callee.type.kind === 'pointer' || callee.type.kind === 'member-pointer' ? callee.type.of : callee.type;
   if (type.kind === 'function') return valueOfType(type.returns);
-  if (type.kind === 'closure') return valueOfType(type.returns());
+  if (type.kind === 'closure') return valueOfType(type.returns(args));
   const { decl: from } = place.context;
   const found = lookupInType(type, 'operator()', 'any', from);
   if (found.kind !== 'declared') return { type: type.kind === 'foreign' ? EXTERNAL : UNKNOWN };
@@ -113,6 +118,7 @@ function callFunctions(name: written.Name, entity: Entity, args: Value[], contex
     const place = {
       context,
       line,
+      name: name.at(-1),
       certainty: isUnseen ? ('likely' as const) : undefined,
       dispatches: name.length === 1,
     };
@@ -135,7 +141,7 @@ function callFunctions(name: written.Name, entity: Entity, args: Value[], contex
   // An unqualified name may also mean a function of a library that is not in the tree.
   const mustCompile =
     isSeen && found.length > 0 && (name.length > 1 || found.some(({ decl }) => decl.namespace.parent ?? decl.internal));
-  return callOverloads(members, invocation, { context, line, certainty }, mustCompile);
+  return callOverloads(members, invocation, { context, line, name: name.at(-1), certainty }, mustCompile);
 }
 
 function callName(name: written.Name, args: Value[], call: CallPlace): Value {
@@ -158,6 +164,10 @@ function callName(name: written.Name, args: Value[], call: CallPlace): Value {
   return result.type === EXTERNAL ? externalTemplateResult(named, args, context.decl.sourceFile.sema) : result;
 }
 
+/** The usual names of the methods that modify a container or a string whose class is not in the tree. */
+const MUTATORS =
+  /^(?:clear|reset|resize|reserve|assign|swap|store|(?:append|insert|erase|remove|push|pop|emplace|set)(?![a-z])\w*)$/;
+
 function callMember(access: written.MemberAccess, operands: written.Expression[], call: CallPlace): Value {
   const { context } = call;
   const { name } = access;
@@ -171,11 +181,18 @@ function callMember(access: written.MemberAccess, operands: written.Expression[]
   const invocation = { args, object, from: context.decl, explicit: explicitArguments(name, context) };
   if (entity.kind !== 'declared' || !first) {
     const open = entity.kind === 'missing' ? entity.open : undefined;
-    return guessMethod(word, open, invocation, { context, line });
+    if (MUTATORS.test(word)) noteWritten(object, context);
+    return guessMethod(word, open, invocation, { context, line, name: name.at(-1) });
   }
   const certainty = weakest(object.certainty, entity.unsure && 'likely');
   if (!isFunction(first.decl)) return callValue(fieldValue(first, object), args, { context, line });
-  return callOverloads(entity.members, invocation, { context, line, certainty, dispatches: name.length === 1 });
+  return callOverloads(entity.members, invocation, {
+    context,
+    line,
+    name: name.at(-1),
+    certainty,
+    dispatches: name.length === 1,
+  });
 }
 
 export function evaluateCall({ callee, args, line }: written.Call, context: Context): Value {

@@ -5,6 +5,7 @@ import { isStandard } from '../entities/context.js';
 import { associatedFunctions } from '../lookup/associated.js';
 import { lookupInType, lookupOperator } from '../lookup/names.js';
 import type { Context } from '../lookup/scopes.js';
+import { noteWritten } from '../lookup/trace.js';
 import {
   builtin,
   decay,
@@ -205,5 +206,9 @@ export function evaluateOperation({ operator, operands: terms, line }: written.O
   if (operator === '?:') return conditional(operands, place);
   const undecided = isProbing(context) && operands.find(({ type }) => isOpaque(type));
   if (undecided) return { type: isInvalid(undecided.type) ? undecided.type : UNKNOWN };
-  return callOperator(operator, operands, place) ?? builtinOperator(operator, operands, place);
+  const [left = NO_VALUE] = operands;
+  if (ASSIGNMENT.test(operator) || operator === '++' || operator === '--') noteWritten(left, context);
+  const result = callOperator(operator, operands, place) ?? builtinOperator(operator, operands, place);
+  // An element is a part of its array or container, but not of a pointer.
+  return operator === '[]' && left.names && left.type.kind !== 'pointer' ? { ...result, names: left.names } : result;
 }

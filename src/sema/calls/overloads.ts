@@ -45,6 +45,9 @@ export interface Invocation {
 export interface Fit {
   member: Callable;
   specialized: Specialized;
+  /** The object that a method is called on, and the arguments of the parameters. */
+  object: Value | undefined;
+  args: Value[];
   /** The object's comes first, if there is one. */
   conversions: Conversion[];
   /** Its being viable rests on something unknown. */
@@ -60,11 +63,13 @@ export function isMethod({ decl }: Callable): boolean {
   return !!classOf(decl);
 }
 
-const arityOf = memoize(({ declaration: { parameters, variadic } }: FunctionDecl): { least: number; most: number } => {
-  const single = parameters.filter(({ type }) => !isPack(type));
-  const least = single.filter((parameter) => parameter.default === undefined).length;
-  return { least, most: variadic || single.length < parameters.length ? Infinity : single.length };
-});
+export const arityOf = memoize(
+  ({ declaration: { parameters, variadic } }: FunctionDecl): { least: number; most: number } => {
+    const single = parameters.filter(({ type }) => !isPack(type));
+    const least = single.filter((parameter) => parameter.default === undefined).length;
+    return { least, most: variadic || single.length < parameters.length ? Infinity : single.length };
+  },
+);
 
 export function takesCount({ decl }: Callable, args: Value[]): boolean {
   const { least, most } = arityOf(decl);
@@ -133,7 +138,14 @@ function fit(member: Callable, invocation: Invocation, isAlone: boolean): Fit | 
     if (isInvalid(returned)) return undefined;
     isSure &&= returned.kind !== 'unknown';
   }
-  return { member, specialized, conversions, unsure: !isSure || conversions.some(({ unsure }) => unsure) };
+  return {
+    member,
+    specialized,
+    object,
+    args,
+    conversions,
+    unsure: !isSure || conversions.some(({ unsure }) => unsure),
+  };
 }
 
 /** Negative where the first is better. */
@@ -211,7 +223,8 @@ export function chooseOverload(members: readonly Member[], invocation: Invocatio
     .filter(({ decl }) => entityOf(decl) !== entityOf(best.member.decl));
   const member =
     candidates.length < all.length ? withSpecialization(best, all.filter(isExplicitSpecialization)) : best.member;
-  return { member, specialized: best.specialized, conversions: best.conversions, unsure: best.unsure, rivals };
+  const { specialized, object, args, conversions, unsure } = best;
+  return { member, specialized, object, args, conversions, unsure, rivals };
 }
 
 /** The code is taken to compile. So where no overload seems viable, some type was misjudged, and the count decides. */
@@ -231,6 +244,7 @@ export function chooseByCount(members: readonly Member[], invocation: Invocation
   return {
     specialized: specializeFor(member, invocation.args, invocation.explicit),
     member,
+    ...split(member, invocation),
     conversions: [],
     unsure: true,
     rivals,

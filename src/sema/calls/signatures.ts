@@ -116,6 +116,17 @@ export interface Specialized {
   truth: Truth;
 }
 
+/** [temp.arg] A type is no argument for a value parameter, nor a value for a type parameter. */
+function fitsParameter(value: Type, parameter: written.TemplateParameter | undefined, member: Callable): boolean {
+  if (parameter?.type === undefined) return value.kind !== 'value';
+  const isType = ['class', 'builtin', 'enum', 'pointer'].includes(value.kind);
+  // What is written before the parameter's name may also be a concept.
+  return (
+    !isType ||
+    !['builtin', 'enum'].includes(resolveType(parameter.type, { scope: scopeAround(member), decl: member.decl }).kind)
+  );
+}
+
 export function specializeFor(member: Callable, args: Value[], explicit: Type[] | undefined): Specialized {
   const { decl } = member;
   const head = ownHead(decl);
@@ -131,7 +142,9 @@ export function specializeFor(member: Callable, args: Value[], explicit: Type[] 
   // [temp.arg.explicit] What is given is not deduced, and its parameter takes conversions.
   const slots = slotsFor(head).map((slot, index) => given[index] ?? slot);
   const patterns = explicit?.length ? parametersIn(decl, boundScope(member, slots)) : parameterTypes(member);
-  const fits = (explicit?.length ?? 0) <= head.length || head.some(({ pack }) => pack);
+  const fits =
+    ((explicit?.length ?? 0) <= head.length || head.some(({ pack }) => pack)) &&
+    given.every((value, index) => !value || fitsParameter(value, head[index], member));
   let truth = fits && deduceArguments(patterns, args, values);
   if (truth !== false) truth = allOf([truth, completeArguments(member, values, patterns)]);
   const scope = boundScope(member, values);

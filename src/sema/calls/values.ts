@@ -32,6 +32,9 @@ export interface Value {
   zero?: true;
   /** A braced list, which has no type. */
   items?: Value[];
+  designators?: written.NamePart[][];
+  /** The variable or field that it is, and those that it is a part of. Assigning to it modifies them. */
+  names?: written.NamePart[];
   /** `args...`, which stands for any number of arguments. */
   expansion?: true;
   /** Of what comes from outside the tree: the types that it may have, the likeliest first, and the class behind it. */

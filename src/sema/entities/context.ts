@@ -193,6 +193,11 @@ export function sourceFileOf(sema: SemaContext, file: string): SourceFile | unde
   return sourceFile;
 }
 
+/** Every declaration of an unqualified name in the tree. */
+export const allDeclsNamed = memoizeBy((sema: SemaContext, name: string): readonly Decl[] =>
+  declsNamed(sema, filesWith(sema, KEYS.declaration(name)), name).filter((decl) => !isStandard(decl)),
+);
+
 /** Every declaration of an unqualified name in these files. */
 export function declsNamed(sema: SemaContext, files: readonly string[], name: string): Decl[] {
   const decls: Decl[] = [];

@@ -17,7 +17,7 @@ export function hasBody({ declaration }: Decl): boolean {
   return 'hasBody' in declaration ? declaration.hasBody : 'body' in declaration || declaration.kind === 'namespace';
 }
 
-function isDefinition(decl: Decl): boolean {
+export function isDefinition(decl: Decl): boolean {
   const { declaration } = decl;
   if ('parameters' in declaration) return hasBody(decl) || (!!declaration.special && declaration.special !== 'pure');
   if (declaration.kind !== 'variable') return !('hasBody' in declaration) || declaration.hasBody;

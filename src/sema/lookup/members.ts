@@ -3,7 +3,15 @@ import { append } from '../../config/collections.js';
 import { distinct, isPending, memoize, memoizeBy } from '../entities/memoize.js';
 import { hasBody } from '../entities/redeclarations.js';
 import { isCompiledOut } from '../entities/visibility.js';
-import { type ClassDecl, isClass, isFriend, isFunction, isStandard, type Decl } from '../entities/context.js';
+import {
+  type ClassDecl,
+  declsNamed,
+  isClass,
+  isFriend,
+  isFunction,
+  isStandard,
+  type Decl,
+} from '../entities/context.js';
 import { withinLimits } from '../types/limits.js';
 import { basesOf, chosenDefinitionOf } from '../types/instances.js';
 import { classType, type Instance, type Member, UNKNOWN } from '../types/model.js';
@@ -16,6 +24,20 @@ export function memberOf<Declared extends Decl>(decl: Declared, owner?: Instance
   return (owner ? ownedMember(owner, decl) : freeMember(decl)) as Member<Declared>;
 }
 
+/** The parts of a class or an enum that are in files which it includes inside its braces. */
+function continuationsOf({ declaration: { name, line, endLine, kind }, sourceFile }: Decl): Decl[] {
+  const { sema, file, facts } = sourceFile;
+  const inside = facts.includes.filter((include) => line < include.line && include.line < endLine);
+  const endings = inside.map(({ path }) => `/${path.replace(/^(?:\.\.?\/)+/, '')}`);
+  const files =
+    endings.length > 0
+      ? sema.source.includes(file).filter((each) => endings.some((ending) => `/${each}`.endsWith(ending)))
+      : [];
+  return declsNamed(sema, files, name).filter(
+    ({ declaration }) => 'continued' in declaration && declaration.kind === kind,
+  );
+}
+
 /** The members of an unnamed union and the enumerators of a plain enum are the class's too. */
 export const declaredMembers = memoize((owner: Decl): Map<string, Decl[]> => {
   const members = new Map<string, Decl[]>();
@@ -24,9 +46,9 @@ export const declaredMembers = memoize((owner: Decl): Map<string, Decl[]> => {
     if (isFriend(decl) || declaration.kind === 'macro') return;
     if (declaration.name) append(members, declaration.name, decl);
     if (declaration.kind === 'enum' ? !declaration.scoped : isClass(decl) && !declaration.name)
-      decl.children.forEach(add);
+      for (const part of [decl, ...continuationsOf(decl)]) part.children.forEach(add);
   };
-  owner.children.forEach(add);
+  for (const part of [owner, ...continuationsOf(owner)]) part.children.forEach(add);
   return members;
 });
 

@@ -48,13 +48,16 @@ function lookupIn(outer: Entity, name: string, want: Want, from: Decl): Entity {
 }
 
 /** Functions are left to overload resolution. */
-function note(entity: Entity, { name, line }: written.NamePart, { mentions }: Context): void {
+function note(entity: Entity, part: written.NamePart, outer: Entity | undefined, context: Context): void {
+  const { mentions, trace } = context;
+  const { name, line } = part;
   if (!mentions) return;
+  if (trace?.name === name) trace.lookups.push({ part, entity, context, outer });
   let target = entity.kind === 'declared' ? entity.members[0]?.decl : undefined;
   if (entity.kind === 'namespace' && entity.namespace.name === name) target = openingOf(entity.namespace);
   if (entity.kind === 'type' && entity.injected && entity.type.kind === 'class') target = entity.type.instance.template;
   if (target && !isFunction(target))
-    mentions.push({ target, line, role: 'use', certainty: 'unsure' in entity ? 'likely' : 'certain' });
+    mentions.push({ target, line, name: part, role: 'use', certainty: 'unsure' in entity ? 'likely' : 'certain' });
 }
 
 /** MSVC's keyword, and the typedef that frameworks generate. */
@@ -78,14 +81,12 @@ function lookupFirst(part: written.NamePart, want: Want, context: Context): Enti
 export function resolveName(name: written.Name, context: Context, want: Want, within?: Type): Entity {
   const part = name.at(-1);
   if (!part) return MISSING;
-  let entity: Entity;
-  if (name.length > 1)
-    entity = lookupIn(resolveScope(name.slice(0, -1), context, within), part.name, want, context.decl);
-  else {
-    entity = within ? lookupInType(within, part.name, want, context.decl) : MISSING;
-    if (!within || (want === 'type' && entity.kind === 'missing')) entity = lookupFirst(part, want, context);
-  }
-  note(entity, part, context);
+  let outer: Entity | undefined =
+    name.length > 1 ? resolveScope(name.slice(0, -1), context, within) : within && { kind: 'type', type: within };
+  let entity = outer ? lookupIn(outer, part.name, want, context.decl) : MISSING;
+  if (name.length === 1 && (!within || (want === 'type' && entity.kind === 'missing')))
+    [entity, outer] = [lookupFirst(part, want, context), undefined];
+  note(entity, part, outer, context);
   return entity;
 }
 

@@ -7,6 +7,7 @@ import { ownerOf, ownHeadIndex } from '../entities/owners.js';
 import { isClass, type Namespace, type Decl } from '../entities/context.js';
 import { genericInstance, chosenDefinitionOf } from '../types/instances.js';
 import { type Instance, type Member, type Type, UNKNOWN } from '../types/model.js';
+import type { Trace } from './trace.js';
 
 export type Scope = { parent: Scope | undefined } & (
   | { kind: 'namespace'; namespace: Namespace }
@@ -21,6 +22,8 @@ export type Scope = { parent: Scope | undefined } & (
 export interface Mention {
   target: Decl;
   line: number;
+  /** Absent where it is called without being named, as a constructor or an operator is. */
+  name?: written.NamePart;
   role: 'call' | 'base' | 'use';
   certainty: Certainty;
   candidates?: Decl[];
@@ -36,6 +39,7 @@ export interface Context {
   frame?: Frame;
   /** Where to note what is resolved. Absent while looking through other declarations. */
   mentions?: Mention[];
+  trace?: Trace;
   /** The declaration is known to be the chosen one, so conditions that can't be decided are taken to hold. */
   chosen?: boolean;
 }
@@ -44,7 +48,7 @@ export const namespaceScope: (namespace: Namespace) => Scope = memoize((namespac
   return { kind: 'namespace', namespace, parent: namespace.parent && namespaceScope(namespace.parent) };
 });
 
-function classScope(instance: Instance): Scope {
+export function classScope(instance: Instance): Scope {
   return { kind: 'class', instance, parent: chosenDefinitionOf(instance).scope };
 }
 

@@ -26,16 +26,20 @@ export function edgesOf(
   );
 }
 
-const ROLES: Reference['role'][] = ['call', 'base', 'use'];
+const ROLES: Reference['role'][] = ['call', 'base', 'use', 'declaration'];
 
 /** One for each line, the surest and most telling. */
-export function referencesOf(uses: readonly Use[]): Reference[] {
+export function referencesOf(uses: readonly Reference[]): Reference[] {
+  const rank = ({ role, certainty, access }: Reference): number =>
+    100 * (role === 'declaration' ? 1.5 : Number(certainty === 'guess') * 2) +
+    10 * Number(access !== 'write') +
+    3 * doubt({ certainty }) +
+    ROLES.indexOf(role);
   const best = new Map<string, Reference>();
-  for (const { file, line, role, certainty } of uses) {
-    const reference = { file, line, role, certainty };
+  for (const { file, line, role, certainty, access, through } of uses) {
+    const reference = { file, line, role, certainty, ...(access && { access }), ...(through && { through }) };
     const known = best.get(`${line}:${file}`);
-    if (!known || (surestFirst(reference, known) || ROLES.indexOf(role) - ROLES.indexOf(known.role)) < 0)
-      best.set(`${line}:${file}`, reference);
+    if (!known || rank(reference) < rank(known)) best.set(`${line}:${file}`, reference);
   }
   return [...best.values()];
 }

@@ -2,13 +2,14 @@
 import type * as written from '../../cpp/ast/nodes.js';
 import { deduceClass } from '../calls/construction.js';
 import { constructFrom, evaluate } from '../calls/expressions.js';
-import { contextOf, declareVariable, type Frame, functionFrame, walk } from '../calls/frames.js';
-import { fieldValue, holdsAuto } from '../calls/values.js';
+import { contextOf, declareVariable, type Frame, functionFrame, noteUsing, walk } from '../calls/frames.js';
+import { fieldValue, holdsAuto, type Value } from '../calls/values.js';
 import { classOf } from '../entities/owners.js';
 import { type FunctionDecl, isClass, isFunction, type Decl } from '../entities/context.js';
 import { isTypeDeclaration } from '../lookup/entities.js';
 import { resolveName, resolveScope } from '../lookup/names.js';
 import { type Context, genericScope, headsScope, type Mention, type Scope } from '../lookup/scopes.js';
+import { noteWritten, type Trace } from '../lookup/trace.js';
 import { UNKNOWN } from '../types/model.js';
 import { resolveType, resolveTypes, typeNamed } from '../types/written.js';
 
@@ -20,6 +21,7 @@ function walkInitializers(frame: Frame): void {
   const outside = { ...context, scope: scope.parent ?? scope, decl };
   for (const { name, args } of frame.body.initializers ?? []) {
     const entity = resolveName(name, outside, 'any');
+    noteWritten({ names: name.slice(-1) }, context);
     const first = entity.kind === 'declared' ? entity.members[0] : undefined;
     const isField = first && !isTypeDeclaration(first.decl);
     const type = isField ? (fieldValue(first, undefined).declared ?? UNKNOWN) : typeNamed(entity, name, outside);
@@ -34,13 +36,13 @@ function bodyScope({ declaration: { fixture } }: FunctionDecl, context: Context)
   return inner?.kind === 'class' ? { kind: 'class', instance: inner.instance, parent: context.scope } : context.scope;
 }
 
-function walkFunction(decl: FunctionDecl, context: Context): void {
+function walkFunction(decl: FunctionDecl, context: Context, args: Value[] | undefined): void {
   const { parameters, returns } = decl.declaration;
   const defaults: Mention[] = [];
   for (const parameter of parameters)
     if (parameter.default !== undefined) evaluate(parameter.default, { ...context, mentions: defaults });
   for (const mention of defaults) context.mentions?.push({ ...mention, forwarded: true });
-  const frame = functionFrame(decl, bodyScope(decl, context), context.mentions);
+  const frame = functionFrame(decl, { ...context, scope: bodyScope(decl, context) }, args);
   const returned = returns === undefined || holdsAuto(returns) ? undefined : resolveType(returns, frame.outer);
   walk(frame, returned);
   walkInitializers(frame);
@@ -59,36 +61,45 @@ function walkBases(bases: written.Type[], context: Context): void {
   }
 }
 
-function walkUsing(target: written.Name, context: Context): void {
-  const entity = resolveName(target, context, context.decl.declaration.kind === 'using' ? 'any' : 'type');
-  for (const { decl } of entity.kind === 'declared' ? entity.members : []) {
-    if (isFunction(decl))
-      context.mentions?.push({ target: decl, line: context.decl.declaration.line, role: 'use', certainty: 'certain' });
-  }
+/** A generic lambda is walked as it is written and again for its arguments, which settles what was a guess. */
+function withoutSettledGuesses(mentions: Mention[]): Mention[] {
+  if (!mentions.some(({ certainty }) => certainty === 'guess')) return mentions;
+  const settled = new Set(mentions.flatMap(({ name, certainty }) => (name && certainty !== 'guess' ? name : [])));
+  return mentions.filter(({ name, certainty }) => certainty !== 'guess' || !name || !settled.has(name));
 }
 
-export function mentionsIn(decl: Decl): Mention[] {
+/** How a declaration is read. By default each of its template parameters stands for itself. */
+export interface Reading {
+  scope?: Scope;
+  args?: Value[] | undefined;
+  trace?: Trace;
+}
+
+export function mentionsIn(decl: Decl, { scope, args, trace }: Reading = {}): Mention[] {
   const { declaration } = decl;
   if (declaration.kind === 'namespace' || declaration.kind === 'macro') return [];
   const mentions: Mention[] = [];
-  const context: Context = { scope: genericScope(decl), decl, mentions };
-  const { qualifier, templates, specialization, constraint, name, line } = declaration;
+  const context: Context = { scope: scope ?? genericScope(decl), decl, mentions, trace };
+  const { qualifier, templates, specialization, constraint, name, line, nth, macro } = declaration;
   if (qualifier) resolveScope(qualifier, { ...context, scope: headsScope(decl) });
   for (const parameter of templates?.flat() ?? [])
     resolveTypes([parameter.type ?? '', parameter.default ?? ''], context);
   if (specialization) resolveTypes(specialization, context);
   if (constraint !== undefined) evaluate(constraint, context);
   if (isClass(decl)) {
-    if (decl.declaration.friend ?? specialization) resolveName([...(qualifier ?? []), { name, line }], context, 'type');
+    if (decl.declaration.friend ?? specialization)
+      resolveName([...(qualifier ?? []), { name, line, nth, macro }], context, 'type');
     walkBases(decl.declaration.bases, context);
-  } else if (isFunction(decl)) walkFunction(decl, context);
+  } else if (isFunction(decl)) walkFunction(decl, context, args);
   else if (declaration.kind === 'alias') resolveType(declaration.type, context);
-  else if ('target' in declaration) walkUsing(declaration.target, context);
+  else if (declaration.kind === 'using') noteUsing(declaration.target, context);
+  else if ('target' in declaration) resolveName(declaration.target, context, 'type');
+  else if (declaration.kind === 'enum') resolveType(declaration.underlying ?? '', context);
   else if (declaration.kind === 'variable' || declaration.kind === 'enumerator') {
     const { type = '', initializer, extern } = declaration;
     // A field is constructed by its class's constructors, and an `extern` variable elsewhere.
     const isMadeElsewhere = initializer === undefined && (extern ?? (!qualifier && !!classOf(decl)));
     declareVariable({ type, initializer, line, ...(isMadeElsewhere && { parameter: true }) }, context);
   }
-  return mentions;
+  return withoutSettledGuesses(mentions);
 }

@@ -14,6 +14,13 @@ function isListed(decl: Decl): boolean {
   return !!kindOf(decl) && (hasBody(decl) || !(isFriend(decl) || 'hasBody' in decl.declaration));
 }
 
+/** The classes and enums that a file only declares. */
+export function forwardDeclarationsOf({ decls }: SourceFile): CodeSymbol[] {
+  const isForward = (decl: Decl): boolean =>
+    'hasBody' in decl.declaration && !('continued' in decl.declaration) && !hasBody(decl);
+  return decls.filter((decl) => isForward(decl) && kindOf(decl) && !isLocal(decl)).map(symbolAt);
+}
+
 /** What a function declares inside its body is part of that function. */
 const listedIn = memoize(({ decls }: SourceFile): Decl[] =>
   decls

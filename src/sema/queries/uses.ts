@@ -13,7 +13,7 @@ import { isVirtual, shownFrom } from './hierarchy.js';
 import { mentionsIn } from './mentions.js';
 
 /** The definition that a use in `from` is linked with, and the others that another build might link. */
-function linked(target: Decl, from: Decl): Decl[] {
+export function linked(target: Decl, from: Decl): Decl[] {
   const all = isFunction(target) ? definitionsOf(target) : [];
   if (all.length < 2) return [shownFrom(entityOf(target), from)];
   const definitions = preferring(all, ({ sourceFile }) => !sourceFile.origin || sourceFile === target.sourceFile);
@@ -46,9 +46,9 @@ export function usesAt(decl: Decl, name?: string): Use[] {
   return uses.sort((a, b) => a.line - b.line);
 }
 
-/** The uses of one macro's name in a file. */
-export function macroUsesIn(sourceFile: SourceFile, name: string, lines: number[]): Use[] {
-  const { sema, file } = sourceFile;
+/** The `#define` that a file means by a name. */
+export function macroSeenFrom(sourceFile: SourceFile, name: string): Pick<Mention, 'target' | 'certainty'> | undefined {
+  const { sema } = sourceFile;
   const macros = declsNamed(sema, filesWith(sema, KEYS.macro(name)), name).filter(
     ({ declaration }) => declaration.kind === 'macro',
   );
@@ -57,9 +57,16 @@ export function macroUsesIn(sourceFile: SourceFile, name: string, lines: number[
     preferring(seen, (decl) => !decl.declaration.inactive),
     (decl) => !decl.sourceFile.origin,
   );
-  if (!first) return [];
-  const certainty = sees(sourceFile, first.sourceFile.file) ? 'certain' : 'likely';
-  return lines.map((line) => ({ file, line, role: 'use', certainty, target: idOf(first) }));
+  return first && { target: first, certainty: sees(sourceFile, first.sourceFile.file) ? 'certain' : 'likely' };
+}
+
+/** The uses of one macro's name in a file. */
+export function macroUsesIn(sourceFile: SourceFile, name: string, lines: number[]): Use[] {
+  const macro = macroSeenFrom(sourceFile, name);
+  const { file } = sourceFile;
+  return macro
+    ? lines.map((line) => ({ file, line, role: 'use', certainty: macro.certainty, target: idOf(macro.target) }))
+    : [];
 }
 
 /** Every use that is written in a file, found with no narrowing. */

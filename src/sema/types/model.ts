@@ -1,4 +1,5 @@
 // Types after name lookup. Whatever compares them answers yes, no, or `undefined` for "can't tell".
+import type { Value } from '../calls/values.js';
 import type { Memoizing } from '../entities/memoize.js';
 import type { ClassDecl, Decl } from '../entities/context.js';
 
@@ -41,7 +42,8 @@ export type Type = { const?: true } & (
   /** An `expansion` is `T...` while the pack's length is unknown. */
   | { kind: 'pointer' | 'member-pointer' | 'array' | 'lvalue' | 'rvalue' | 'expansion'; of: Type }
   | { kind: 'function'; returns: Type; parameters: Type[] }
-  | { kind: 'closure'; key: string; returns: () => Type }
+  /** A `generic` one has `auto` parameters. Asking what it returns for some arguments instantiates it. */
+  | { kind: 'closure'; key: string; generic: boolean; returns: (args: Value[]) => Type }
   | { kind: 'value'; value: number }
   | { kind: 'pack'; items: Type[] }
   /** A class or alias template that is named without arguments. */

@@ -11,6 +11,7 @@ import { type Entity, isTypeDeclaration, type Want } from '../lookup/entities.js
 import { declaredMembers, memberOf } from '../lookup/members.js';
 import { resolveName, resolveScope } from '../lookup/names.js';
 import { bind, type Context, enclosingInstance, ownHead, type Scope, scopeAround } from '../lookup/scopes.js';
+import { traceOf } from '../lookup/trace.js';
 import { constantOf, memberConstant } from './constants.js';
 import { withinLimits } from './limits.js';
 import { instantiate, definitionsWith } from './instances.js';
@@ -95,8 +96,19 @@ function missingType(open: Type | undefined, name: written.Name, args: Type[], c
 
 /** The type that a name stands for, with the template arguments of its last part. A constant is a `value`. */
 export function typeNamed(entity: Entity, name: written.Name, context: Context): Type {
-  const given = name.at(-1)?.args;
-  const args = given && resolveTypes(given, context);
+  const part = name.at(-1);
+  const args = part?.args && resolveTypes(part.args, context);
+  const type = withArguments(entity, name, args, context);
+  const trace = args && traceOf(context);
+  if (!trace || trace.name !== part.name) return type;
+  const member = entity.kind === 'declared' ? entity.members[0] : undefined;
+  if (member && !isClass(member.decl))
+    trace.instantiations.push({ member, values: byParameter(ownHead(member.decl) ?? [], withDefaults(member, args)) });
+  else if (type.kind === 'class') trace.instantiations.push({ instance: type.instance });
+  return type;
+}
+
+function withArguments(entity: Entity, name: written.Name, args: Type[] | undefined, context: Context): Type {
   if (entity.kind === 'missing') return missingType(entity.open, name, args ?? [], context);
   if (entity.kind === 'type') {
     const { type } = entity;

@@ -25,6 +25,10 @@ export const callSchema = symbolSchema.extend({
   certainty: certaintyField,
   candidates: z.array(targetSchema).optional().describe('The first other functions that the call may mean'),
   candidateCount: z.int().optional().describe('Where there are more than those'),
+  connectedAt: z
+    .object({ file: z.string(), line: z.int() })
+    .optional()
+    .describe("Where Qt's `connect` joins the signal to the slot. `callLines` is then empty"),
   virtual: z.literal(true).optional().describe('The call is dispatched at run time'),
   overriders: z.array(targetSchema).optional().describe('Of a virtual callee: the first methods that may run instead'),
   overriderCount: z.int().optional().describe('Where there are more than those; a call on its id lists them all'),
@@ -44,7 +48,7 @@ export function showCall(
   direction: Direction,
   { step, depth, from }: Reached<CallEdge, CodeSymbol>,
 ): ShownCall {
-  const { symbol, lines, certainty, virtual, through } = step;
+  const { symbol, lines, certainty, virtual, through, connection } = step;
   const candidates = direction === 'callees' ? step.candidates : [];
   const overriders = direction === 'callees' && virtual ? semantics.overriders(symbol) : [];
   return {
@@ -56,6 +60,7 @@ export function showCall(
     certainty,
     ...(candidates.length > 0 && { candidates: candidates.slice(0, TARGETS_SHOWN).map(showTarget) }),
     ...(candidates.length > TARGETS_SHOWN && { candidateCount: candidates.length }),
+    ...(connection && { connectedAt: connection }),
     ...(virtual && { virtual }),
     ...(overriders.length > 0 && { overriders: overriders.slice(0, TARGETS_SHOWN).map(showTarget) }),
     ...(overriders.length > TARGETS_SHOWN && { overriderCount: overriders.length }),
@@ -69,9 +74,20 @@ export const targetText = ({ qualifiedName, file, line, id }: Target): string =>
 const andMore = (shown: unknown[], total = shown.length): string =>
   total > shown.length ? ` and ${total - shown.length} more` : '';
 
-function remarksOn({ callLines, callLineCount, certainty, virtual, through, depth, via }: ShownCall): string {
+function remarksOn({
+  callLines,
+  callLineCount,
+  connectedAt,
+  certainty,
+  virtual,
+  through,
+  depth,
+  via,
+}: ShownCall): string {
   return [
-    `at ${callLines.join(',')}${andMore(callLines, callLineCount)}`,
+    connectedAt
+      ? `connected at ${connectedAt.file}:${connectedAt.line}`
+      : `at ${callLines.join(',')}${andMore(callLines, callLineCount)}`,
     certainty !== 'certain' && certainty,
     through === undefined ? virtual && 'virtual' : `through ${through}`,
     via !== undefined && `depth ${depth} via ${via}`,

@@ -1,7 +1,9 @@
 import { basename } from 'node:path';
+import picomatch from 'picomatch';
 import { z } from 'zod';
 import { UserError } from '../../config/errors.js';
 import type { Test } from '../../config/selection.js';
+import type { TreeView } from '../../index/model.js';
 import { FIXED_LAYOUT } from '../../sandbox/layout.js';
 import * as paths from '../../workspace/paths.js';
 import { similarTo } from './nearest.js';
@@ -25,4 +27,14 @@ export function missingFile(file: string, files: readonly string[]): UserError {
     `There is no file ${shortened(file, 300)}.`,
     nearest.length > 0 ? `The nearest: ${firstOf(nearest)}.` : 'Give a path relative to the root, as results do.',
   );
+}
+
+/** A glob with no folder in it, such as `*.h`, holds at any depth. */
+export function filesUnder({ allFiles }: TreeView, given: string): readonly string[] {
+  if (['', '.', './'].includes(given)) return allFiles;
+  const path = paths.checkPath(given);
+  const matches = picomatch(path, { dot: true, basename: !path.includes('/') });
+  const files = allFiles.filter((file) => file === path || file.startsWith(`${path}/`) || matches(file));
+  if (files.length === 0) throw missingFile(path, allFiles);
+  return files;
 }

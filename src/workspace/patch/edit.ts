@@ -20,6 +20,20 @@ export interface Replacement {
   wholeLines: boolean;
 }
 
+/** New text for the characters from `from` up to `to`. */
+export interface Span {
+  from: number;
+  to: number;
+  text: string;
+}
+
+/** Changes at known offsets. They count in `seen`, which is the file's text with LF for each line end. */
+export interface SpanEdit {
+  file: string;
+  seen: string;
+  spans: Span[];
+}
+
 /** A forward hunk of `git diff --binary`. */
 export interface BinaryHunk {
   method: string;
@@ -31,6 +45,7 @@ export interface BinaryHunk {
 export type Body =
   | { form: 'hunks'; hunks: Hunk[] }
   | ({ form: 'replacement' } & Replacement)
+  | ({ form: 'spans' } & Omit<SpanEdit, 'file'>)
   | { form: 'sketch'; lines: string[] }
   | ({ form: 'binary' } & BinaryHunk);
 

@@ -6,19 +6,20 @@ import { missingFolders } from '../files.js';
 import { checkPath, entryAt, relativePath, resolveEntry, resolveInside } from '../paths.js';
 import { gitMode, LINK_MODE, PLAIN_MODE } from '../versions.js';
 import { applyBinary } from './binary.js';
-import type { Body, FileEdit } from './edit.js';
+import type { Body, FileEdit, SpanEdit } from './edit.js';
 import { isElision } from './formats/edit-file.js';
 import { readPatch } from './formats/read.js';
 import { applyHunks } from './hunks.js';
 import { applyReplacement } from './replacement.js';
 import { applySketch } from './sketch/apply.js';
+import { applySpans } from './spans.js';
 import { TextBuffer } from './text-buffer.js';
 import { decodeFile, isBlank } from './text-file.js';
 
 const SUBMODULE_MODE = 0o160000;
 
-/** A patch's text, or search/replace edits. */
-export type Request = string | { file: string; search: string; replace: string }[];
+/** A patch's text, or edits that quote text or give its offsets. */
+export type Request = string | ({ file: string; search: string; replace: string } | SpanEdit)[];
 
 export interface Plan {
   changes: Change[];
@@ -27,6 +28,7 @@ export interface Plan {
 
 function editText(file: TextBuffer, body: Exclude<Body, { form: 'binary' }>): string[] {
   if (body.form === 'hunks') return applyHunks(file, body.hunks);
+  if (body.form === 'spans') return applySpans(file, body);
   return body.form === 'sketch' ? applySketch(file, body.lines) : applyReplacement(file, body);
 }
 
@@ -152,10 +154,10 @@ class Draft {
 function editsOf(root: string, request: Request, aliases: string[]): FileEdit[] {
   const plain = (path: string): string => relativePath(path, root, ...aliases);
   if (typeof request !== 'string') {
-    return request.map(({ file, search, replace }) => ({
+    return request.map(({ file, ...edit }) => ({
       path: plain(file),
       action: 'change',
-      body: { form: 'replacement', search, replace, wholeLines: false },
+      body: 'spans' in edit ? { form: 'spans', ...edit } : { form: 'replacement', ...edit, wholeLines: false },
     }));
   }
   function exists(path: string): boolean {

@@ -1,0 +1,122 @@
+// Every identifier of the tree that spells a symbol's name, with what it means once templates and macros are followed.
+import { append } from '../../config/collections.js';
+import { weakest } from '../calls/values.js';
+import type { Decl } from '../entities/context.js';
+import type { FactSource } from '../model.js';
+import { occurrencesInFiles } from './accounting.js';
+import { type Binding, spellingKey } from './bindings.js';
+import { type Instantiated, InstantiationSearch, isUndecided, templatesAround } from './instantiations.js';
+import type { Occurrence, Site } from './sites.js';
+
+const isSettled = (binding: Binding): boolean => binding.kind !== 'unresolved';
+
+/** What one site makes of an identifier in its instantiations. It stays unresolved too, unless all of them are known. */
+function instantiatedBindings(site: Site, key: string, ways: Instantiated[]): Binding[] {
+  const asWritten = site.asWritten.table.get(key)?.bindings ?? [];
+  const bindingsOf = ({ readings }: Instantiated): Binding[] =>
+    readings.flatMap(({ table }) => table.get(key)?.bindings ?? []);
+  const isDecided = (binding: Binding): boolean =>
+    isSettled(binding) && (binding.kind !== 'use' || binding.rivals.length === 0);
+  const all = ways.flatMap(bindingsOf);
+  const found = all.some(isDecided) ? all.filter(isDecided) : all.filter(isSettled);
+  if (found.length === 0) return asWritten;
+  if (ways.some((way) => way.isComplete && way.readings.length > 0 && bindingsOf(way).every(isDecided))) return found;
+  const doubts = asWritten.map((binding): Binding =>
+    binding.kind === 'use' && binding.rivals.length > 0
+      ? { kind: 'unresolved', among: [binding.target, ...binding.rivals] }
+      : binding,
+  );
+  return [...found, ...doubts];
+}
+
+const inTemplate = ({ sites }: Occurrence): boolean => sites.some(({ decl }) => templatesAround(decl).length > 0);
+
+/** Whether its meaning for these declarations is not known from its own declaration alone. */
+export function needsFollowing(occurrence: Occurrence, decls: readonly Decl[]): boolean {
+  const { bindings, expandsAs, spelling } = occurrence;
+  return (
+    !!expandsAs ||
+    spelling.macro !== undefined ||
+    (bindings.some((binding) => decls.some((decl) => isUndecided(binding, occurrence, decl))) && inTemplate(occurrence))
+  );
+}
+
+/** Follows the templates in which a name is undecided. It goes on where it stopped when it is called again. */
+export function instantiating(
+  source: FactSource,
+  occurrences: readonly Occurrence[],
+  isWanted: (binding: Binding, occurrence: Occurrence) => boolean,
+): () => Occurrence[] {
+  const dependent = new Set(
+    occurrences.filter((each) => each.bindings.some((binding) => isWanted(binding, each)) && inTemplate(each)),
+  );
+  const search = new InstantiationSearch(source, new Set([...dependent].flatMap(({ sites }) => sites)));
+  return () => {
+    const instantiated = search.resume();
+    return occurrences.map((occurrence) => {
+      if (!dependent.has(occurrence)) return occurrence;
+      const key = spellingKey(occurrence.spelling);
+      const bindings = occurrence.sites.flatMap((site) =>
+        instantiatedBindings(site, key, instantiated.get(site) ?? []),
+      );
+      return {
+        ...occurrence,
+        bindings: [...occurrence.bindings.filter(({ kind }) => kind === 'declaration'), ...bindings],
+      };
+    });
+  };
+}
+
+/** A name in a `#define` means what it does where the macro is used. Only an unused macro is read by itself. */
+function withExpansions(occurrences: readonly Occurrence[]): Occurrence[] {
+  const expansions = new Map<string, Occurrence[]>();
+  for (const occurrence of occurrences) {
+    const { macro } = occurrence.spelling;
+    if (macro !== undefined) append(expansions, macro, occurrence);
+  }
+  return occurrences.map((occurrence) => {
+    const { expandsAs, bindings } = occurrence;
+    if (!expandsAs || bindings.some((binding) => binding.kind === 'use' && binding.target.declaration.kind === 'macro'))
+      return occurrence;
+    const all = expansions.get(expandsAs.macro ?? '') ?? [];
+    const own = all.filter(({ spelling }) => (spelling.nth ?? 0) === expandsAs.nth);
+    // The macro may have other definitions, in other `#if` branches, and this may be one of those.
+    const expanded = (own.length > 0 ? own : all).flatMap((each) => each.bindings);
+    if (expanded.length > 0) return { ...occurrence, bindings: expanded };
+    const isLocal = bindings.every(({ kind }) => kind === 'other');
+    const doubted = bindings.map((binding) =>
+      binding.kind === 'use' ? { ...binding, certainty: weakest(binding.certainty, 'likely') } : binding,
+    );
+    return isLocal ? occurrence : { ...occurrence, bindings: doubted };
+  });
+}
+
+/** The files that may spell a name, themselves or through a macro. */
+export function filesSpelling(source: FactSource, name: string): string[] {
+  const unparsed = [...source.unparsedTexts()].flatMap(([file, text]) => (text.includes(name) ? file : []));
+  return [...source.spellings(name).files, ...unparsed];
+}
+
+/**
+ * The occurrences in these files of the name of `decls`, with templates followed as far as they bear on those. The
+ * function goes on where it stopped when it is called again.
+ */
+export function occurrenceSearch(decls: readonly [Decl, ...Decl[]], files: readonly string[]): () => Occurrence[] {
+  const [
+    {
+      sourceFile: { sema },
+      declaration: { name },
+    },
+  ] = decls;
+  let resume: (() => Occurrence[]) | undefined;
+  return () => {
+    if (!resume) {
+      const all = occurrencesInFiles(sema, name, files).flatMap(({ occurrences }) => occurrences);
+      if (sema.source.pending > 0) return all;
+      resume = instantiating(sema.source, all, (binding, each) =>
+        decls.some((decl) => isUndecided(binding, each, decl)),
+      );
+    }
+    return withExpansions(resume());
+  };
+}

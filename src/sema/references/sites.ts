@@ -1,0 +1,98 @@
+// A declaration in which a name is spelled, and what the name means there.
+import type { Snippet } from '../../cpp/snippet.js';
+import type { Spelling } from '../../cpp/tokens.js';
+import { type Decl, isClass } from '../entities/context.js';
+import { classScope, type Context, genericScope, namespaceScope, type Scope } from '../lookup/scopes.js';
+import { type Instantiation, newTrace, type Trace } from '../lookup/trace.js';
+import { mentionsIn, type Reading } from '../queries/mentions.js';
+import { genericInstance } from '../types/instances.js';
+import type { Instance } from '../types/model.js';
+import { addBindings, type Binding, bindingsByName, type BindingTable, OTHER } from './bindings.js';
+import { frameAt, localsAt, recover } from './recovery.js';
+
+export interface SiteReading {
+  table: BindingTable;
+  instantiations: Instantiation[];
+}
+
+/** One declaration that spells a name. */
+export interface Site {
+  decl: Decl;
+  name: string;
+  /** The identifiers in its lines that its facts lack. */
+  unparsed: Snippet[];
+  /** With each template parameter standing for itself. */
+  asWritten: SiteReading;
+  /** For each instantiation that was asked about, by its key. It is null where that chose another specialization. */
+  readings: Map<string, SiteReading | null>;
+}
+
+/** What the tokens around an unresolved name say of it. */
+export interface Shape {
+  isMemberAccess: boolean;
+  /** Absent where it is not called, and infinite where it passes a pack. */
+  argumentCount: number | undefined;
+  inMacroArguments: boolean;
+}
+
+/** One identifier, or one that a macro's use expands to. */
+export interface Occurrence {
+  file: string;
+  spelling: Spelling;
+  bindings: readonly Binding[];
+  /** The declarations that it is a part of. There are several where a macro repeats it. */
+  sites: readonly Site[];
+  /** In the body of a macro: how the macro's expansions spell it. */
+  expandsAs?: Omit<Spelling, 'line'>;
+  shape?: Shape;
+  /** A macro also pastes it into another name. */
+  isPasted?: true;
+}
+
+export interface InstantiatedReading extends Reading {
+  /** For the declaration of a class itself. */
+  instance?: Instance;
+}
+
+function scopeInside(decl: Decl, { scope, instance }: InstantiatedReading): Scope {
+  if (isClass(decl)) return classScope(instance ?? genericInstance(decl));
+  if (decl.declaration.kind === 'namespace') return namespaceScope(decl.namespace);
+  const around = scope ?? genericScope(decl);
+  return decl.declaration.kind === 'enum' ? { kind: 'local', decl, parent: around } : around;
+}
+
+export function walkSite(
+  decl: Decl,
+  name: string,
+  reading: InstantiatedReading,
+): { trace: Trace; table: BindingTable } {
+  const trace = newTrace(name);
+  const table: BindingTable = new Map();
+  const found = bindingsByName(trace, mentionsIn(decl, { ...reading, trace }), decl);
+  const unqualified = new Set(trace.lookups.flatMap(({ part, outer }) => (outer ? [] : part)));
+  for (const [part, bindings] of found) {
+    // The parser takes a local variable for a type where either could stand, as in `array<int, count>`.
+    const mayBeLocal = unqualified.has(part) && bindings.every(({ kind }) => kind === 'unresolved');
+    const isLocal = mayBeLocal && localsAt(frameAt(trace.frames, part.line), part.line)(name) !== undefined;
+    addBindings(table, part, isLocal ? [OTHER] : bindings);
+  }
+  return { trace, table };
+}
+
+export function addUnparsed(
+  site: Pick<Site, 'decl' | 'unparsed'>,
+  trace: Trace,
+  table: BindingTable,
+  reading: InstantiatedReading,
+): void {
+  if (site.unparsed.length === 0) return;
+  const context: Context = { scope: scopeInside(site.decl, reading), decl: site.decl };
+  for (const snippet of site.unparsed)
+    addBindings(table, snippet.code.at(snippet.at), recover(snippet, context, trace));
+}
+
+export function readSite(site: Site, reading: InstantiatedReading = {}): SiteReading & { trace: Trace } {
+  const { trace, table } = walkSite(site.decl, site.name, reading);
+  addUnparsed(site, trace, table, reading);
+  return { table, instantiations: trace.instantiations, trace };
+}

@@ -1,0 +1,46 @@
+// The declarations that must keep one name between them.
+import { type Decl, allDeclsNamed, isClass, isFunction } from '../entities/context.js';
+import { classOf, qualifiedNameOf } from '../entities/owners.js';
+import { alikeTo } from '../entities/redeclarations.js';
+import { ownHead } from '../lookup/scopes.js';
+import { overriddenBy } from '../queries/hierarchy.js';
+import { isSameSymbol, shareIncluder } from '../references/identity.js';
+
+export function isConstructor(decl: Decl): boolean {
+  return isFunction(decl) && decl.declaration.name.replace(/^~/, '') === classOf(decl)?.declaration.name;
+}
+
+/** A function template has no partial specializations, and its explicit ones are told by their `template <>`. */
+function isSpecializationOf(decl: Decl, template: Decl): boolean {
+  const isSpecialization = isFunction(decl) ? ownHead(decl)?.length === 0 : !!decl.declaration.specialization;
+  return isSpecialization && decl.category === template.category && !!ownHead(template)?.length;
+}
+
+/** In `typedef struct Foo Foo;` the two names are used as one. */
+function isTypedefOf(alias: Decl, type: Decl): boolean {
+  return alias.declaration.kind === 'alias' && (isClass(type) || type.declaration.kind === 'enum');
+}
+
+function follows(a: Decl, b: Decl): boolean {
+  if (overriddenBy(a).some((base) => isSameSymbol(b, base))) return true;
+  if (qualifiedNameOf(a) !== qualifiedNameOf(b)) return false;
+  if (isSameSymbol(a, b) || (isFunction(a) && alikeTo(a).includes(b))) return true;
+  return (isSpecializationOf(a, b) || isTypedefOf(a, b)) && shareIncluder(a, b);
+}
+
+/** These with their other declarations, specializations and `#if` variants, and all that override or are overridden. */
+export function familyOf(decls: readonly Decl[]): Set<Decl> {
+  const family = new Set(decls);
+  const [first] = decls;
+  if (!first) return family;
+  const { sema } = first.sourceFile;
+  const { name } = first.declaration;
+  const namesakes = new Set(allDeclsNamed(sema, name));
+  for (const member of family) {
+    for (const other of namesakes) {
+      if (other.declaration.kind === 'using' || isConstructor(other) || family.has(other)) namesakes.delete(other);
+      else if (follows(member, other) || follows(other, member)) family.add(other);
+    }
+  }
+  return family;
+}
