@@ -10,7 +10,7 @@ export default defineTool({
   name: 'ApplyPatch',
   title: 'Edit files',
   description:
-    "Edit the user's files, or a workspace's (created on first use); all edits apply or none. Give `edits` (each search must match one place; an empty one creates the file) or `patch`: a unified diff, a *** Begin Patch envelope or SEARCH/REPLACE blocks.",
+    "Edit the user's files, or a workspace's (created on first use); all edits apply or none. Give `edits` (by `symbol`, or by a search that matches one place; an empty one creates the file) or `patch`: a unified diff, a *** Begin Patch envelope or SEARCH/REPLACE blocks.",
   details:
     "Without `workspace` it edits ROOT. Line numbers and whitespace may be off, but a quote that fits two places is refused. An entry of `edits` with `symbol` replaces that symbol's definition, or with `insert` adds text before or after it. [Editing](editing.md) has the formats and the guarantees.",
   effect: 'edits',
@@ -21,7 +21,7 @@ export default defineTool({
         z.strictObject({
           file: z.string().optional(),
           search: z.string().optional(),
-          symbol: z.string().trim().max(2000).optional().describe('In place of file and search'),
+          symbol: z.string().trim().max(2000).optional(),
           insert: z.enum(['before', 'after']).optional(),
           replace: z.string(),
         }),

@@ -96,7 +96,7 @@ function headline({ compiles, checked, buildFolder }: Result): string {
 
 export default defineTool({
   name: 'CheckCode',
-  title: 'Check that files compile',
+  title: 'Check code',
   description: "Quickly check that files compile with the project's own flags.",
   details:
     'A header is checked through a source that includes it, and only the generated headers that are needed are built. It uses the build folder of RunTests, with the `standard` and `options` that RunTests was last given. Template errors are folded as in RunInSandbox. [Testing](testing.md) has the rules.',

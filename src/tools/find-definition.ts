@@ -18,7 +18,7 @@ const output = z.object({
       certainty: certaintyField,
     }),
   ),
-  total: totalField,
+  total: totalField.optional(),
   deduced: z
     .array(z.object({ name: z.string(), type: z.string().describe('`?` stands for a part that is not known') }))
     .optional()
@@ -29,8 +29,8 @@ const output = z.object({
 
 export default defineTool({
   name: 'FindDefinition',
-  title: 'Resolve a line',
-  description: 'Show what each name on a line refers to, and the types behind auto.',
+  title: 'Find definitions',
+  description: "Resolve a line's names and auto types.",
   details:
     'Operators and constructors that the line calls are listed too. In a template, a name is listed once for each symbol that it means in some instantiation. Local variables and names from outside the repository are left out.',
   effect: 'reads',
@@ -64,7 +64,7 @@ export default defineTool({
         ...indexNotes(code.view, [{ file, line }], note, more),
       }));
     }),
-  text({ matches, total, deduced = [], notes }) {
+  text({ matches, total = 0, deduced = [], notes }) {
     return resultText(
       [
         total === 0 ? 'The line names no symbol of the repository.' : shareLine(matches.length, total, 'symbols'),

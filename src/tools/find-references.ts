@@ -85,17 +85,17 @@ function firstLine(shown: number, total: number, guesses = 0): string | false {
 
 export default defineTool({
   name: 'FindReferences',
-  title: 'Find the uses of a symbol',
-  description: 'List the lines that use any symbol (type, function, field, macro...). Unresolved ones are guesses.',
+  title: 'Find uses',
+  description: 'List the lines that use any symbol, or may.',
   details:
-    'Comments, strings and other symbols of the same name are left out. [References and renaming](references.md) says what counts as a use, a guess and a write.',
+    "Comments, strings and other symbols of the same name are left out. `path` is a file, a folder or a glob. `declarations` adds the symbol's own declarations, and `overrides` the uses of its whole override family. [References and renaming](references.md) says what counts as a use, a guess and a write.",
   effect: 'reads',
   input: {
     name: nameArgument.describe('Name, id or FILE:LINE'),
     path: scopeArgument,
     access: accessField.optional(),
     declarations: z.boolean().optional(),
-    overrides: z.boolean().optional().describe('Whole override family'),
+    overrides: z.boolean().optional(),
   },
   output,
   pageSize: 40,

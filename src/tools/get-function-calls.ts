@@ -52,7 +52,7 @@ function section(direction: Direction, shown: number, total: number | undefined,
 
 export default defineTool({
   name: 'GetFunctionCalls',
-  title: 'Get callees and callers',
+  title: 'Get calls',
   description: 'List what a function calls and what calls it, with overloads resolved.',
   details: `A callee is the one best target of a call, the static one for a virtual call; other possible targets and overriders are inside its entry. Constructors and operators are calls, and a call in a lambda belongs to the enclosing function. Functions from outside the tree are left out. A walk past depth 1 stops, with a note, after ${REACH_LIMIT} functions.`,
   effect: 'reads',

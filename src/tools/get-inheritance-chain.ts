@@ -57,7 +57,7 @@ function relativeLines(heading: string, relatives: Relative[], total: number): s
 
 export default defineTool({
   name: 'GetInheritanceChain',
-  title: 'Get a class hierarchy',
+  title: 'Get a hierarchy',
   description: "List a class's bases and derived classes, transitively.",
   details:
     'A base written through an alias is the class that the alias names. Each class appears once, at its least depth.',

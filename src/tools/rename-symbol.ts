@@ -146,10 +146,10 @@ async function prepare(
 
 export default defineTool({
   name: 'RenameSymbol',
-  title: 'Rename a symbol',
-  description: 'Rename a symbol and its uses, all or none. If it lists undecided lines, put each in accept or reject.',
+  title: 'Rename',
+  description: 'Rename a symbol everywhere, or nowhere.',
   details:
-    'It renames declarations, definitions, friends, constructors, the override family and every use, in all `#if` branches. Comments and strings are left, and listed. [References and renaming](references.md) says when it refuses.',
+    'It renames declarations, definitions, friends, constructors, the override family and every use, in all `#if` branches. Comments and strings are left, and listed. If it refuses because some lines are undecided, call it again with each of them in `accept` or `reject`. [References and renaming](references.md) says when it refuses.',
   effect: 'edits',
   input: {
     name: nameArgument,

@@ -61,7 +61,7 @@ async function searchIn({ pool }: TreeView, search: Search, cancelled: AbortSign
 export default defineTool({
   name: 'SearchText',
   title: 'Search the text',
-  description: 'Search all text files for a string or regex. Each line comes with its enclosing symbol.',
+  description: "Search all text files for a string or regex, with each hit's enclosing symbol.",
   details: `It searches every text file up to ${LARGEST_MEGABYTES} MB that is not ignored. A regular expression has JavaScript's syntax and is tried on each line. A search stops after ${SEARCH_SECONDS} seconds, and lists the first ${MOST_HITS} lines.`,
   effect: 'reads',
   input: {

@@ -31,7 +31,7 @@ export default defineTool({
   name: 'TraceReproduction',
   title: 'Trace a reproduction',
   description:
-    "Runs a test twice, and checks that it fails for the issue's reason. With `rank`, it then lists the executed functions that most likely hold the fault.",
+    "Runs a test twice, and checks that it fails for the issue's reason. `rank` lists the functions that most likely hold the fault.",
   details:
     "It runs in copies of its own, on the root's files or the workspace's, and changes neither. A file with `append: true` is added to the end of the project's file of that path. Ranking (`rank`) builds the project again with coverage, which can take minutes. [Tracing](tracing.md) has the rules and the measurements.",
   effect: 'runs',
