@@ -16,13 +16,24 @@ const LONGEST_CHANGE = 200;
 const text = (lines) => lines.map((line) => `${line}\n`).join('');
 const side = ({ lines }, without) => text(lines.filter((line) => line[0] !== without).map((line) => line.slice(1)));
 const diff = (hunks, start, form = (line) => line) =>
-  `--- a/${FILE}\n+++ b/${FILE}\n${hunks.map((hunk) => `@@ -${start(hunk)},1 +1,1 @@\n${text(hunk.lines.map(form))}`).join('')}`;
+  `--- a/${FILE}\n+++ b/${FILE}\n${hunks.map((hunk) => `@@ -${start(hunk)},1 +1,1 @@${hunk.heading ?? ''}\n${text(hunk.lines.map(form))}`).join('')}`;
 const wrongStart = ({ oldStart }) => oldStart + 100_000;
 const halved = (line) => line.replace(/(?<=^.) +/, (spaces) => spaces.slice(spaces.length / 2));
+
+/** As git does it: the last line above the hunk that starts with a letter. */
+function withHeading(hunk, before) {
+  const heading = before.split('\n', hunk.oldStart - 1).findLast((line) => /^[A-Za-z_$]/.test(line));
+  return { ...hunk, heading: heading && ` ${heading.slice(0, 80)}` };
+}
 
 const FORMS = {
   'diff, wrong counts': (hunks) => diff(hunks, ({ oldStart }) => oldStart),
   'diff, wrong line numbers': (hunks) => diff(hunks, wrongStart),
+  "diff, wrong line numbers and git's headings": (hunks, before) =>
+    diff(
+      hunks.map((hunk) => withHeading(hunk, before)),
+      wrongStart,
+    ),
   'diff, wrong numbers and half the indentation': (hunks) => diff(hunks, wrongStart, halved),
   'search/replace blocks': (hunks) =>
     hunks
@@ -57,6 +68,7 @@ function* editsOf(repository, commits) {
 }
 
 async function outcomeOf(folder, patch, { before, after }) {
+  writeFileSync(join(folder, FILE), before);
   try {
     const result = (await planPatch(folder, patch)).changes[0]?.after.bytes.toString() ?? before;
     if (result === after) return 'exact';
@@ -73,13 +85,19 @@ const { values, positionals } = parseArgs({
 });
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'cppmend-bench-')));
 const table = Object.fromEntries(
-  Object.keys(FORMS).map((form) => [form, { exact: 0, 'other whitespace': 0, refused: 0, wrong: 0 }]),
+  Object.keys(FORMS).map((form) => [
+    form,
+    { exact: 0, 'other whitespace': 0, refused: 0, wrong: 0, 'applied twice': 0 },
+  ]),
 );
 for (const repository of positionals) {
   for (const edit of editsOf(repository, values.commits)) {
-    writeFileSync(join(folder, FILE), edit.before);
     for (const [form, write] of Object.entries(FORMS)) {
-      const outcome = await outcomeOf(folder, write(edit.hunks), edit);
+      const patch = write(edit.hunks, edit.before);
+      const outcome = await outcomeOf(folder, patch, edit);
+      const again = outcome === 'exact' && (await outcomeOf(folder, patch, { before: edit.after, after: edit.after }));
+      if (again === 'wrong') table[form]['applied twice']++;
+      if (values.misses && again === 'wrong') console.log(`twice\t${form}\t${repository} ${edit.name}`);
       table[form][outcome]++;
       if (values.misses && outcome !== 'exact') console.log(`${outcome}\t${form}\t${repository} ${edit.name}`);
     }

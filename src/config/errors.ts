@@ -19,6 +19,7 @@ const REMEDIES: Record<string, string> = {
   SQLITE_CANTOPEN: 'Set CPPMEND_HOME to a writable folder.',
   ENOENT: 'Check that the path exists.',
   ENOTDIR: 'Check that every part of the path before the last is a folder.',
+  ENAMETOOLONG: 'Use a shorter file name.',
   EISDIR: 'Give a file, not a folder.',
   ERR_DLOPEN_FAILED: "If Node was upgraded since cppmend was installed, run `npm rebuild` in cppmend's folder.",
 };

@@ -137,6 +137,8 @@ describe('a patch that is sent twice', () => {
     ['that adds at the end, with no context', envelope('+// end\n')],
     ['that adds under a heading', envelope(`@@ ${ADD}\n+    check();\n`)],
     ['that adds a blank line', `${HEADER}@@ -4,2 +4,3 @@\n     log("add");\n+\n     return a - b;\n`],
+    ['whose lines end as its context does', `${HEADER}@@\n }\n+int n;\n+}\n \n int sub(int a, int b) {\n`],
+    ['whose lines begin as its context does', `${HEADER}@@ -3,2 +3,4 @@\n ${ADD}\n+    log("add");\n+    f();\n     log("add");\n`],
     ['as an edit', edit('#include "calc.h"', '#include <cmath>\n#include "calc.h"')],
     ['as an edit with other spacing', edit('log( "add" );', 'log( "add" ); check();')],
     [

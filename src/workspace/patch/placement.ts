@@ -103,11 +103,15 @@ export function checkPlace(what: string, finder: Finder, hunk: Hunk, start: numb
   const repeat = repeatAround(lines, hunk, start);
   if (repeat !== undefined) throw appliedError(what, repeat);
   if (drift && news.length > olds.length && holdsAt(lines, news, start, shown)) throw appliedError(what, start);
+  // Added lines may end as the context above them does, or begin as the context below, so that the old lines still fit.
+  const addsText = news.length > olds.length && hunk.lines.some(({ sign, text }) => sign === '+' && hasWord(text));
+  if (addsText && holdsAt(lines, news, hunk.start ?? -1)) throw appliedError(what, hunk.start ?? start);
   if (start === hunk.start) return;
 
-  const elsewhere = (finder.find(news).next().value?.starts ?? []).filter(
-    (own) => own + news.length <= start || own >= start + olds.length,
-  );
+  const results = finder.find(news).next().value?.starts ?? [];
+  const around = results.find((own) => own <= start && own + news.length >= start + olds.length);
+  if (addsText && around !== undefined) throw appliedError(what, around);
+  const elsewhere = results.filter((own) => own + news.length <= start || own >= start + olds.length);
   const distance = (line: number): number => Math.abs(line - (hunk.start ?? Infinity));
   const claimed = elsewhere.find((own) => distance(own) <= NEARBY_LINES && distance(own) < distance(start));
   if (claimed !== undefined) throw appliedError(what, claimed);

@@ -80,7 +80,7 @@ const asLines: Way = (file, search, replace) => {
   if (start === undefined) return undefined;
   if (starts.length > 1) throw ambiguityError(WHAT, file.lines, starts);
   const lines = hunkBetween(quote, wholeLinesOf(replace));
-  checkPlace('The edit', finder, { lines, start, headings: [] }, start, drift);
+  checkPlace('The edit', finder, { lines, headings: [] }, start, drift);
   splice(file, [{ lines, start }]);
   return drift ? [driftNote(WHAT, start, drift)] : [];
 };
