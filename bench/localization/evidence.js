@@ -6,14 +6,12 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { serialize } from 'node:v8';
 
-import { groupBy, sum } from '../../dist/config/collections.js';
+import { groupBy } from '../../dist/config/collections.js';
 import { loadSettings } from '../../dist/config/settings.js';
-import { gatherEvidence } from '../../dist/intent/ranking/evidence.js';
-import { SEARCHED_FILES } from '../../dist/intent/ranking/rank.js';
+import { scoresOf, SEARCHED_FILES } from '../../dist/intent/ranking/rank.js';
 import { FILE_WEIGHTS } from '../../dist/intent/ranking/weights.js';
-import { Tally } from '../../dist/intent/tally.js';
 import { withIndex } from '../../dist/tools/code/indexed.js';
-import { withIntent } from '../../dist/tools/code/intent.js';
+import { intentOf } from '../../dist/tools/code/intent.js';
 import { Project } from '../../dist/tools/project.js';
 import { checkOut } from '../support/checkout.js';
 import { readIssues, recordFile } from './records.js';
@@ -24,26 +22,28 @@ const { values, positionals } = parseArgs({ options: { embedder: models, reranke
 const [clones, work, ...lists] = positionals;
 const trials = await Promise.all([...values.embedder.map(embedderTrial), ...values.reranker.map(rerankerTrial)]);
 
-/** One column of values for each signal that has a measure at this level. */
-function columns(evidence, level, items) {
-  const measured = Object.entries(evidence).filter(([, signal]) => signal[level]);
-  return Object.fromEntries(measured.map(([name, signal]) => [name, Float32Array.from(items, signal[level].value)]));
+/** One column of values for each measure. */
+function columns(measures, items) {
+  const present = Object.entries(measures).filter(([, measure]) => measure);
+  return Object.fromEntries(present.map(([name, { value }]) => [name, Float32Array.from(items, value)]));
 }
 
-async function record(issue, search) {
-  const evidence = gatherEvidence(search);
-  for (const trial of trials) evidence[trial.name] = await trial.signal(search);
-  const score = (file) =>
-    sum(Object.entries(FILE_WEIGHTS).map(([name, weight]) => weight * (evidence[name]?.file?.value(file) ?? 0)));
-  const code = search.corpus.files.filter(({ role }) => role !== 'doc');
-  const files = new Tally(code.map((file) => [file, score(file)])).top().map(([file]) => file);
-
-  const passages = files.slice(0, SEARCHED_FILES).flatMap((file) => file.passages);
+async function record(issue, { search, evidence }) {
+  for (const trial of trials) {
+    const { file, passage } = await trial.signal(search, evidence);
+    [evidence.files[trial.name], evidence.passages[trial.name]] = [file, passage];
+  }
+  const { shortlist } = search;
+  const code = shortlist.files.filter(({ role }) => role !== 'doc');
+  const files = scoresOf(code, evidence.files, FILE_WEIGHTS)
+    .top()
+    .map(([file]) => file);
+  const passages = files.slice(0, SEARCHED_FILES).flatMap((file) => shortlist.passagesOf(file));
   return {
     issue,
     trials: trials.map(({ name }) => name),
     files: files.map(({ path }) => path),
-    fileColumns: columns(evidence, 'file', files),
+    fileColumns: columns(evidence.files, files),
     passages: passages.map(({ file, kind, declares, line, endLine }) => [
       files.indexOf(file),
       kind,
@@ -51,7 +51,7 @@ async function record(issue, search) {
       line,
       endLine,
     ]),
-    passageColumns: columns(evidence, 'passage', passages),
+    passageColumns: columns(evidence.passages, passages),
   };
 }
 
@@ -63,18 +63,15 @@ for (const [repo, own] of groupBy(
 )) {
   const root = resolve(work, 'checkouts', repo);
   mkdirSync(root, { recursive: true });
-  const caller = { project: new Project(root, loadSettings()), patient: true, deadline: Infinity };
+  const caller = { project: new Project(root, loadSettings()), patient: true };
   for (const [at, issue] of own.entries()) {
     if (issue.base !== own[at - 1]?.base) checkOut(clones, root, issue);
     caller.project.revision++;
-    await withIndex(caller, ({ view }) =>
-      withIntent(caller, async (index) => {
-        const { passages, notes } = await index.complete(view, caller);
-        const search = await index.search(issue.text, view, caller);
-        writeFileSync(recordFile(work, issue), serialize(await record(issue, search)));
-        console.log(issue.id, `${passages} passages`, `${process.uptime().toFixed(1)} s`, ...notes);
-      }),
-    );
+    await withIndex(caller, async ({ view, asker }) => {
+      const searched = await (await intentOf(caller)).search(issue.text, view, asker);
+      writeFileSync(recordFile(work, issue), serialize(await record(issue, searched)));
+      console.log(issue.id, `${process.uptime().toFixed(1)} s`, ...searched.notes);
+    });
   }
   await caller.project.close();
 }

@@ -1,11 +1,12 @@
 // Signals from models that the product does not use by default, for evidence.js to save beside its own.
 import { basename } from 'node:path';
 import { AutoModelForSequenceClassification, AutoTokenizer, env } from '@xenova/transformers';
-import { textOf } from '../../dist/intent/corpus/entries.js';
+import { textOf } from '../../dist/intent/corpus/text.js';
 import { LocalEmbedder } from '../../dist/intent/embeddings/local.js';
 import { EmbeddingIndex } from '../../dist/intent/embeddings/embedding-index.js';
 import { meaningOf } from '../../dist/intent/ranking/evidence.js';
 import { rank } from '../../dist/intent/ranking/rank.js';
+import { passagesToEmbed } from '../../dist/intent/ranking/selection.js';
 import { byBestPassage } from '../../dist/intent/ranking/signal.js';
 
 const RERANKED_PASSAGES = 30;
@@ -22,15 +23,14 @@ class PrefixedEmbedder extends LocalEmbedder {
 }
 
 export function embedderTrial(model) {
-  const watch = { signal: new AbortController().signal, onProgress: () => undefined };
   const Embedder = /\be5\b/.test(basename(model)) ? PrefixedEmbedder : LocalEmbedder;
-  const meaning = new EmbeddingIndex(new Embedder(model), watch);
-  const inAnyOrder = () => 1;
+  const meaning = new EmbeddingIndex(new Embedder(model));
   return {
     name: `embedder ${basename(model)}`,
     async signal(search) {
-      await meaning.complete(search.corpus, inAnyOrder);
-      const { similarities, note } = await meaning.compare(search.query, search.corpus, inAnyOrder, watch);
+      const { query, corpus, shortlist } = search;
+      const passages = passagesToEmbed(search, shortlist);
+      const { similarities, note } = await meaning.compare(query, passages, corpus, { deadline: Infinity });
       if (!similarities) throw new Error(note);
       return meaningOf({ ...search, similarities });
     },
@@ -45,9 +45,9 @@ export async function rerankerTrial(folder) {
   const model = await AutoModelForSequenceClassification.from_pretrained(folder);
   return {
     name: `reranker ${basename(folder)}`,
-    async signal(search) {
-      const { corpus, query } = search;
-      const best = rank(search).passages.slice(0, RERANKED_PASSAGES);
+    async signal(search, evidence) {
+      const { corpus, query, shortlist } = search;
+      const best = rank(search, evidence).passages.slice(0, RERANKED_PASSAGES);
       const pairs = tokenizer(
         best.map(() => query.title),
         {
@@ -59,9 +59,9 @@ export async function rerankerTrial(folder) {
       );
       const logits = (await model(pairs)).logits.data;
       const [lowest, highest] = [Math.min(...logits), Math.max(...logits)];
-      const scores = new Float32Array(corpus.passages.length);
-      best.forEach(({ item }, at) => (scores[corpus.indexOf(item)] = (logits[at] - lowest) / (highest - lowest || 1)));
-      return byBestPassage(scores, corpus, undefined);
+      const scores = new Map(best.map(({ item }, at) => [item, (logits[at] - lowest) / (highest - lowest || 1)]));
+      const passage = { value: (item) => scores.get(item) ?? 0 };
+      return { passage, file: byBestPassage(passage, shortlist) };
     },
     close: () => model.dispose(),
   };

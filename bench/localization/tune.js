@@ -89,8 +89,8 @@ console.log(`| Signals | ${lists.map((list) => basename(list, '.jsonl')).join(' 
 const weights = printRow('All', SHIPPED);
 console.error(JSON.stringify(weights, (_, value) => (typeof value === 'number' ? Number(value.toFixed(1)) : value)));
 printRow(
-  '`words` and `aside` alone',
-  only((name) => ['words', 'aside', 'file'].includes(name)),
+  '`words` and `nonProduct` alone',
+  only((name) => ['words', 'nonProduct', 'file'].includes(name)),
 );
 for (const signal of SIGNALS)
   printRow(

@@ -1,4 +1,4 @@
-// What it costs to be up to date again, beside a cold index.
+// What it costs to be up to date again, beside parsing the whole tree.
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { copyOf, filesOf, llvmHeaders, sampleOf } from '../support/corpora.js';
@@ -54,7 +54,7 @@ export default async function measure() {
   });
 
   const compare = (figure, times, atMost) =>
-    row(figure, { ours: median(times), beside: seconds * 1000, besideName: 'cold index', unit: 'ms', atMost });
+    row(figure, { ours: median(times), beside: seconds * 1000, besideName: 'parsing everything', unit: 'ms', atMost });
   return [
     compare('Restart with nothing changed, to the first answer', restarts, 1 / 10),
     compare('Query after a one-file edit', edits, 1 / 50),

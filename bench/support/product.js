@@ -7,15 +7,15 @@ export async function coldIndex(root) {
   return { env, ...(await resourcesOf([process.execPath, BIN, 'index', '--structure-only', root], { env })) };
 }
 
-/** Gives `use` a function that calls a tool of a new server over stdio and gives the whole result. */
+/** Gives `use` a function that calls a tool of a new server over stdio and gives the whole result, and its pid. */
 export async function withServer(root, env, use) {
-  const { client, close } = await serve(null, root, { env });
+  const { client, close, pid } = await serve(null, root, { env });
   try {
     return await use(async (name, input) => {
       const result = await client.callTool({ name, arguments: input });
       if (result.isError) throw new Error(`${name} ${JSON.stringify(input)}: ${result.content[0].text}`);
       return result;
-    });
+    }, pid);
   } finally {
     await close();
   }

@@ -1,6 +1,6 @@
 // What is asked about LLVM's headers: its commonest names, and a fixed sample of the rest.
 import { filesOf, llvmHeaders, sampleOf } from './corpora.js';
-import { inTurn, milliseconds, percentile } from './measure.js';
+import { inTurn, milliseconds } from './measure.js';
 import { coldIndex, withServer } from './product.js';
 
 const COMMON_FUNCTIONS = ['size', 'getParent', 'getName', 'begin', 'getType'];
@@ -56,12 +56,10 @@ export function questionsAbout({ methods, classes }) {
   };
 }
 
-/** The 95th percentile of a new server's times, when it first gets each question and when it gets it again. */
+/** A new server's time for each question, none of which it has been asked before. */
 export function queryTimes(root, env, questions) {
   return withServer(root, env, async (call) => {
     await call('FindClass', { className: 'Twine' });
-    const round = async () =>
-      percentile(await inTurn(questions, (question) => milliseconds(() => call(...question))), 0.95);
-    return { first: await round(), warm: await round() };
+    return inTurn(questions, (question) => milliseconds(() => call(...question)));
   });
 }

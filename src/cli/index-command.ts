@@ -35,7 +35,7 @@ function describeIntent({ passages, embedded, commits, features, described }: In
 
 async function index(root: string, flags: Flags): Promise<void> {
   const { completeIndex } = await import('../tools/code/indexed.js');
-  const { withIntent } = await import('../tools/code/intent.js');
+  const { intentOf } = await import('../tools/code/intent.js');
   const { resultText, skippedNote } = await import('../tools/code/notes.js');
   const { checkRoot, Project } = await import('../tools/project.js');
   const project = new Project(checkRoot(root), loadSettings());
@@ -45,7 +45,7 @@ async function index(root: string, flags: Flags): Promise<void> {
       const caller = { ...supervision, project, patient: true };
       const view = await completeIndex(caller);
       if (flags.structureOnly) return { view };
-      return { view, summary: await withIntent(caller, (intent) => intent.complete(view, supervision, describe)) };
+      return { view, summary: await (await intentOf(caller)).complete(view, supervision, describe) };
     });
     const files = view.files().length;
     const notes = [skippedNote(view) ?? [], summary?.notes ?? []].flat();
@@ -59,7 +59,7 @@ async function index(root: string, flags: Flags): Promise<void> {
 export default function register(program: Command): void {
   program
     .command('index')
-    .description('bring the whole index up to date, embeddings included')
+    .description('index everything now, so that no later question waits for it')
     .argument('[root]', 'the repository', '.')
     .option('--model <provider:name>', 'have this language model describe the features, from their names and comments')
     .option('--base-url <url>', "the model's endpoint")

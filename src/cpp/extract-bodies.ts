@@ -3,14 +3,14 @@ import { Code } from './code.js';
 import { mergeGaps } from './extract.js';
 import type { BodyFacts, Gap } from './facts.js';
 import { parseBody } from './fragments/parse.js';
-import { lex, type TextRange, withLineFeeds } from './lexer.js';
+import { lex, Lexer, type TextRange, withLineFeeds } from './lexer.js';
 import { PastLimit } from './limits.js';
 import { normalizeTokens } from './normalize.js';
 import type { MacroLookup } from './preprocessor/macro.js';
 import { preprocess } from './preprocessor/preprocess.js';
 import { type Layout, mergeRanges, rangesOutside } from './scan/layout.js';
 import type { Parse } from './syntax.js';
-import { END, type Token, tokenAt } from './tokens.js';
+import { type Token, tokenAt } from './tokens.js';
 
 export interface BodyRequest {
   /** In the order of the text. */
@@ -19,9 +19,21 @@ export interface BodyRequest {
   hasTests: boolean;
 }
 
-function readTokens(parse: Parse, tokens: Token[], names: (string | undefined)[]): Pick<BodyFacts, 'body' | 'gaps'> {
+function linesToNextToken(text: string, from: number): number {
+  const lexer = new Lexer(text);
+  lexer.resumeAt(from, false);
+  return lexer.next() ? text.slice(from, lexer.start).split('\n').length - 1 : 0;
+}
+
+/** `last` lies where the closing brace does. */
+function readTokens(
+  parse: Parse,
+  tokens: Token[],
+  last: Token,
+  names: (string | undefined)[],
+): Pick<BodyFacts, 'body' | 'gaps'> {
   const gaps: Gap[] = [];
-  const [first = END, last = END] = [tokens[0], tokens.at(-1)];
+  const [first = last] = tokens;
   const braced = [tokenAt(first, 'punctuation', '{'), ...tokens, tokenAt(last, 'punctuation', '}')];
   try {
     const code = new Code(braced, parse, (gap) => gaps.push(gap));
@@ -56,6 +68,7 @@ export function extractBodies(
     line ??= token.line;
     if (!ends.has(lastTokens.get(token) ?? -1)) continue;
     const mark = tokenAt(token, 'punctuation', ';');
+    mark.line += linesToNextToken(text, lastTokens.get(token) ?? 0);
     marks.set(mark, { line, endLine: token.line });
     tokens.push(mark);
     line = undefined;
@@ -69,7 +82,7 @@ export function extractBodies(
     const to = Math.max(from, file.tokens.indexOf(mark, from));
     const own = normalizeTokens(file.tokens.slice(from, to), isC);
     from = to + 1;
-    const { body, gaps } = readTokens(parse, own, bodies[index]?.parameters ?? []);
+    const { body, gaps } = readTokens(parse, own, mark, bodies[index]?.parameters ?? []);
     const isInside = (at: number): boolean => line <= at && at <= endLine;
     const inside = (table: Map<string, number[]>): BodyFacts['macroUses'] =>
       [...table].flatMap(([name, lines]) => (lines.some(isInside) ? [[name, lines.filter(isInside)]] : []));

@@ -26,6 +26,10 @@ export interface TreeView extends FactSource {
   names(): readonly string[];
   /** The lines of a file that were not understood, in its declarations and in the bodies that were parsed so far. */
   gaps(file: string): readonly Gap[];
+  /** How many source files have the word in their own text. */
+  filesSpelling(word: string): number;
+  /** Of a source file's text. It is 0 for any other file. */
+  length(file: string): number;
   /** The content hash of one of `files()`. */
   hash(file: string): string | undefined;
   /** Changes whenever the facts of one of `files()` do: with its content, or with a macro. It can throw NOT_READY. */

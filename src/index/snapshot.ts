@@ -26,7 +26,7 @@ export interface Source extends TextSummary {
 export interface FactsRecord {
   key: string;
   hasGaps?: true;
-  /** The words of the declared names that come from macros. The scan foresees nearly all of them. */
+  /** The declared words that the file's own scan does not show, because macros made them. */
   expanded?: string[];
   /** Why there are no facts after all. */
   skipped?: string;

@@ -114,6 +114,10 @@ export class View implements TreeView {
     return this.snapshot.entries.get(file)?.source?.hash;
   }
 
+  length(file: string): number {
+    return this.snapshot.entries.get(file)?.source?.length ?? 0;
+  }
+
   text(file: string): string | undefined {
     const hash = this.hash(file);
     if (hash !== undefined) return this.records.text(hash);
@@ -144,6 +148,10 @@ export class View implements TreeView {
   unparsedTexts(): ReadonlyMap<string, string> {
     const files = this.#unparsed ? [] : [...this.snapshot.entries].filter(([, { unparsed }]) => unparsed);
     return (this.#unparsed ??= new Map(files.map(([file]) => [file, withLineFeeds(this.text(file) ?? '')])));
+  }
+
+  filesSpelling(word: string): number {
+    return this.#wordIndex().filesSpelling(word);
   }
 
   load(files: readonly string[]): void {

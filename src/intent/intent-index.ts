@@ -1,25 +1,37 @@
-import type { Database } from 'better-sqlite3';
-import { describeError } from '../config/errors.js';
-import type { Progress, Supervision } from '../config/progress.js';
-import type { TreeView } from '../index/model.js';
+import { basename } from 'node:path';
+import { chosenEmbeddingModel } from '../config/embedding-settings.js';
+import { rootFolder } from '../config/places.js';
+import type { Supervision } from '../config/progress.js';
+import type { Settings } from '../config/settings.js';
+import type { Asker, TreeView } from '../index/model.js';
+import { MendingStore } from '../index/store/cache.js';
 import { waitFor } from '../index/waiting.js';
-import { Corpora } from './corpus/corpora.js';
-import type { Corpus, Passage } from './corpus/corpus.js';
-import { PASSAGE_TABLES, PassageStore } from './corpus/passage-store.js';
-import { openCache } from './database.js';
-import { type Catalogue, Catalogues } from './features/catalogue.js';
-import { type Describer, describeFeatures, DESCRIPTION_TABLES } from './features/descriptions.js';
-import { Histories } from './history/histories.js';
-import { History } from './history/history.js';
-import { COMMIT_TABLES } from './history/log.js';
+import type { Corpus } from './corpus/corpus.js';
+import { CorpusBuilder } from './corpus/corpus-builder.js';
+import { type Passage, Shortlist } from './corpus/shortlist.js';
 import type { Embedder } from './embeddings/embedder.js';
 import { EmbeddingIndex } from './embeddings/embedding-index.js';
-import { readQuery } from './query/query.js';
+import { EndpointEmbedder } from './embeddings/endpoint.js';
+import { LocalEmbedder } from './embeddings/local.js';
+import { type FeatureHit, featuresIn, rankFeatures } from './features/catalogue.js';
+import { type Describer, describeFeatures, storedDescriptions } from './features/descriptions.js';
+import { Histories } from './history/histories.js';
+import type { History } from './history/history.js';
+import { writtenLines } from './history/log.js';
+import { type Query, readQuery } from './query/query.js';
 import { templateLines } from './query/sections.js';
-import type { Search } from './ranking/signal.js';
+import { similarCommits } from './ranking/commits.js';
+import { type Evidence, fileEvidence, shortlistEvidence } from './ranking/evidence.js';
+import { findMatches } from './ranking/matches.js';
+import { rank, type Ranking } from './ranking/rank.js';
+import { fillShortlist, isEmbedded, passagesToEmbed } from './ranking/selection.js';
+import type { Search, ShortlistSearch } from './ranking/signal.js';
+import { Tally } from './tally.js';
 
 const UNFINISHED = 'Words and history are still being indexed: ask again for a better answer.';
 const EMBEDDINGS_OFF = 'Embeddings are off: this answer comes from words, names and history alone.';
+/** A query embeds what it needs, so `complete` does only those that queries are most likely to share. */
+const PREPARED_PASSAGES = 128;
 
 export interface IntentSummary {
   passages: number;
@@ -30,88 +42,116 @@ export interface IntentSummary {
   notes: string[];
 }
 
-export interface Caller extends Supervision {
-  /** When to answer from what is indexed so far, in the milliseconds of `performance.now()`. */
-  deadline: number;
+export interface IntentAnswer extends Ranking {
+  query: Query;
+  features: FeatureHit[];
+  notes: string[];
+  /** Some files or the history were not read in time. */
+  isPartial: boolean;
+}
+
+function embedderOf({ embeddings }: Settings): Embedder | undefined {
+  const model = chosenEmbeddingModel(embeddings);
+  if (model === undefined) return undefined;
+  return typeof model === 'string' ? new LocalEmbedder(model) : new EndpointEmbedder(model);
 }
 
 /** Functions before declarations, and files by how often they change. */
-const likelihoodIn =
-  (history: History) =>
-  ({ file, kind }: Passage): number =>
+function likeliest(passages: Passage[], history: History): Passage[] {
+  const likelihood = ({ file, kind }: Passage): number =>
     (1 + history.ofFile(file).length) * (kind === 'function' ? 2 : 1);
+  const all = new Tally(passages.filter(isEmbedded).map((passage) => [passage, likelihood(passage)]));
+  return all.top(PREPARED_PASSAGES).map(([passage]) => passage);
+}
 
-/** What is known about the purpose of a root's code, and of its workspaces'. */
+/** Ranks the code of a root, and of its workspaces, for a phrase or an issue. */
 export class IntentIndex {
-  readonly #database: Database;
-  readonly #corpora: Corpora;
-  readonly #histories: Histories;
-  readonly #catalogues: Catalogues;
-  readonly #meaning: EmbeddingIndex | undefined;
   readonly #closing = new AbortController();
-  #progress: Progress = { message: 'Indexing words' };
-  /** Indexing belongs to no one caller, and goes on when they leave. */
-  readonly #background: Required<Supervision> = {
-    signal: this.#closing.signal,
-    onProgress: (progress) => (this.#progress = progress),
-  };
+  readonly #histories: Histories;
+  readonly #embeddings: EmbeddingIndex | undefined;
+  /** They cost money, so they have a store of their own, which outlives the index. */
+  readonly #descriptions: MendingStore;
+  readonly #builders = new WeakMap<TreeView, CorpusBuilder>();
+  #latest: CorpusBuilder | undefined;
 
-  constructor(root: string, file: string, embedder: Embedder | undefined) {
-    this.#database = openCache(file, [PASSAGE_TABLES, COMMIT_TABLES, DESCRIPTION_TABLES].join(';'));
-    this.#corpora = new Corpora(new PassageStore(this.#database), this.#background);
-    this.#histories = new Histories(root, this.#database, this.#background);
-    this.#catalogues = new Catalogues(this.#database);
-    this.#meaning = embedder && new EmbeddingIndex(embedder, this.#background);
+  constructor(private readonly checkout: { root: string; settings: Settings }) {
+    const embedder = embedderOf(checkout.settings);
+    this.#histories = new Histories(checkout.root, { signal: this.#closing.signal });
+    this.#embeddings = embedder && new EmbeddingIndex(embedder);
+    this.#descriptions = new MendingStore(`descriptions-${basename(rootFolder(checkout.root))}`, '1');
   }
 
-  /** All that ranking `text` takes. Indexing that outlasts the caller's deadline goes on in the background. */
-  async search(text: string, view: TreeView, caller: Caller): Promise<Search & { notes: string[] }> {
-    const whole = await this.#wait(this.#corpora.complete(view), caller, caller.deadline);
-    const corpus = whole ?? this.#corpora.partial(view);
-    const read = await this.#wait(this.#histories.of(corpus), caller, caller.deadline);
-    const history = read ?? new History([], corpus);
+  async answer(text: string, view: TreeView, asker: Asker): Promise<IntentAnswer> {
+    const { search, evidence, notes, isPartial } = await this.search(text, view, asker);
+    const ranking = rank(search, evidence);
+    const features = rankFeatures(ranking.passages, featuresIn(search.shortlist, search.history, search.descriptions));
+    return { ...ranking, query: search.query, features, notes, isPartial };
+  }
+
+  /** Ranks every file by its words, and then gathers the closer evidence about the leading ones. */
+  async search(
+    text: string,
+    view: TreeView,
+    asker: Asker,
+  ): Promise<{ search: ShortlistSearch; evidence: Evidence; notes: string[]; isPartial: boolean }> {
+    const { corpus, history, isPartial } = await this.#read(view, asker);
     const query = readQuery(text, templateLines(view));
-    const meaning = whole && (await this.#meaning?.compare(query, corpus, likelihoodIn(history), caller));
-    const { similarities, note } = meaning ?? { note: whole && EMBEDDINGS_OFF };
-    const catalogue = this.#catalogue(corpus, history, similarities !== undefined);
-    const notes = [whole && read ? undefined : UNFINISHED, note].filter((given) => given !== undefined);
-    return { query, corpus, history, similarities, catalogue, notes };
+    const descriptions = await storedDescriptions(this.#descriptions);
+    const wide: Search = { query, corpus, history, descriptions, matches: findMatches(query, corpus, history) };
+    const ofFiles = fileEvidence(wide);
+    const shortlist = new Shortlist(corpus, asker);
+    const hashes = [...similarCommits(wide).keys()].map(({ commit }) => commit.hash);
+    const [written] = await Promise.all([
+      writtenLines(this.checkout.root, hashes, view.store, asker.signal),
+      fillShortlist(shortlist, wide, ofFiles),
+    ]);
+    const likeness = await this.#embeddings?.compare(query, passagesToEmbed(wide, shortlist), corpus, asker);
+    const { similarities, note } = likeness ?? { note: EMBEDDINGS_OFF };
+    const search = { ...wide, shortlist, written, similarities };
+    const notes = [isPartial ? UNFINISHED : undefined, note].filter((given) => given !== undefined);
+    return { search, evidence: shortlistEvidence(search, ofFiles), notes, isPartial };
   }
 
-  /** Indexes everything, embeddings included. A model that can't be used costs only those, and a note says so. */
+  /** Does ahead all that queries would. A model that can't be used costs only the embeddings, and a note says so. */
   async complete(view: TreeView, watch: Supervision, describe?: Describer): Promise<IntentSummary> {
-    const finished = async <T>(work: Promise<T>): Promise<T> => (await this.#wait(work, watch)) ?? work;
-    const corpus = await finished(this.#corpora.complete(view));
-    const history = await finished(this.#histories.of(corpus));
-    const embedding = this.#meaning?.complete(corpus, likelihoodIn(history));
-    const { embedded, failure } = embedding ? await finished(embedding) : { embedded: 0, failure: undefined };
-    const catalogue = (): Catalogue => this.#catalogue(corpus, history, embedded > 0 && !failure);
-    if (describe) {
-      await describeFeatures(catalogue().features, corpus, this.#database, describe, watch);
-      this.#catalogues.forget();
-    }
-    const { features, descriptions } = catalogue();
+    const asker = { ...watch, deadline: Infinity };
+    const { corpus, history } = await this.#read(view, asker);
+    const product = new Shortlist(corpus, asker);
+    await product.add(corpus.files.filter(({ role }) => role === 'product'));
+    const prepared = await this.#embeddings?.prepare(likeliest(product.passages, history), corpus, watch);
+    const features = featuresIn(product, history);
+    if (describe) await describeFeatures(features, corpus, this.#descriptions, describe, watch);
     return {
-      passages: corpus.passages.length,
+      passages: product.passages.length,
       commits: history.changes.length,
-      embedded,
+      embedded: prepared?.embedded ?? 0,
       features: features.length,
-      described: descriptions.size,
-      notes: failure ? [`${describeError(failure.error)} Queries work without embeddings.`] : [],
+      described: (await storedDescriptions(this.#descriptions)).length,
+      notes: prepared?.note === undefined ? [] : [prepared.note],
     };
   }
 
   close(): void {
     this.#closing.abort();
-    this.#meaning?.close();
-    this.#database.close();
+    this.#embeddings?.close();
+    this.#descriptions.close();
   }
 
-  #wait<T>(work: Promise<T>, watch: Supervision, deadline?: number): Promise<T | undefined> {
-    return waitFor(work, () => this.#progress, watch, deadline);
-  }
-
-  #catalogue(corpus: Corpus, history: History, embedded: boolean): Catalogue {
-    return this.#catalogues.of(corpus, history, embedded ? this.#meaning?.vectors : undefined);
+  /** What outlasts the caller's deadline goes on in the background. */
+  async #read(view: TreeView, asker: Asker): Promise<{ corpus: Corpus; history: History; isPartial: boolean }> {
+    const builder = this.#builders.get(view) ?? new CorpusBuilder(view, this.#latest);
+    this.#builders.set(view, (this.#latest = builder));
+    const counting = builder.finished.catch((error: unknown) => {
+      this.#builders.delete(view);
+      throw error;
+    });
+    const [whole, commits] = await Promise.all([
+      waitFor(counting, () => builder.progress, asker, asker.deadline),
+      waitFor(this.#histories.commits(view.store), () => builder.progress, asker, asker.deadline),
+    ]);
+    const corpus = whole ?? builder.soFar();
+    return { corpus, history: this.#histories.of(commits ?? [], corpus), isPartial: !whole || !commits };
   }
 }
+
+export const openIntent = (checkout: { root: string; settings: Settings }): IntentIndex => new IntentIndex(checkout);

@@ -102,6 +102,8 @@ export interface Semantics {
   symbolsIn(file: string, withForwardDeclarations?: boolean): readonly CodeSymbol[];
   /** The innermost of `symbolsIn(file)`, other than a namespace, that spans the line. */
   enclosing(file: string, line: number): CodeSymbol | undefined;
+  /** The one of `symbolsIn(file)` that has this unqualified name on the line. */
+  declaredAt(file: string, line: number, name: string): CodeSymbol | undefined;
   /** A class's or enum's own members, each at its place in the class. */
   members(symbol: CodeSymbol): readonly MemberLine[];
   /** Direct ones only, here and in `derived` and `overrides`. */

@@ -17,7 +17,7 @@ import {
 } from './entities/context.js';
 import { edgesOf, referencesOf, surestFirst } from './queries/edges.js';
 import { allOverriddenBy, basesAt, derivedFrom, overriddenBy, overridersOf, shownFrom } from './queries/hierarchy.js';
-import { enclosingAt, forwardDeclarationsOf, membersOf, outlineOf } from './queries/outline.js';
+import { declaredAt, enclosingAt, forwardDeclarationsOf, membersOf, outlineOf } from './queries/outline.js';
 import { searchKeyOf, searchScopeOf, variantsOf } from './queries/search-scope.js';
 import { findDecls } from './queries/search.js';
 import { isCalledUnnamed } from './queries/unnamed-calls.js';
@@ -183,6 +183,7 @@ function newSemantics(source: FactSource): Semantics {
           : outlineOf(sourceFile),
       ),
     enclosing: (file, line) => inFile(file, (sourceFile) => [enclosingAt(sourceFile, line)])[0],
+    declaredAt: (file, line, name) => inFile(file, (sourceFile) => [declaredAt(sourceFile, line, name)])[0],
     members: about('members', membersOf),
     bases: about('bases', basesAt),
     derived: about('derived', (decl) => derivedFrom(decl).map(symbolAt).sort(sourcesFirst)),

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { UserError } from '../config/errors.js';
 import { checkIssueText } from '../config/issue-text.js';
 import { SYMBOL_KINDS } from '../sema/model.js';
-import { shortName } from '../intent/corpus/corpus.js';
-import { type FeatureHit, rankFeatures } from '../intent/features/catalogue.js';
+import { shortName } from '../intent/corpus/shortlist.js';
+import { type FeatureHit } from '../intent/features/catalogue.js';
 import { joinParts, type Span, symbolOf } from '../intent/ranking/spans.js';
 import { locate, type Located } from './code/intent.js';
 import { nearestField, nothingNamed } from './code/nearest.js';
@@ -94,18 +94,18 @@ export default defineTool({
   run({ query }, context) {
     if (!query.trim()) throw new UserError('The query is empty.', 'Give a phrase, or the text of an issue.');
     return locate(context, checkIssueText(query.replaceAll('\0', ' ')), (located): Result => {
-      const { view, files, passages, catalogue, notes } = located;
+      const { view, files, passages, features, notes, isPartial } = located;
       if (files.length === 0) {
         const { nearest, notes: others = [] } = nothingNamed(located, located.query.title.slice(0, NAME_CHARACTERS));
         return { features: [], files: [], symbols: [], nearest, notes: [...notes, ...others] };
       }
-      const features = rankFeatures(passages, catalogue);
       const spans = joinParts(passages);
       return context.page((window) => ({
         features: window.take(features).map(showFeature),
         files: window.take(files).map(({ item, reason }) => ({ file: item.path, reason: reason() })),
         symbols: window.take(spans).map((span) => showSpan(span, located)),
         ...indexNotes(view, [], ...notes),
+        ...(isPartial && { partial: true as const }),
       }));
     });
   },

@@ -15,12 +15,13 @@ test('doctor passes a working machine, and names a key without showing it', asyn
   for (const check of ['node', 'better-sqlite3', 'compiler', 'cmake', 'ccache', 'sandbox', 'embeddings']) {
     assert.match(stdout, new RegExp(`^ok +${check} `, 'm'));
   }
+  assert.match(stdout, /^ok +log .*cppmend\.log/m);
   assert.match(stdout, /^ok +keys .*OPENAI_API_KEY/m);
   assert.doesNotMatch(stdout, /not-for-show/);
 });
 
 test('doctor gives the remedy for each thing that is broken, and queries work without a sandbox', async () => {
-  const broken = [findProgram('bwrap'), findProgram('ccache'), 'node_modules/sqlite-vec/index.cjs'];
+  const broken = [findProgram('bwrap'), findProgram('ccache'), 'node_modules/onnxruntime-node/dist/index.js'];
   const masks = broken.flatMap((path) => ['--ro-bind', '/dev/null', realpathSync(path)]);
   const env = environment({
     CPPMEND_EMBEDDING_MODEL: makeFolder(),
@@ -34,7 +35,7 @@ test('doctor gives the remedy for each thing that is broken, and queries work wi
   assert.equal(result.exitCode, 1);
   assert.match(found.sandbox.remedy, /apt-get install bubblewrap/);
   assert.match(found.ccache.remedy, /apt-get install ccache/);
-  assert.match(found['sqlite-vec'].remedy, /npm install/);
+  assert.match(found.onnxruntime.remedy, /npm install/);
   assert.match(found.embeddings.remedy, /CPPMEND_EMBEDDING_MODEL/);
   assert.match(found.keys.remedy, /export ABSENT_KEY=/);
 

@@ -15,8 +15,9 @@ test('locate shows a person the spans and the reasons, also after its index was 
     cppmend(['locate', '-', '--limit', '1'], { env, cwd: root, input: 'Bad `yearlyInterest`\nLow.' });
   const { stdout } = await locate();
   assert.match(stdout, /src\/account.cpp:8-10 +ledger::Account::yearlyInterest .*\(.*yearlyInterest.*\)[^]*--limit/);
-  const [database] = readdirSync(env.CPPMEND_HOME, { recursive: true }).filter((file) => /intent-.*\.db$/.test(file));
-  writeFileSync(join(env.CPPMEND_HOME, database), 'garbage '.repeat(1000));
+  const databases = readdirSync(env.CPPMEND_HOME, { recursive: true }).filter((file) => file.endsWith('store.db'));
+  assert.equal(databases.length, 2);
+  for (const database of databases) writeFileSync(join(env.CPPMEND_HOME, database), 'garbage '.repeat(1000));
   assert.equal((await locate()).stdout, stdout);
 });
 
@@ -24,7 +25,7 @@ test('index --structure-only builds nothing for intent', async () => {
   const env = environment();
   const { stdout } = await cppmend(['index', makeFolder({ 'a.cpp': 'int a();' }), '--structure-only'], { env });
   assert.equal(stdout, 'Indexed 1 file.');
-  assert.ok(!readdirSync(env.CPPMEND_HOME, { recursive: true }).some((file) => /intent-.*\.db$/.test(file)));
+  assert.ok(!readdirSync(env.CPPMEND_HOME, { recursive: true }).some((file) => /descriptions-|vectors-/.test(file)));
 });
 
 test('bad input gets its cause', async () => {

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { chosenEmbeddingModel } from '../../config/embedding-settings.js';
 import { describeError } from '../../config/errors.js';
+import { logFile } from '../../config/log.js';
 import { KEY_VARIABLES } from '../../config/models/names.js';
 import { homeFolder, settingsFile } from '../../config/places.js';
 import type { Supervision } from '../../config/progress.js';
@@ -9,6 +10,7 @@ import { loadSettings, type SandboxFlags, type Settings } from '../../config/set
 import { EndpointEmbedder } from '../../intent/embeddings/endpoint.js';
 import { LocalEmbedder } from '../../intent/embeddings/local.js';
 import { checkRoot } from '../../tools/project.js';
+import { entryAt } from '../../workspace/paths.js';
 import type { Finding } from './finding.js';
 import { examinePrograms } from './programs.js';
 import { examineRepository } from './repository.js';
@@ -32,6 +34,12 @@ function writableHome(): string {
   mkdirSync(homeFolder(), { recursive: true });
   rmdirSync(mkdtempSync(join(homeFolder(), 'probe-')));
   return homeFolder();
+}
+
+function examineLog(): Finding {
+  const written = entryAt(logFile())?.mtime;
+  const state = written ? `last written ${written.toISOString()}` : 'nothing has failed in the background';
+  return { check: 'log', status: 'ok', detail: `${logFile()} (${state})` };
 }
 
 /** Embeds one phrase, which downloads a local model that is not there yet. */
@@ -77,6 +85,12 @@ export async function examine(
     ];
     return existsSync(settingsFile()) ? settingsFile() : `the defaults; there is no ${settingsFile()}`;
   });
-  const findings = [examineNode(), ...examineNativeModules(), attempt('home', 'failure', writableHome), configuration];
+  const findings = [
+    examineNode(),
+    ...examineNativeModules(),
+    attempt('home', 'failure', writableHome),
+    examineLog(),
+    configuration,
+  ];
   return (await Promise.all([...findings, ...further].map(async (finding) => finding))).flat();
 }

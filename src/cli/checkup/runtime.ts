@@ -13,20 +13,12 @@ export function examineNode(): Finding {
   return { ...found, status: 'failure', remedy: 'Use Node 20.19+, 22.12+ or 24, as with `nvm install 22`.' };
 }
 
-const OPEN_DATABASE = `const db = new (require('better-sqlite3'))(':memory:');`;
-
 const MODULES = [
   {
     check: 'better-sqlite3',
-    script: `${OPEN_DATABASE} db.exec('CREATE VIRTUAL TABLE t USING fts5(a)'); 'SQLite ' + db.prepare('SELECT sqlite_version()').pluck().get()`,
+    script: `const db = new (require('better-sqlite3'))(':memory:'); 'SQLite ' + db.prepare('SELECT sqlite_version()').pluck().get()`,
     broken: 'failure',
     command: 'npm rebuild better-sqlite3',
-  },
-  {
-    check: 'sqlite-vec',
-    script: `${OPEN_DATABASE} require('sqlite-vec').load(db); db.prepare('SELECT vec_version()').pluck().get()`,
-    broken: 'warning',
-    command: 'npm install --omit=dev --include=optional',
   },
   {
     check: 'onnxruntime',

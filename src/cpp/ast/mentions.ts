@@ -2,24 +2,47 @@
 import type { Declaration } from '../facts.js';
 import type { Body, Local } from './nodes.js';
 
-/** The names and operators in a term, or in a declaration. Each name is an object with a `name` and a `line`. */
-export function namesIn(term: unknown, names = new Set<string>()): Set<string> {
-  if (typeof term !== 'object' || !term) return names;
+type Fields = Record<string, unknown>;
+
+/** Whether any object in an AST node, or in a declaration, passes the test. */
+export function someNode(term: unknown, test: (node: Fields) => boolean): boolean {
+  if (typeof term !== 'object' || !term) return false;
   if (Array.isArray(term)) {
-    for (const item of term) namesIn(item, names);
-    return names;
+    for (const item of term) if (typeof item === 'object' && someNode(item, test)) return true;
+    return false;
   }
-  const fields = term as Record<string, unknown>;
-  if (typeof fields.operator === 'string') names.add(`operator${fields.operator}`);
-  else if (fields.arrow) names.add('operator->');
-  else if (typeof fields.name === 'string' && 'line' in fields && !('kind' in fields) && !('type' in fields))
-    names.add(fields.name);
-  for (const key in fields) namesIn(fields[key], names);
+  const fields = term as Fields;
+  if (test(fields)) return true;
+  for (const key in fields) if (typeof fields[key] === 'object' && someNode(fields[key], test)) return true;
+  return false;
+}
+
+/** The name or the operator that a node itself mentions. A name is an object with a `name` and a `line`. */
+export function nameOfNode(node: Fields): string | undefined {
+  if (typeof node.operator === 'string') return `operator${node.operator}`;
+  if (node.arrow) return 'operator->';
+  return typeof node.name === 'string' && 'line' in node && !('kind' in node) && !('type' in node)
+    ? node.name
+    : undefined;
+}
+
+export function namesIn(term: unknown): Set<string> {
+  const names = new Set<string>();
+  someNode(term, (node) => {
+    const name = nameOfNode(node);
+    if (name !== undefined) names.add(name);
+    return false;
+  });
   return names;
 }
 
 export function mentionsName(term: unknown, name: string): boolean {
-  return namesIn(term).has(name);
+  const isOperator = name.startsWith('operator');
+  return someNode(term, (node) => (isOperator || node.name === name) && nameOfNode(node) === name);
+}
+
+export function mentionsAny(term: unknown, names: ReadonlySet<string | undefined>): boolean {
+  return someNode(term, (node) => names.has(nameOfNode(node)));
 }
 
 /** The variables of a name that a body declares, also in its lambdas. */

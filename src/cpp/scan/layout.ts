@@ -71,13 +71,24 @@ function definesType(tokens: TokenTable, key: number): boolean {
   return true;
 }
 
-function declaresNothing(tokens: TokenTable, open: number, close: number): boolean {
-  for (let at = open + 1; at < close; at++) {
+/** A body with directives is parsed with its file. Its end is certain only if each branch closes what it opens. */
+function kindOfBody(tokens: TokenTable, open: number, close: number): 'plain' | 'conditional' | 'declaring' {
+  const depths: number[] = [];
+  let hasDirective = false;
+  for (let at = open + 1, depth = 0; at < close; at++) {
     const kind = tokens.kinds[at];
-    if (kind === DIRECTIVE || (kind === WORD && SCOPE_KEYS.has(tokens.hashes[at] ?? 0) && definesType(tokens, at)))
-      return false;
+    const hash = tokens.hashes[at] ?? 0;
+    if (hash === OPEN_BRACE) depth++;
+    else if (hash === CLOSE_BRACE) depth--;
+    else if (kind === WORD && SCOPE_KEYS.has(hash) && definesType(tokens, at)) return 'declaring';
+    else if (kind === DIRECTIVE) {
+      hasDirective = true;
+      const [, name] = /^#\s*(if|el|endif)/.exec(tokens.spelling(at)) ?? [];
+      if (name === 'if') depths.push(depth);
+      else if (name && (name === 'el' ? depths.at(-1) : depths.pop()) !== depth) return 'declaring';
+    }
   }
-  return true;
+  return depths.length > 0 ? 'declaring' : hasDirective ? 'conditional' : 'plain';
 }
 
 /** What the tokens of a declaration have shown so far. */
@@ -114,16 +125,23 @@ class Head {
   }
 }
 
-/** The opening braces of the bodies. */
-export function findBodies(tokens: TokenTable): number[] {
-  const bodies: number[] = [];
+/** A function's body that declares nothing. */
+export interface BodyPlace {
+  /** The row of its opening brace. */
+  open: number;
+  isDeferred: boolean;
+}
+
+export function findBodies(tokens: TokenTable): BodyPlace[] {
+  const bodies: BodyPlace[] = [];
   let head = new Head();
   for (let at = 1; at < tokens.length; at++) {
     const hash = tokens.hashes[at] ?? 0;
     const opened = hash === OPEN_BRACE ? head.opens(tokens, at) : undefined;
     if (opened === 'body') {
       const close = tokens.closers[at] ?? 0;
-      if (close > at + 1 && declaresNothing(tokens, at, close)) bodies.push(at);
+      const kind = close > at + 1 ? kindOfBody(tokens, at, close) : 'declaring';
+      if (kind !== 'declaring') bodies.push({ open: at, isDeferred: kind === 'plain' });
       at = close;
       head = new Head();
     } else if (opened === 'value') at = tokens.closers[at] ?? 0;
@@ -158,12 +176,14 @@ function findTables(tokens: TokenTable): TextRange[] {
   return tables;
 }
 
-export function layoutOf(tokens: TokenTable, bodies: readonly number[]): Layout {
+export function layoutOf(tokens: TokenTable, bodies: readonly BodyPlace[]): Layout {
   const directives: TextRange[] = [];
   for (let at = 1; at < tokens.length; at++)
     if (tokens.kinds[at] === DIRECTIVE) directives.push([tokens.ends[at - 1] ?? 0, tokens.ends[at] ?? 0]);
   return {
-    bodies: bodies.map((open) => [tokens.ends[open] ?? 0, tokens.ends[(tokens.closers[open] ?? 0) - 1] ?? 0]),
+    bodies: bodies
+      .filter(({ isDeferred }) => isDeferred)
+      .map(({ open }) => [tokens.ends[open] ?? 0, tokens.ends[(tokens.closers[open] ?? 0) - 1] ?? 0]),
     tables: findTables(tokens),
     directives,
   };

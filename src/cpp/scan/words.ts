@@ -1,7 +1,7 @@
 // The words of a file, each with the roles that it may have there. A role is given whenever it can't be ruled out.
 import { KEYWORDS } from '../lexer.js';
 import { isMacroLike } from '../tokens.js';
-import { endOfAngles } from './layout.js';
+import { type BodyPlace, endOfAngles } from './layout.js';
 import {
   CLOSE_PARENTHESIS,
   COMMA,
@@ -54,6 +54,8 @@ export function wordOf(name: string): string {
 const KEYWORD_HASHES = hashesOf([...KEYWORDS].join(' '));
 const FOLLOWS_DECLARED_NAME = hashesOf('( ) , ; { } = [ : ## final asm');
 const FOLLOWS_SPECIALIZATION = hashesOf('( ; { = : final');
+const FOLLOWS_DECLARATOR = hashesOf('( [');
+const BEGINS_DECLARATOR = hashesOf('* & ^');
 const ENDS_STATEMENT = hashesOf('; { }');
 const SELECTS_MEMBER = hashesOf('. ->');
 const NAMESPACE = hashOfText('namespace');
@@ -131,38 +133,53 @@ function operatorWord(tokens: TokenTable, at: number): string {
   return tokens.kinds[at + 1] === WORD ? WORDED_OPERATOR : wordOf(`operator${tokens.spelling(at + 1)}`);
 }
 
-function addBody(tokens: TokenTable, open: number, words: Words): void {
+function addBody(tokens: TokenTable, { open, isDeferred }: BodyPlace, words: Words): void {
+  const role = isDeferred ? ROLES.spelled : ROLES.outline;
   for (let at = open, close = tokens.closers[open] ?? 0; at < close; at++) {
-    if (tokens.kinds[at] === WORD) words.addToken(tokens, at, argumentRole(tokens, at));
+    if (tokens.kinds[at] === WORD) words.addToken(tokens, at, role | argumentRole(tokens, at));
   }
 }
 
-/** `bodies` has the opening braces of those that declare nothing. A macro's text may be used inside any template. */
-export function addWords(tokens: TokenTable, bodies: readonly number[], words: Words, isMacro = false): void {
-  let [isInTemplate, isInNamespaceName, nextBody] = [isMacro, false, 0];
+/** The end of the parameters or arguments that open at `open`. It is 0 for a macro's, and for `Type (*name)(int)`. */
+function endOfParameters(tokens: TokenTable, open: number): number {
+  const next = tokens.after(open);
+  const isCall = tokens.kinds[open - 1] === WORD && !KEYWORD_HASHES.has(tokens.hashes[open - 1] ?? 0);
+  const isDeclarator =
+    FOLLOWS_DECLARATOR.has(tokens.hashes[next] ?? 0) || BEGINS_DECLARATOR.has(tokens.hashes[open + 1] ?? 0);
+  return isCall && !isDeclarator && !isMacroLike(tokens.spelling(open - 1)) ? next : 0;
+}
+
+/** A macro's text may be used inside any template. */
+export function addWords(tokens: TokenTable, bodies: readonly BodyPlace[], words: Words, isMacro = false): void {
+  let [isInTemplate, isInNamespaceName, nextBody, parametersEnd] = [isMacro, false, 0, 0];
   for (let at = 1; at < tokens.length; at++) {
     const kind = tokens.kinds[at];
     const hash = tokens.hashes[at] ?? 0;
     if (kind === PUNCTUATION) {
       if (hash === PASTE_HASH && tokens.hashes[at - 1] !== COMMA) words.add(PASTE, ROLES.outline);
+      if (hash === OPEN_PARENTHESIS && at >= parametersEnd && !isMacro) parametersEnd = endOfParameters(tokens, at);
       if (!ENDS_STATEMENT.has(hash)) continue;
+      parametersEnd = 0;
       isInTemplate = isMacro;
       isInNamespaceName = false;
-      if (nextBody === bodies.length || at !== bodies[nextBody]) continue;
-      addBody(tokens, at, words);
+      const body = nextBody < bodies.length ? bodies[nextBody] : undefined;
+      if (body?.open !== at) continue;
+      addBody(tokens, body, words);
       at = tokens.closers[at] ?? 0;
       nextBody++;
     } else if (kind === STRING && argumentRole(tokens, at)) {
       // It may be a test's title.
       words.add(wordOf(tokens.spelling(at).replace(/^\w*"/, '')), ROLES.outline | ROLES.declared);
     } else if (kind === WORD) {
-      const isKeyword = KEYWORD_HASHES.has(hash);
-      if (isKeyword) addConstruct(tokens, at, words);
+      // In C a keyword of C++ is a name, so it is noted like any other word.
+      if (KEYWORD_HASHES.has(hash)) addConstruct(tokens, at, words);
       isInTemplate ||= hash === TEMPLATE;
       isInNamespaceName ||= hash === NAMESPACE && tokens.hashes[at - 1] !== USING;
-      // In C, a keyword of C++ is a name like any other.
-      const isDeclared = isInNamespaceName || mayBeDeclared(tokens, at, isInTemplate);
-      words.addToken(tokens, at, ROLES.outline | argumentRole(tokens, at) | (isDeclared ? ROLES.declared : 0));
+      const argument = argumentRole(tokens, at);
+      // What looks like a function may be a macro, which can declare its arguments.
+      const isParameter = at < parametersEnd && !argument && !SCOPE_KEYS.has(tokens.hashes[at - 1] ?? 0);
+      const isDeclared = isInNamespaceName || (!isParameter && mayBeDeclared(tokens, at, isInTemplate));
+      words.addToken(tokens, at, ROLES.outline | argument | (isDeclared ? ROLES.declared : 0));
     }
   }
 }

@@ -9,7 +9,7 @@ import { tryLock, withLock } from '../../config/locks.js';
 import { homeFolder } from '../../config/places.js';
 import { entryAt, isAbsence } from '../../workspace/paths.js';
 import { entriesOf } from '../../workspace/walk.js';
-import { isDamage } from './damage.js';
+import { isDamage, MissingRecord } from './damage.js';
 import { createStore, Store } from './store.js';
 
 /** Past this, the stores that were used longest ago are removed. One that is in use stays until it is closed. */
@@ -117,4 +117,36 @@ export function openStore(name: string, version: string, maxBytes = MAX_CACHE_BY
     }
     return makeStore(prefix);
   });
+}
+
+/** A store that is opened on first use, and replaced when it turns out to be damaged or removed. */
+export class MendingStore {
+  #opening: Promise<CachedStore> | undefined;
+  #opened: CachedStore | undefined;
+
+  constructor(
+    private readonly name: string,
+    private readonly version: string,
+  ) {}
+
+  async use<T>(work: (store: Store) => T, isRetry = false): Promise<T> {
+    const opening = (this.#opening ??= openStore(this.name, this.version));
+    try {
+      const store = (this.#opened = await opening);
+      if (!store.exists) throw new MissingRecord('The store was removed');
+      return work(store);
+    } catch (error) {
+      if (this.#opening === opening) {
+        if (isDamage(error)) this.#opened?.discard();
+        else this.#opened?.close();
+        this.#opening = this.#opened = undefined;
+      }
+      if (isRetry || !isDamage(error)) throw error;
+      return this.use(work, true);
+    }
+  }
+
+  close(): void {
+    this.#opened?.close();
+  }
 }

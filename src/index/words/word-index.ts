@@ -25,6 +25,8 @@ export class WordIndex {
   readonly #byText = new Map<number, number[]>();
   readonly #found = new Map<string, Found>();
   readonly #expanded = new Map<string, Found>();
+  readonly #counts = new Map<string, number>();
+  readonly #spellings = new Map<string, Spellings>();
   readonly #pieces = new Map<string, boolean>();
   readonly #candidates = new Map<string, readonly string[]>();
 
@@ -46,8 +48,14 @@ export class WordIndex {
   }
 
   spellings(name: string): Spellings {
-    const { files, words } = this.#find(name, ROLES.spelled);
-    return { files: this.#paths([...files]), words: [...words] };
+    return getOrAdd(this.#spellings, name, () => {
+      const { files, words } = this.#find(name, ROLES.spelled);
+      return { files: this.#paths([...files]), words: [...words] };
+    });
+  }
+
+  filesSpelling(word: string): number {
+    return getOrAdd(this.#counts, word, () => this.#spelling(word, ROLES.spelled).size);
   }
 
   #paths(files: number[]): string[] {

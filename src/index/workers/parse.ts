@@ -11,7 +11,7 @@ import { hashOf } from '../../workspace/versions.js';
 import { sharedParser } from '../grammar.js';
 import type { FactsRecord } from '../snapshot.js';
 import { type Row, rowOf, type Store } from '../store/store.js';
-import { DIRECTIVES, FACTS, KEY_HASHES, PARSES, TEXTS } from '../store/tables.js';
+import { DIRECTIVES, FACTS, KEY_HASHES, PARSES, SCANS, TEXTS } from '../store/tables.js';
 import { receiver, type Shared } from './shared.js';
 
 /** All that decides what a macro means in any of a tree's files. */
@@ -53,8 +53,9 @@ function macrosOf(store: Store, setting: Shared<MacroSetting>): (file: string) =
 const keyOf = (hash: string, consulted: readonly string[], lookup: MacroLookup): string =>
   hashOf([hash, macrosKey(consulted, lookup)]);
 
-function expandedWords({ declarations }: FileFacts): string[] {
-  return [...new Set(declarations.flatMap(({ name, expanded }) => (expanded && name ? wordOf(name) : [])))];
+function wordsBeyond(foreseen: ReadonlySet<string>, { declarations }: FileFacts): string[] {
+  const words = new Set(declarations.map(({ name }) => wordOf(name)));
+  return [...words].filter((word) => /^\S+$/.test(word) && !foreseen.has(word));
 }
 
 /** Gives the stored facts where the text and the macros that it uses are the same. Otherwise it adds to `rows`. */
@@ -64,7 +65,7 @@ function recordOf(store: Store, parse: Parse, hash: string, lookup: MacroLookup,
   if (known) return known.record;
   const { text, layout } = store.get(TEXTS, hash);
   const { facts, consulted, skipped } = extractFacts(parse, text, lookup, layout);
-  const expanded = expandedWords(facts);
+  const expanded = wordsBeyond(new Set(store.get(SCANS, hash).names.split(' ')), facts);
   const record: FactsRecord = {
     key: keyOf(hash, consulted, lookup),
     ...(facts.gaps.length > 0 && { hasGaps: true }),

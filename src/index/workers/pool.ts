@@ -111,6 +111,8 @@ export class Pool {
   #start(): Worker {
     // Each thread compiles its own copy of the code and runs it for seconds. With inlining, compiling was a third of all the work.
     setFlagsFromString('--no-turbo-inlining');
+    // By default a heap may grow to four times what is alive before it is collected, and each thread has a heap.
+    setFlagsFromString('--heap-growing-percent=50');
     const worker = new Worker(this.entry, {
       workerData: this.storeFolder,
       resourceLimits: { maxOldGenerationSizeMb: THREAD_MEGABYTES },

@@ -17,6 +17,7 @@ import {
 import type { ModelReply, ModelRequest } from './local.js';
 
 const WEIGHTS = ['onnx/model_quantized.onnx', 'onnx/model.onnx'];
+const NO_WEIGHTS = `it has neither ${WEIGHTS.join(' nor ')}`;
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 /** A batch of short texts gains nothing from more. */
 const MOST_THREADS = 4;
@@ -33,12 +34,9 @@ function threadCount(): number {
   return Math.max(1, Math.min(MOST_THREADS, cores, idle));
 }
 
-async function weightsOf(model: string, options = {}): Promise<Uint8Array> {
-  for (const file of WEIGHTS) {
-    const bytes = (await getModelFile(model, file, false, options)) as Uint8Array | null;
-    if (bytes) return bytes;
-  }
-  throw new Error(`it has neither ${WEIGHTS.join(' nor ')}`);
+async function downloadWeights(model: string, options: object): Promise<void> {
+  for (const file of WEIGHTS) if (await getModelFile(model, file, false, options)) return;
+  throw new Error(NO_WEIGHTS);
 }
 
 /** The library writes its cache in place, so a download is moved into `folder` only once it is whole. */
@@ -58,7 +56,7 @@ async function download(name: string, folder: string): Promise<void> {
   try {
     await AutoConfig.from_pretrained(name);
     await AutoTokenizer.from_pretrained(name);
-    await weightsOf(name, { progress_callback });
+    await downloadWeights(name, { progress_callback });
     if (!existsSync(folder)) rename(join(partial, name), folder);
   } finally {
     rmSync(partial, { recursive: true, force: true });
@@ -72,9 +70,10 @@ async function load(model: string): Promise<FeatureExtractionPipeline> {
     await download(model, folder);
   }
   Object.assign(env, { allowLocalModels: true, allowRemoteModels: false, useFSCache: false, localModelPath: '' });
-  const session = await onnx.InferenceSession.create(await weightsOf(folder), {
-    intraOpNumThreads: threadCount(),
-  });
+  const weights = WEIGHTS.map((file) => join(folder, file)).find((file) => existsSync(file));
+  if (weights === undefined) throw new Error(NO_WEIGHTS);
+  // This release of the runtime ignores the options if it is given the model's bytes in place of its path.
+  const session = await onnx.InferenceSession.create(weights, { intraOpNumThreads: threadCount() });
   return new FeatureExtractionPipeline({
     task: 'feature-extraction',
     tokenizer: await AutoTokenizer.from_pretrained(folder),

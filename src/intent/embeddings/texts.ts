@@ -1,6 +1,6 @@
 // What a model is given to read, for a passage and for a query.
-import type { Passage } from '../corpus/corpus.js';
-import { namesOf, sortText, textOf } from '../corpus/entries.js';
+import type { Passage } from '../corpus/shortlist.js';
+import { namesOf, sortText, textOf } from '../corpus/text.js';
 import type { Query } from '../query/query.js';
 import { tellingWords } from '../words/terms.js';
 import type { Embedder } from './embedder.js';

@@ -1,78 +1,47 @@
-import { join } from 'node:path';
-import type { Database } from 'better-sqlite3';
-import { load } from 'sqlite-vec';
 import { digest } from '../../config/digest.js';
-import { homeFolder } from '../../config/places.js';
-import { openCache } from '../database.js';
+import { MendingStore } from '../../index/store/cache.js';
+import { rowOf, type Table } from '../../index/store/store.js';
 
-/** Changes with the text that a passage is embedded as. */
-const VERSION = 1;
-/** A query reads all of a tree's vectors in order, so a cache that is too small for them holds none that it needs. */
-const CACHE_KB = 64_000;
-
-/** Each model has a file of its own, so two models' vectors never meet. All repositories share it. */
-export function vectorFile(identity: string): string {
-  return join(homeFolder(), 'embeddings', `${digest(`${VERSION} ${identity}`)}.db`);
-}
+/** By the digest of the embedded text. */
+const VECTORS: Table<Int8Array> = { name: 'vector' };
 
 /** A cosine ignores length, so each vector is scaled to fill a byte a number. */
-function quantized(vector: Float32Array): Buffer {
+export function quantized(vector: Float32Array): Int8Array {
   const largest = vector.reduce((most, number) => Math.max(most, Math.abs(number)), Number.MIN_VALUE);
-  return Buffer.from(Int8Array.from(vector, (number) => Math.round((127 * number) / largest)).buffer);
+  return Int8Array.from(vector, (number) => Math.round((127 * number) / largest));
 }
 
-/** One model's vectors, by the digest of the passage. */
+export function cosine(one: Float32Array | Int8Array, other: Float32Array | Int8Array): number {
+  let [product, squares, otherSquares] = [0, 0, 0];
+  for (let at = 0; at < one.length; at++) {
+    const a = one[at] ?? 0;
+    const b = other[at] ?? 0;
+    product += a * b;
+    squares += a * a;
+    otherSquares += b * b;
+  }
+  return product / (Math.sqrt(squares * otherSquares) || 1);
+}
+
+/** One model's vectors, by the texts that they stand for. Two models' vectors never meet, and all roots share them. */
 export class Vectors {
-  readonly #database: Database;
-  readonly #between;
+  readonly #store: MendingStore;
 
   constructor(identity: string) {
-    this.#database = openCache(
-      vectorFile(identity),
-      'CREATE TABLE IF NOT EXISTS vectors (digest INTEGER PRIMARY KEY, vector BLOB)',
+    this.#store = new MendingStore(`vectors-${digest(identity)}`, '1');
+  }
+
+  find(texts: readonly string[]): Promise<Map<string, Int8Array | undefined>> {
+    return this.#store.use((store) => new Map(texts.map((text) => [text, store.find(VECTORS, digest(text))])));
+  }
+
+  add(vectors: [text: string, vector: Int8Array][]): Promise<void> {
+    return this.#store.use((store) =>
+      store.write(vectors.map(([text, vector]) => rowOf(VECTORS, digest(text), vector))),
     );
-    this.#database.pragma(`cache_size = -${CACHE_KB}`);
-    load(this.#database);
-    this.#between = this.#database
-      .prepare<[number, number], number | null>(
-        `SELECT 1 - vec_distance_cosine(vec_int8(a.vector), vec_int8(b.vector))
-         FROM vectors a, vectors b WHERE a.digest = ? AND b.digest = ?`,
-      )
-      .pluck();
-  }
-
-  absent(digests: number[]): Set<number> {
-    const select = this.#database.prepare<[string], number>(
-      'SELECT value FROM json_each(?) WHERE value NOT IN (SELECT digest FROM vectors)',
-    );
-    return new Set(select.pluck().all(JSON.stringify(digests)));
-  }
-
-  /** The length of the vectors, once there is one. */
-  width(): number | undefined {
-    return this.#database.prepare<[], number>('SELECT length(vector) FROM vectors LIMIT 1').pluck().get();
-  }
-
-  add(digests: number[], vectors: Float32Array[]): void {
-    const insert = this.#database.prepare('INSERT OR REPLACE INTO vectors VALUES (?, ?)');
-    const insertAll = (): void => vectors.forEach((vector, at) => insert.run(digests[at], quantized(vector)));
-    this.#database.transaction(insertAll).immediate();
-  }
-
-  /** The cosine of each digest's vector with `vector`, in their order, or null. Sorted digests are read twice as fast. */
-  similarities(vector: Float32Array, digests: number[]): (number | null)[] {
-    const select = this.#database.prepare<[Buffer, string], number | null>(
-      `SELECT (SELECT 1 - vec_distance_cosine(vec_int8(vector), vec_int8(?)) FROM vectors WHERE digest = value)
-       FROM json_each(?) ORDER BY rowid`,
-    );
-    return select.pluck().all(quantized(vector), JSON.stringify(digests));
-  }
-
-  between(a: number, b: number): number | undefined {
-    return this.#between.get(a, b) ?? undefined;
   }
 
   close(): void {
-    this.#database.close();
+    this.#store.close();
   }
 }

@@ -1,6 +1,6 @@
 // How strongly two components belong together.
 import { getOrAdd } from '../../config/collections.js';
-import type { Corpus, CorpusFile, Passage } from '../corpus/corpus.js';
+import type { Corpus, CorpusFile } from '../corpus/corpus.js';
 import type { History } from '../history/history.js';
 import { Tally } from '../tally.js';
 import { termsOf } from '../words/terms.js';
@@ -8,15 +8,10 @@ import type { Component } from './components.js';
 
 export type AffinityGraph = Map<Component, Tally<Component>>;
 
-/** The cosine of two passages, where both have a vector. */
-export type Closeness = (a: Passage, b: Passage) => number | undefined;
-
 const STRENGTH = { call: 1, base: 4, unit: 2, word: 1, change: 1 };
 /** A name that more components declare, or a word or a commit that more share, ties none of them. */
 const MOST_DECLARERS = 3;
 const MOST_SHARERS = 6;
-/** Only each component's strongest ties can decide where it goes. */
-const WEIGHED_TIES = 2;
 
 function tie(affinity: AffinityGraph, a: Component, b: Component, strength: number): void {
   if (a === b) return;
@@ -67,32 +62,19 @@ function tieByFiles(affinity: AffinityGraph, corpus: Corpus, history: History): 
   for (const { files } of history.changes) tieAll(affinity, new Set(largestOf([...files.keys()])), STRENGTH.change);
 }
 
-/** A rare word in two names ties them, and vectors that agree strengthen a tie. */
-function linkBySimilarity(affinity: AffinityGraph, closeness?: Closeness): void {
+/** A rare word in two names ties them. */
+function tieByWords(affinity: AffinityGraph): void {
   const sharers = new Map<string, Set<Component>>();
   for (const component of affinity.keys()) {
     for (const term of termsOf(component.name)) getOrAdd(sharers, term, () => new Set()).add(component);
   }
   for (const components of sharers.values()) tieAll(affinity, components, STRENGTH.word);
-  if (!closeness) return;
-  const strongest = [...affinity].flatMap(([a, others]) =>
-    others.top(WEIGHED_TIES).map((other) => [a, ...other] as const),
-  );
-  for (const [a, b, strength] of strongest) {
-    const [left, right] = [a.passages[0], b.passages[0]];
-    tie(affinity, a, b, strength * Math.max(0, (left && right && closeness(left, right)) ?? 0));
-  }
 }
 
-export function affinityAmong(
-  components: Component[],
-  corpus: Corpus,
-  history: History,
-  closeness?: Closeness,
-): AffinityGraph {
+export function affinityAmong(components: Component[], corpus: Corpus, history: History): AffinityGraph {
   const affinity: AffinityGraph = new Map(components.map((component) => [component, new Tally()]));
   tieByCallsAndBases(affinity, corpus);
   tieByFiles(affinity, corpus, history);
-  linkBySimilarity(affinity, closeness);
+  tieByWords(affinity);
   return affinity;
 }

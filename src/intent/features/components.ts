@@ -1,10 +1,9 @@
 // The things that features are made of: a class with its methods, wherever they are defined, or a unit's functions.
 import { getOrAdd, groupBy } from '../../config/collections.js';
-import { type Corpus, type CorpusFile, type Passage, unitName } from '../corpus/corpus.js';
+import { type CorpusFile, unitName } from '../corpus/corpus.js';
+import type { Passage, Shortlist } from '../corpus/shortlist.js';
 
 export interface Component {
-  /** Stays the same across edits. */
-  key: string;
   name: string;
   passages: Passage[];
 }
@@ -12,8 +11,9 @@ export interface Component {
 /** A file with more passages holds many things, as a single-header library does, so its functions stand alone. */
 const SMALL_FILE_PASSAGES = 40;
 
-export function componentsOf(corpus: Corpus): Component[] {
-  const passages = corpus.passages.filter(({ file, declares }) => file.role === 'product' && declares.length > 0);
+export function componentsOf(shortlist: Shortlist, among = shortlist.passages): Component[] {
+  const { corpus } = shortlist;
+  const passages = among.filter(({ file, declares }) => file.role === 'product' && declares.length > 0);
   const classFiles = new Map<string | undefined, Set<CorpusFile>>();
   for (const { bases, declares, file } of passages) {
     if (bases) getOrAdd(classFiles, declares[0]?.[0], () => new Set()).add(file);
@@ -26,7 +26,7 @@ export function componentsOf(corpus: Corpus): Component[] {
     const outermostClass = scope.find((name) => classFiles.has(name)) ?? (bases && own);
     // Unrelated classes share names such as `Impl`.
     if (outermostClass) return `${outermostClass}\n${classFiles.get(outermostClass)?.size === 1 ? '' : unitOf(file)}`;
-    return `${file.passages.length > SMALL_FILE_PASSAGES ? own : unitName(file.path)}\n${unitOf(file)}`;
+    return `${shortlist.passagesOf(file).length > SMALL_FILE_PASSAGES ? own : unitName(file.path)}\n${unitOf(file)}`;
   };
-  return [...groupBy(passages, keyOf)].map(([key, own]) => ({ key, name: key.replace(/\n[^]*/, ''), passages: own }));
+  return [...groupBy(passages, keyOf)].map(([key, own]) => ({ name: key.replace(/\n[^]*/, ''), passages: own }));
 }

@@ -1,6 +1,7 @@
 // Groups components into features, by greedy modularity: two groups join while they are tied more than chance would.
-import { groupBy, sum } from '../../config/collections.js';
-import type { CorpusFile, Passage } from '../corpus/corpus.js';
+import { sum } from '../../config/collections.js';
+import type { CorpusFile } from '../corpus/corpus.js';
+import type { Passage } from '../corpus/shortlist.js';
 import { Tally } from '../tally.js';
 import { wordsOf } from '../words/terms.js';
 import type { Component } from './components.js';
@@ -8,11 +9,9 @@ import type { AffinityGraph } from './affinity.js';
 
 export interface Feature {
   name: string;
+  summary?: string;
   passages: Passage[];
 }
-
-/** Each component's key, with its feature and how central it is there. */
-export type Grouping = Map<string, { feature: number; centrality: number }>;
 
 interface Group {
   members: Component[];
@@ -55,17 +54,6 @@ function groupsOf(affinity: AffinityGraph): Group[] {
   return [...new Set(groups.values())];
 }
 
-export function groupComponents(affinity: AffinityGraph): Grouping {
-  return new Map(
-    groupsOf(affinity).flatMap(({ members }, feature) =>
-      members.map((member) => {
-        const centrality = (1 + tiedTo(affinity, member, members)) * Math.log(1 + member.passages.length);
-        return [member.key, { feature, centrality }] as const;
-      }),
-    ),
-  );
-}
-
 /** After its most central component, and the next one too where that is nearly as central and says something else. */
 function nameOf(centralities: Tally<string>): string {
   const [[first, most] = ['', 0], [second, next] = ['', 0]] = centralities.top(2);
@@ -74,11 +62,11 @@ function nameOf(centralities: Tally<string>): string {
   return [own.join(' ') || first, ...(adds ? [other.join(' ')] : [])].join(' and ');
 }
 
-/** The grouping may be that of an earlier tree: a component that is new since is a feature of its own. */
-export function featuresOf(components: Component[], grouping: Grouping): Feature[] {
-  return [...groupBy(components, ({ key }) => grouping.get(key)?.feature ?? key).values()].map((members) => {
+export function featuresOf(affinity: AffinityGraph): Feature[] {
+  return groupsOf(affinity).map(({ members }) => {
     const centralities = new Tally<string>();
-    for (const { name, key } of members) centralities.add(name, grouping.get(key)?.centrality ?? 0);
+    for (const member of members)
+      centralities.add(member.name, (1 + tiedTo(affinity, member, members)) * Math.log(1 + member.passages.length));
     return { name: nameOf(centralities), passages: members.flatMap(({ passages }) => passages) };
   });
 }

@@ -2,62 +2,87 @@
 import { sum } from '../../config/collections.js';
 import { isHeader } from '../../workspace/file-kinds.js';
 import type { CorpusFile } from '../corpus/corpus.js';
+import type { Passage } from '../corpus/shortlist.js';
+import { changedFiles, changedPassages, churnOf } from './commits.js';
 import { codeBehind } from './graph.js';
 import { namedCode } from './names.js';
-import { churnOf, similarCommits } from './past.js';
-import { placedCode, quotedCode } from './places.js';
-import { byBestPassage, type Search, type Signal, valueIn } from './signal.js';
-import { describedCode, wordEvidence } from './words.js';
+import { placedCode, quotedFiles, quotedPassages } from './places.js';
+import { byBestPassage, type Measure, type Search, type ShortlistSearch, type Signal } from './signal.js';
+import { describedCode, fileWords, passageWords } from './words.js';
 
-export type Evidence = Record<string, Signal>;
+export type FileMeasures = Record<string, Measure<CorpusFile> | undefined>;
+
+export interface Evidence {
+  files: FileMeasures;
+  passages: Record<string, Measure<Passage> | undefined>;
+}
 
 /** Models differ in the range of their cosines, so the scale runs from the mean to the nearest. */
-export function meaningOf({ similarities, corpus }: Search): Signal {
+export function meaningOf({ similarities, shortlist }: ShortlistSearch): Signal {
   if (!similarities) return {};
-  const known = similarities.filter((cosine) => cosine !== 0);
-  const mean = sum(known) / known.length;
-  const nearest = known.reduce((best, cosine) => Math.max(best, cosine), 0);
-  const scores = similarities.map((cosine) => (cosine && Math.max(0, cosine - mean)) / (nearest - mean || 1));
-  const value = valueIn(scores, corpus);
-  return byBestPassage(scores, corpus, (passage) => (value(passage) > 0.5 ? 'close in meaning' : undefined));
+  const mean = sum(similarities.values()) / similarities.size;
+  const nearest = Math.max(...similarities.values());
+  const value = (passage: Passage): number =>
+    similarities.has(passage) ? Math.max(0, similarities.of(passage) - mean) / (nearest - mean || 1) : 0;
+  const passage: Measure<Passage> = { value, reason: (item) => (value(item) > 0.5 ? 'close in meaning' : undefined) };
+  return { passage, file: byBestPassage(passage, shortlist) };
 }
 
 /** 0 for the kind of code that is asked for, and 1 for what is not wanted. The product is always a little wanted. */
-function asideness({ role }: CorpusFile, { query: { roles, isLookup } }: Search): number {
+function unwantedness({ role }: CorpusFile, { query: { roles, isLookup } }: Search): number {
   if (!roles.includes(role)) return 1;
   return role === 'product' && roles.length > 1 && isLookup ? 0.5 : 0;
 }
 
-/** Where fixes tend to go, whatever the issue. */
-function priorsOf({ history }: Search): Evidence {
+/** What can be told of every file of the tree with nothing parsed. */
+export function fileEvidence(search: Search): FileMeasures {
+  const { query, history } = search;
   return {
-    churn: { passage: { value: (passage) => churnOf(history, passage) } },
-    size: {
-      file: { value: ({ termCount }) => Math.log1p(termCount) },
-      passage: { value: ({ uses }) => Math.log1p(uses.split(' ').length) },
-    },
-    crowd: { passage: { value: ({ file }) => Math.log(file.passages.length) } },
-    includes: { passage: { value: ({ kind }) => Number(kind === 'includes') } },
+    ...fileWords(search),
+    places: placedCode(search).files.measure(),
+    quotes: quotedFiles(search),
+    commits: changedFiles(search),
+    described: describedCode(search).file,
+    header: { value: ({ path }) => Number(isHeader(path)) },
+    nonProduct: { value: (file) => unwantedness(file, search) },
+    // "Where is ...?" does not ask where fixes go.
+    ...(!query.isLookup && {
+      size: { value: ({ words }) => Math.log1p(words.length) },
+      churn: { value: (file) => churnOf(history, file) },
+    }),
   };
 }
 
-export function gatherEvidence(search: Search): Evidence {
-  const { words, labels } = wordEvidence(search);
-  const named = namedCode(search);
+export function shortlistEvidence(search: ShortlistSearch, ofFiles: FileMeasures): Evidence {
+  const { shortlist, query } = search;
+  const words = passageWords(search, shortlist);
+  const named = namedCode(search, shortlist);
+  const [names, places] = [named.signal(), placedCode(search, shortlist).signal()];
+  const graph = codeBehind(named.passages, words, shortlist).signal();
+  const meaning = meaningOf(search);
   return {
-    words,
-    labels,
-    names: named.signal(),
-    places: placedCode(search).signal(),
-    quotes: quotedCode(search).signal(),
-    graph: codeBehind(named.passages, words.passage.scores, search).signal(),
-    commits: similarCommits(search),
-    meaning: meaningOf(search),
-    described: describedCode(search),
-    header: { file: { value: ({ path }) => Number(isHeader(path)) } },
-    body: { passage: { value: ({ kind }) => Number(kind === 'function') } },
-    aside: { file: { value: (file) => asideness(file, search) } },
-    // "Where is ...?" does not ask where fixes go.
-    ...(!search.query.isLookup && priorsOf(search)),
+    files: {
+      ...ofFiles,
+      names: names.file,
+      places: places.file,
+      graph: graph.file,
+      meaning: meaning.file,
+    },
+    passages: {
+      words,
+      names: names.passage,
+      places: places.passage,
+      quotes: quotedPassages(search),
+      graph: graph.passage,
+      commits: changedPassages(search),
+      meaning: meaning.passage,
+      described: describedCode(search, shortlist).passage,
+      body: { value: ({ kind }) => Number(kind === 'function') },
+      ...(!query.isLookup && {
+        size: { value: ({ uses }) => Math.log1p(uses.split(' ').length) },
+        passageCount: { value: ({ file }) => Math.log(shortlist.passagesOf(file).length) },
+        includes: { value: ({ kind }) => Number(kind === 'includes') },
+      }),
+    },
   };
 }

@@ -1,13 +1,13 @@
 // From the code that a query leads to directly, on to the code behind it.
 import { sum } from '../../config/collections.js';
-import { type Passage, shortName } from '../corpus/corpus.js';
+import type { CorpusFile } from '../corpus/corpus.js';
+import { type Passage, type Shortlist, shortName } from '../corpus/shortlist.js';
 import type { Role } from '../corpus/roles.js';
 import { Tally } from '../tally.js';
-import { highest } from '../words/postings.js';
-import { Pointers, type Search, valueIn } from './signal.js';
+import { type Measure, Pointers } from './signal.js';
 
 const SEEDS = 15;
-const USERS: Role[] = ['test', 'example', 'doc'];
+export const USER_ROLES: Role[] = ['test', 'example', 'doc'];
 /** A name with more declarations leads nowhere in particular. */
 const MOST_DECLARATIONS = 60;
 /** What a declaration with none of the query's words gets, where one with all of them gets 1 more. */
@@ -19,7 +19,7 @@ const UNMATCHED_SHARE = 0.1;
  */
 function step(
   seeds: Tally<Passage>,
-  { corpus }: Search,
+  shortlist: Shortlist,
   match: (passage: Passage) => number,
   into: Pointers,
 ): Tally<Passage> {
@@ -28,11 +28,11 @@ function step(
   for (const [seed, score] of seeds.top(SEEDS)) {
     const own = new Set(seed.declares.map(([name]) => name));
     const links = seed.uses.split(' ').flatMap((name) => {
-      const declaring = corpus.declaring(name);
+      const declaring = shortlist.declaring(name);
       const targets =
         declaring.length > 4 * MOST_DECLARATIONS ? [] : declaring.filter(({ file }) => file.role === 'product');
       const usable = targets.length > 0 && targets.length <= MOST_DECLARATIONS && !own.has(name);
-      return usable ? { targets, rarity: corpus.rarity(name) ** 2 } : [];
+      return usable ? { targets, rarity: shortlist.corpus.rarity(name) ** 2 } : [];
     });
     const reason = `is used by ${shortName(seed)}`;
     for (const { targets, rarity } of links) {
@@ -48,13 +48,36 @@ function step(
   return reached;
 }
 
+const namedSeeds = (named: Tally<Passage>): Tally<Passage> =>
+  new Tally([...named].map(([passage, score]) => [passage, Math.log1p(score)]));
+
+function userSeeds({ value }: Measure<Passage>, { passages }: Shortlist): Tally<Passage> {
+  const users = passages.filter((passage) => USER_ROLES.includes(passage.file.role) && value(passage) > 0);
+  return new Tally(users.map((passage) => [passage, value(passage) ** 2]));
+}
+
 /** Two steps from the code that the query names, and one from the tests, examples and documents that match its words. */
-export function codeBehind(named: Tally<Passage>, matches: Float32Array, search: Search): Pointers {
+export function codeBehind(named: Tally<Passage>, words: Measure<Passage>, shortlist: Shortlist): Pointers {
   const pointers = new Pointers();
-  const from = (seeds: Tally<Passage>): Tally<Passage> =>
-    step(seeds, search, valueIn(matches, search.corpus), pointers);
-  from(from(new Tally([...named].map(([passage, score]) => [passage, Math.log1p(score)]))));
-  const users = highest(search.corpus.passages, matches, SEEDS, ({ file }) => USERS.includes(file.role));
-  from(new Tally(users.map(([passage, score]) => [passage, score ** 2])));
+  const from = (seeds: Tally<Passage>): Tally<Passage> => step(seeds, shortlist, words.value, pointers);
+  from(from(namedSeeds(named)));
+  from(userSeeds(words, shortlist));
   return pointers;
+}
+
+/** A name that more of the product's files may declare is not worth opening them for. */
+const MOST_DECLARING_FILES = 3;
+
+/** The files outside the shortlist that the first of those steps may lead to. */
+export function filesBehind(named: Tally<Passage>, words: Measure<Passage>, shortlist: Shortlist): Tally<CorpusFile> {
+  const { corpus } = shortlist;
+  const reached = new Tally<CorpusFile>();
+  for (const [seed, score] of [namedSeeds(named), userSeeds(words, shortlist)].flatMap((seeds) => seeds.top(SEEDS))) {
+    for (const name of seed.uses.split(' ')) {
+      const files = corpus.mayDeclare(name).filter(({ role }) => role === 'product');
+      for (const file of files.length > MOST_DECLARING_FILES ? [] : files)
+        if (!shortlist.has(file)) reached.add(file, (score * corpus.rarity(name) ** 2) / files.length);
+    }
+  }
+  return reached;
 }

@@ -1,6 +1,9 @@
 // The declarations that the query names, and the functions in its stack traces.
 import { groupBy, sum } from '../../config/collections.js';
-import type { Passage } from '../corpus/corpus.js';
+import { KEYS } from '../../cpp/keys.js';
+import type { CorpusFile } from '../corpus/corpus.js';
+import type { Passage, Shortlist } from '../corpus/shortlist.js';
+import { Tally } from '../tally.js';
 import type { NameMention } from '../query/mentions.js';
 import { isWanted, Pointers, type Search } from './signal.js';
 
@@ -11,10 +14,12 @@ const DECLARATION_SHARE = 0.5;
 const byName = (mentions: NameMention[]): Map<string, NameMention[]> =>
   groupBy(mentions, ({ parts }) => parts.slice(-2).join('::'));
 
+const lastPart = (name: string): string => name.replace(/^\w*::/, '');
+
 /** A qualifier narrows the choice where it can. It often can't: users write through aliases. */
-function declarationsOf(written: string, { corpus, query }: Search): Passage[] {
+function declarationsOf(written: string, { query }: Search, shortlist: Shortlist): Passage[] {
   const [name = '', qualifier] = written.split('::').reverse();
-  const all = corpus.declaring(name);
+  const all = shortlist.declaring(name);
   const wanted = all.filter((passage) => isWanted(passage, query));
   const named = wanted.length === 0 && query.isLookup ? all : wanted;
   const inScope = named.filter(({ scope }) => qualifier !== undefined && scope.includes(qualifier));
@@ -27,32 +32,57 @@ function point(pointers: Pointers, passages: Passage[], amount: number, reason: 
   const hasBody = passages.some(({ kind }) => kind === 'function');
   const share = ({ kind, bases }: Passage): number =>
     hasBody && kind !== 'function' && !bases ? DECLARATION_SHARE : 1;
-  const count = new Set(passages.map(({ file, declares }) => `${file.id} ${declares[0]?.[1] ?? 0}`)).size;
+  const count = new Set(passages.map(({ file, declares }) => `${file.at} ${declares[0]?.[1] ?? 0}`)).size;
   for (const [file, own] of byFile) {
     pointers.files.note(file, (amount * Math.max(...new Set(own.map(share)))) / byFile.size, reason);
     for (const passage of own) pointers.passages.note(passage, (amount * share(passage)) / Math.sqrt(count), reason);
   }
 }
 
-export function namedCode(search: Search): Pointers {
-  const pointers = new Pointers();
-  const withClasses = search.query.names.flatMap((mention) =>
+/** Each name that the query mentions, with how much it says. Of a trace, the innermost frame says most. */
+function namesOf({ query, corpus }: Search): { name: string; amount: number; reason: string }[] {
+  const withClasses = query.names.flatMap((mention) =>
     mention.parts.length > 1 ? [mention, { ...mention, parts: mention.parts.slice(0, -1) }] : mention,
   );
-  for (const [name, mentions] of byName(withClasses)) {
+  const mentioned = [...byName(withClasses)].map(([name, mentions]) => {
     const stress = sum([...new Set(mentions.map(({ source }) => source))].map((source) => STRESS[source]));
-    const rarity = search.corpus.rarity(name.replace(/^\w*::/, ''));
-    point(pointers, declarationsOf(name, search), stress * rarity, `the query names ${name}`);
-  }
-  addFrames(pointers, search);
-  return pointers;
+    return { name, amount: stress * corpus.rarity(lastPart(name)), reason: `the query names ${name}` };
+  });
+  const frames = [...byName(query.names.filter(({ source }) => source === 'frame')).keys()]
+    .filter((name) => corpus.mayDeclare(lastPart(name)).some((file) => isWanted(file, query)))
+    .map((name, depth) => ({ name, amount: 1 / Math.sqrt(depth + 1), reason: `the trace has ${name}` }));
+  return [...mentioned, ...frames];
 }
 
-/** The innermost frame that is the project's own counts most. */
-function addFrames(pointers: Pointers, search: Search): void {
-  let depth = 0;
-  for (const name of byName(search.query.names.filter(({ source }) => source === 'frame')).keys()) {
-    const passages = declarationsOf(name, search);
-    if (passages.length > 0) point(pointers, passages, 1 / Math.sqrt(++depth), `the trace has ${name}`);
+/** The files that may declare the name, and that spell its qualifier if any of them does. */
+function mayDeclare(written: string, { query, corpus }: Search): CorpusFile[] {
+  const [name = '', qualifier] = written.split('::').reverse();
+  const all = corpus.mayDeclare(name);
+  const wanted = all.filter((file) => isWanted(file, query));
+  const named = wanted.length === 0 && query.isLookup ? all : wanted;
+  const near = new Set(qualifier === undefined ? [] : corpus.view.candidates(KEYS.mention(qualifier)));
+  const inScope = named.filter(({ path }) => near.has(path));
+  return inScope.length > 0 ? inScope : named;
+}
+
+/** Going by the scan alone. */
+export function filesNamed(search: Search): Tally<CorpusFile> {
+  const files = new Tally<CorpusFile>();
+  for (const { name, amount } of namesOf(search)) {
+    const declaring = mayDeclare(name, search);
+    for (const file of declaring) files.add(file, amount / declaring.length);
   }
+  return files;
+}
+
+export function namedCode(search: Search, shortlist: Shortlist): Pointers {
+  const pointers = new Pointers();
+  for (const { name, amount, reason } of namesOf(search)) {
+    const passages = declarationsOf(name, search, shortlist);
+    const all = passages.length > 0 ? mayDeclare(name, search) : [];
+    // The files outside the shortlist take their share of what the name says.
+    const share = (1 + all.filter((file) => shortlist.has(file)).length) / (1 + all.length);
+    point(pointers, passages, amount * share, reason);
+  }
+  return pointers;
 }

@@ -1,9 +1,12 @@
 // The files and lines that the query points at, by a path or by quoting them.
 import { posix } from 'node:path';
-import { type Corpus, type CorpusFile, type Passage, passageAt } from '../corpus/corpus.js';
+import type { Corpus, CorpusFile } from '../corpus/corpus.js';
+import type { Passage, Shortlist } from '../corpus/shortlist.js';
 import type { PlaceMention } from '../query/mentions.js';
 import { Tally } from '../tally.js';
-import { Pointers, type Search } from './signal.js';
+import type { Collection } from '../words/postings.js';
+import { searchTexts } from '../words/term-counts.js';
+import { Findings, type Measure, Pointers, type Search, type ShortlistSearch } from './signal.js';
 
 const INCLUDED_SHARE = 0.15;
 /** The reporter's version is rarely this one, so code near the line counts too: this far away, half. */
@@ -21,23 +24,23 @@ function sharedTail(a: string, b: string): number {
 /** Of the files that have such a line, those that share the longest tail with the path. */
 function filesAt({ path, line = 1 }: PlaceMention, corpus: Corpus): CorpusFile[] {
   const named = corpus.named(posix.basename(path));
-  const longEnough = named.filter((file) => passageAt(file, line));
+  const longEnough = named.filter((file) => named.length === 1 || line === 1 || corpus.lines(file).length >= line);
   const possible = longEnough.length > 0 ? longEnough : named;
   const longest = Math.max(...possible.map((file) => sharedTail(file.path, path)));
   return possible.filter((file) => sharedTail(file.path, path) === longest);
 }
 
 /** What a generated file's passage was copied from: the same text, or else the same name. */
-function sourcesOf({ declares, digest, scope }: Passage, corpus: Corpus): Passage[] {
-  const named = corpus
+function sourcesOf({ declares, digest, scope }: Passage, shortlist: Shortlist): Passage[] {
+  const named = shortlist
     .declaring(declares[0]?.[0] ?? '')
     .filter((passage) => passage.file.role === 'product' && passage.scope.at(-1) === scope.at(-1));
   const copies = named.filter((passage) => passage.digest === digest);
   return copies.length > 0 ? copies : named;
 }
 
-function pointAtLine(pointers: Pointers, file: CorpusFile, line: number, amount: number, place: string): void {
-  for (const passage of file.passages) {
+function pointAtLine(pointers: Pointers, passages: Passage[], line: number, amount: number, place: string): void {
+  for (const passage of passages) {
     const distance = Math.max(0, passage.line - line, line - passage.endLine);
     if (distance > 4 * DRIFT_LINES) continue;
     const reason = `the query points ${distance > 0 ? 'near it, ' : ''}at ${place}`;
@@ -45,7 +48,18 @@ function pointAtLine(pointers: Pointers, file: CorpusFile, line: number, amount:
   }
 }
 
-export function placedCode({ query, corpus }: Search): Pointers {
+/** The product's files that may hold the source of a generated file's line that the query points at. */
+export function copiedFiles({ query, corpus }: Search, shortlist: Shortlist): CorpusFile[] {
+  return query.places.flatMap((mention) => {
+    const generated = filesAt(mention, corpus).filter(({ role }) => role === 'generated');
+    const copies = generated.flatMap((file) => (mention.line && shortlist.passageAt(file, mention.line)) || []);
+    const files = copies.flatMap(({ declares }) => corpus.mayDeclare(declares[0]?.[0] ?? ''));
+    return files.filter(({ role }) => role === 'product');
+  });
+}
+
+/** Without a shortlist it points at files alone. */
+export function placedCode({ query, corpus }: Search, shortlist?: Shortlist): Pointers {
   const pointers = new Pointers();
   const seen = new Tally<CorpusFile>();
   for (const mention of query.places) {
@@ -56,30 +70,45 @@ export function placedCode({ query, corpus }: Search): Pointers {
       if (!included) seen.add(file);
       // Compilers and debuggers print the nearest place first.
       const amount = (included ? INCLUDED_SHARE : 1 / Math.sqrt(seen.size * seen.of(file))) / files.length;
-      const copy = file.role === 'generated' && line ? passageAt(file, line) : undefined;
-      const sources = copy ? sourcesOf(copy, corpus) : [];
+      const copy = file.role === 'generated' && line ? shortlist?.passageAt(file, line) : undefined;
+      const sources = copy && shortlist ? sourcesOf(copy, shortlist) : [];
       for (const source of sources) {
         pointers.files.note(source.file, amount / sources.length, `the source of ${place}`);
         pointers.passages.note(source, amount / sources.length, `the source of ${place}`);
       }
       if (sources.length > 0) continue;
       pointers.files.note(file, amount, `the query points at ${place}`);
-      if (line) pointAtLine(pointers, file, line, amount, place);
+      if (line && shortlist) pointAtLine(pointers, shortlist.passagesOf(file), line, amount, place);
     }
   }
   return pointers;
 }
 
-export function quotedCode({ query, corpus }: Search): Pointers {
-  const pointers = new Pointers();
+/** Shares each rare quote of the query among the items that have it. `places` says how many of the tree's do. */
+function quoted<Item>(
+  { query, matches }: Search,
+  items: readonly Item[],
+  collection: Collection,
+  places: (quote: string) => number,
+): Measure<Item> {
+  const findings = new Findings<Item>();
   for (const [quote, text] of query.quotes) {
-    const { items } = corpus.passageText.postings(quote);
-    if (items.length === 0 || items.length > MOST_QUOTED) continue;
-    const passages = [...items].flatMap((at) => corpus.passages[at] ?? []);
+    if (matches.passageCounts.of(quote) > MOST_QUOTED) continue;
+    const holders = [...collection.postings(quote).items].flatMap((at) => items[at] ?? []);
     const reason = `the query quotes "${text.slice(0, SHOWN_CHARACTERS)}"`;
-    const files = new Set(passages.map(({ file }) => file));
-    for (const passage of passages) pointers.passages.note(passage, 1 / passages.length, reason);
-    for (const file of files) pointers.files.note(file, 1 / files.size, reason);
+    for (const item of holders) findings.note(item, 1 / Math.max(holders.length, places(quote)), reason);
   }
-  return pointers;
+  return findings.measure();
+}
+
+export function quotedFiles(search: Search): Measure<CorpusFile> {
+  return quoted(search, search.corpus.files, search.matches.files, () => 0);
+}
+
+export function quotedPassages(search: ShortlistSearch): Measure<Passage> {
+  const { shortlist, query, matches } = search;
+  const texts = shortlist.passages.map(({ words }) => words);
+  return quoted(search, shortlist.passages, searchTexts(texts, query.quotes.keys()), (quote) =>
+    matches.passageCounts.of(quote),
+  );
 }

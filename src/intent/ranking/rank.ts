@@ -1,10 +1,11 @@
-// Ranks the files, then the passages of the best of them. A score is a log of the odds that the fix is there.
+// Ranks the shortlist's files, then the passages of the best of them. A score is a log of the odds that the fix is there.
 import { sum } from '../../config/collections.js';
-import type { CorpusFile, Passage } from '../corpus/corpus.js';
+import type { CorpusFile } from '../corpus/corpus.js';
+import type { Passage } from '../corpus/shortlist.js';
 import { Tally } from '../tally.js';
-import { gatherEvidence } from './evidence.js';
-import type { Measure, Search } from './signal.js';
-import { FILE_WEIGHTS, PASSAGE_WEIGHTS } from './weights.js';
+import type { Evidence } from './evidence.js';
+import type { Measure, ShortlistSearch } from './signal.js';
+import { fileWeightsFor, PASSAGE_WEIGHTS } from './weights.js';
 
 export interface Hit<T> {
   item: T;
@@ -25,14 +26,18 @@ const SHOWN_REASONS = 2;
 
 type Weighted<T> = [measure: Measure<T>, weight: number][];
 
-function weighted<T>(
-  weights: Record<string, number>,
-  measureOf: (name: string) => Measure<T> | undefined,
-): Weighted<T> {
+type Measures<T> = Record<string, Measure<T> | undefined>;
+
+function weighted<T>(measures: Measures<T>, weights: Record<string, number>): Weighted<T> {
   return Object.entries(weights).flatMap(([name, weight]): Weighted<T> => {
-    const measure = measureOf(name);
+    const measure = measures[name];
     return measure ? [[measure, weight]] : [];
   });
+}
+
+export function scoresOf<T>(items: T[], measures: Measures<T>, weights: Record<string, number>): Tally<T> {
+  const terms = weighted(measures, weights);
+  return new Tally(items.map((item) => [item, sum(terms.map(([{ value }, weight]) => weight * value(item)))]));
 }
 
 /** The reasons of the signals that add most to the score. */
@@ -45,11 +50,17 @@ function reasonFor<T>(item: T, measures: Weighted<T>): string {
   return [...reasons].join('; ');
 }
 
-function best<T>(items: T[], measures: Weighted<T>, count: number, unexplained?: string): Hit<T>[] {
-  const scoreOf = (item: T): number => sum(measures.map(([{ value }, weight]) => weight * value(item)));
+function best<T>(
+  items: T[],
+  all: Measures<T>,
+  weights: Record<string, number>,
+  count: number,
+  unexplained?: string,
+): Hit<T>[] {
+  const measures = weighted(all, weights);
   const isExplained = (item: T): boolean => measures.some(([{ value, reason }]) => value(item) > 0 && reason?.(item));
   const hits: Hit<T>[] = [];
-  for (const [item, score] of new Tally(items.map((item) => [item, scoreOf(item)])).top()) {
+  for (const [item, score] of scoresOf(items, all, weights).top()) {
     if (hits.length === count) break;
     if (!unexplained && !isExplained(item)) continue;
     hits.push({ item, score, reason: () => reasonFor(item, measures) || (unexplained ?? '') });
@@ -57,21 +68,12 @@ function best<T>(items: T[], measures: Weighted<T>, count: number, unexplained?:
   return hits;
 }
 
-export function rank(search: Search): Ranking {
-  const evidence = gatherEvidence(search);
-  const { query, corpus } = search;
-  const code = corpus.files.filter(({ role }) => role !== 'doc');
-  const files = best(
-    code,
-    weighted(FILE_WEIGHTS, (name) => evidence[name]?.file),
-    MOST_FILES,
-  );
+export function rank({ query, shortlist }: ShortlistSearch, evidence: Evidence): Ranking {
+  const code = shortlist.files.filter(({ role }) => role !== 'doc');
+  const files = best(code, evidence.files, fileWeightsFor(query), MOST_FILES);
   const searched = new Tally(files.slice(0, SEARCHED_FILES).map(({ item, score }) => [item, score]));
-  const ofFile: Measure<Passage> = { value: ({ file }) => searched.of(file) };
-  const measures = weighted(PASSAGE_WEIGHTS, (name) => (name === 'file' ? ofFile : evidence[name]?.passage));
-  const candidates = [...searched.keys()].flatMap(({ passages }) => passages);
-  return {
-    files,
-    passages: best(candidates, measures, MOST_PASSAGES, query.isLookup ? undefined : 'in a likely file'),
-  };
+  const measures: Measures<Passage> = { ...evidence.passages, file: { value: ({ file }) => searched.of(file) } };
+  const candidates = [...searched.keys()].flatMap((file) => shortlist.passagesOf(file));
+  const unexplained = query.isLookup ? undefined : 'in a likely file';
+  return { files, passages: best(candidates, measures, PASSAGE_WEIGHTS, MOST_PASSAGES, unexplained) };
 }

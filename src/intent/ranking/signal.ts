@@ -1,18 +1,28 @@
-import type { Corpus, CorpusFile, Passage } from '../corpus/corpus.js';
-import type { Catalogue } from '../features/catalogue.js';
+import type { Corpus, CorpusFile } from '../corpus/corpus.js';
+import type { Passage, Shortlist } from '../corpus/shortlist.js';
+import type { Description } from '../features/descriptions.js';
 import type { History } from '../history/history.js';
+import type { WrittenLines } from '../history/log.js';
 import type { Query } from '../query/query.js';
 import { Tally } from '../tally.js';
-import { highest } from '../words/postings.js';
+import type { Matches } from './matches.js';
 
-/** All that a ranking is made from. */
+/** All that the files of a whole tree are ranked by. */
 export interface Search {
   query: Query;
   corpus: Corpus;
   history: History;
-  /** The cosine of each of the corpus's passages with the query (0 where it has no vector), where embeddings are in use. */
-  similarities?: Float32Array;
-  catalogue: Catalogue;
+  descriptions: Description[];
+  matches: Matches;
+}
+
+/** All that the leading files and their passages are ranked by. */
+export interface ShortlistSearch extends Search {
+  shortlist: Shortlist;
+  /** What the commits that are like the query wrote, by their hashes. */
+  written: ReadonlyMap<string, WrittenLines | undefined>;
+  /** The cosine with the query of each passage that was embedded. Absent where embeddings are not in use. */
+  similarities?: Tally<Passage> | undefined;
 }
 
 export interface Measure<T> {
@@ -29,7 +39,7 @@ export interface Signal {
 }
 
 /** Scores that add up, each explained by its largest part. */
-class Findings<T> extends Tally<T> {
+export class Findings<T> extends Tally<T> {
   readonly #largest = new Tally<T>();
   readonly #reasons = new Map<T, string>();
 
@@ -54,40 +64,21 @@ export class Pointers {
   }
 }
 
-export const fileOf = (item: Passage | CorpusFile): CorpusFile => ('file' in item ? item.file : item);
+export const isWanted = (item: Passage | CorpusFile, query: Query): boolean =>
+  query.roles.includes(('file' in item ? item.file : item).role);
 
-export const isWanted = (item: Passage | CorpusFile, query: Query): boolean => query.roles.includes(fileOf(item).role);
-
-/** Scales the scores of the corpus's passages, or of its files, so that the best of the wanted code has 1. */
-export function relative(scores: Float32Array, items: (Passage | CorpusFile)[], query: Query): Float32Array {
-  const best = highest(items, scores, 1, (item) => isWanted(item, query))[0]?.[1] ?? Number.MIN_VALUE;
-  for (let at = 0; at < scores.length; at++) scores[at] = Math.min(1, (scores[at] ?? 0) / best);
-  return scores;
-}
-
-export const valueIn =
-  (scores: Float32Array, corpus: Corpus) =>
-  (item: Passage | CorpusFile): number =>
-    scores[corpus.indexOf(item)] ?? 0;
-
-/** Gives each passage its score, and each file the score and the reason of its best passage. */
-export function byBestPassage(
-  scores: Float32Array,
-  corpus: Corpus,
-  reason: Measure<Passage>['reason'],
-): Required<Signal> {
-  const value = valueIn(scores, corpus);
-  const bestOf = ({ passages }: CorpusFile): Passage | undefined => {
-    const first = passages[0] ? corpus.indexOf(passages[0]) : 0;
-    let best = first;
-    for (let at = first + 1; at < first + passages.length; at++) if ((scores[at] ?? 0) > (scores[best] ?? 0)) best = at;
-    return passages[best - first];
-  };
+/** Gives each file the value and the reason of its best passage. */
+export function byBestPassage({ value, reason }: Measure<Passage>, shortlist: Shortlist): Measure<CorpusFile> {
+  const bestOf = (file: CorpusFile): Passage | undefined =>
+    shortlist
+      .passagesOf(file)
+      .reduce<Passage | undefined>((best, next) => (best && value(best) >= value(next) ? best : next), undefined);
+  const best = new Map(shortlist.files.map((file) => [file, bestOf(file)]));
   const ofBest =
     <T>(read: ((passage: Passage) => T) | undefined, absent: T) =>
     (file: CorpusFile): T => {
-      const best = bestOf(file);
-      return best && read ? read(best) : absent;
+      const passage = best.get(file);
+      return passage && read ? read(passage) : absent;
     };
-  return { passage: { value, reason }, file: { value: ofBest(value, 0), reason: ofBest(reason, undefined) } };
+  return { value: ofBest(value, 0), reason: ofBest(reason, undefined) };
 }

@@ -2,7 +2,7 @@
 import { sum } from '../../config/collections.js';
 import type { CodeSymbol } from '../../sema/model.js';
 import type { Semantics } from '../../sema/answers.js';
-import { lineCount, type Passage } from '../corpus/corpus.js';
+import { lineCount, type Passage } from '../corpus/shortlist.js';
 import type { Query } from '../query/query.js';
 import { Tally } from '../tally.js';
 import { termsOf } from '../words/terms.js';
@@ -41,8 +41,5 @@ export function symbolOf({ declares, file }: Passage, query: Query, semantics: S
   const [[chosen] = []] = new Tally(declares.map((declared) => [declared, worth(declared[0])])).top(1);
   if (!chosen) return undefined;
   const [name, line] = chosen;
-  const exact = semantics
-    .symbolsIn(file.path)
-    .find((symbol) => symbol.line === line && symbol.qualifiedName.endsWith(name));
-  return exact ?? semantics.enclosing(file.path, line);
+  return semantics.declaredAt(file.path, line, name) ?? semantics.enclosing(file.path, line);
 }

@@ -1,35 +1,48 @@
-// bench/localization/tune.js prints these.
+// bench/localization/tune.js fits the weights for issues, and prints them.
+import type { Query } from '../query/query.js';
 
 /**
- * Not fitted, since real issues seldom need them and short questions do: `graph` and `described` lead somewhere when no
- * word of the query is in the code, and `names` and `body` put a definition before its prototype.
+ * These are set and not fitted. `graph` and `described` lead somewhere when no word of the query is in the code, which
+ * issues seldom need, and `body` puts a definition before its prototype.
  */
-export const SET_WEIGHTS: Record<string, number> = { graph: 0.3, described: 2, names: 0.8, body: 1 };
+export const SET_WEIGHTS = { graph: 0.2, described: 2, body: 1 };
+const { graph, described, body } = SET_WEIGHTS;
 
 export const FILE_WEIGHTS: Record<string, number> = {
-  ...SET_WEIGHTS,
-  words: 2.7,
-  labels: 0.9,
-  meaning: 3.6,
-  places: 1.5,
-  quotes: 0.6,
-  commits: 0.8,
-  size: 0.1,
-  header: -0.6,
-  aside: -2.3,
+  graph,
+  described,
+  words: 2.3,
+  path: 0.5,
+  meaning: 2,
+  names: 0.4,
+  places: 1.4,
+  quotes: 0.5,
+  commits: 1.2,
+  size: 0.3,
+  header: -0.2,
+  nonProduct: -3.6,
+  churn: -0.7,
 };
 
 /** `file` is the weight of the score of the passage's file. */
 export const PASSAGE_WEIGHTS: Record<string, number> = {
-  ...SET_WEIGHTS,
-  file: 0.5,
-  words: 2.6,
-  meaning: 1.7,
-  places: 2.6,
-  quotes: 0.8,
-  commits: 1.4,
-  churn: 0.6,
-  size: 0.5,
-  crowd: -0.5,
-  includes: 2.3,
+  graph,
+  described,
+  body,
+  file: 0.6,
+  words: 2.4,
+  meaning: 1.2,
+  names: 0.9,
+  places: 2.2,
+  quotes: 0.5,
+  commits: 1.6,
+  size: 0.4,
+  passageCount: -0.5,
+  includes: 1.8,
 };
+
+/** A lookup asks where code is, and not where a fix goes: names count for more, and a source comes before its header. */
+const LOOKUP_WEIGHTS = { ...FILE_WEIGHTS, labels: 0.9, names: 0.8, header: -0.8 };
+
+export const fileWeightsFor = ({ isLookup }: Query): Record<string, number> =>
+  isLookup ? LOOKUP_WEIGHTS : FILE_WEIGHTS;

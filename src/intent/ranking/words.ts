@@ -1,82 +1,90 @@
-// The query's words, in the code's text, in its names and in the descriptions of its features.
-import type { CorpusFile, Passage } from '../corpus/corpus.js';
-import { Tally } from '../tally.js';
-import { bm25, type Collection, collectionOf, holds, inverseFrequency, type Postings } from '../words/postings.js';
+// The query's words, in the code's text, in its names and paths, and in the descriptions of its features.
+import { sortedIncludes } from '../../config/collections.js';
+import type { CorpusFile } from '../corpus/corpus.js';
+import type { Passage, Shortlist } from '../corpus/shortlist.js';
+import { memberKey } from '../features/descriptions.js';
+import type { Query } from '../query/query.js';
+import type { Tally } from '../tally.js';
+import { bm25, type Collection, collectionOf, highest, inverseFrequency, rarityIn } from '../words/postings.js';
+import { searchTexts } from '../words/term-counts.js';
 import { inName, termsOf } from '../words/terms.js';
-import { type Measure, Pointers, relative, type Search, type Signal, valueIn } from './signal.js';
+import { isWanted, type Measure, Pointers, type Search, type Signal } from './signal.js';
 
 const SHOWN_WORDS = 3;
-/** Keeps a short history from deciding which words are common. */
-const UNSEEN_COMMITS = 10;
 
-type Scored = Measure<Passage | CorpusFile> & { scores: Float32Array };
-
-interface Field {
-  items: (Passage | CorpusFile)[];
+interface Field<Item> {
+  items: readonly Item[];
   collection: Collection;
   /** How a reason starts. */
   lead: string;
 }
 
-function scored({ query, corpus }: Search, terms: Tally<string>, { items, collection, lead }: Field): Scored {
-  const scores = relative(bm25(terms, collection), items, query);
-  const mostTellingFirst = (): [word: string, Postings][] =>
-    [...terms]
-      .map(([term, weight]) => ({ term, weight, postings: collection.postings(term) }))
-      .map((it) => ({ ...it, worth: it.weight * inverseFrequency(it.postings.items.length, items.length) }))
-      .sort((a, b) => b.worth - a.worth)
-      .map(({ term, postings }) => [query.spellings.get(term) ?? term, postings]);
-  let words: [string, Postings][] | undefined;
+/** BM25, scaled so that the best of the wanted code has 1. */
+function scored<Item extends Passage | CorpusFile>(
+  query: Query,
+  terms: Tally<string>,
+  { items, collection, lead }: Field<Item>,
+): Measure<Item> {
+  const scores = bm25(terms, collection);
+  const best = highest(items, scores, 1, (item) => isWanted(item, query))[0]?.[1] ?? Number.MIN_VALUE;
+  const places = new Map(items.map((item, at) => [item, at]));
+  const worthOf = ([term, weight]: [string, number]): number => weight * rarityIn(collection, term);
+  let mostTellingFirst: string[] | undefined;
   return {
-    scores,
-    value: valueIn(scores, corpus),
+    value: (item) => Math.min(1, (scores[places.get(item) ?? -1] ?? 0) / best),
     reason(item) {
-      const at = corpus.indexOf(item);
       const shown = new Set<string>();
-      for (const [word, postings] of (words ??= mostTellingFirst())) {
-        if (holds(postings, at) && shown.add(word).size === SHOWN_WORDS) break;
+      for (const term of (mostTellingFirst ??= [...terms].sort((a, b) => worthOf(b) - worthOf(a)).map(([it]) => it))) {
+        const isHeld = sortedIncludes(collection.postings(term).items, places.get(item) ?? -1);
+        if (isHeld && shown.add(query.spellings.get(term) ?? term).size === SHOWN_WORDS) break;
       }
       return shown.size > 0 ? `${lead}: ${[...shown].join(', ')}` : undefined;
     },
   };
 }
 
-/** Words such as "fix" and "crash" are rare in code, and yet say little. Commit messages show that. */
-function sharpened({ query, history: { messages, changes } }: Search): Tally<string> {
-  const rarity = (term: string): number =>
-    inverseFrequency(messages.postings(term).items.length, changes.length + UNSEEN_COMMITS);
-  return new Tally([...query.terms].map(([term, weight]) => [term, weight * rarity(term)]));
-}
-
-export function wordEvidence(search: Search): { words: Record<'file' | 'passage', Scored>; labels: Signal } {
-  const { passages, files, passageText, fileText } = search.corpus;
-  const terms = sharpened(search);
-  const lead = 'has the words';
-  const names: Collection = { ...fileText, postings: (term) => fileText.postings(inName(term)) };
+export function fileWords({ query, corpus, matches }: Search): Record<string, Measure<CorpusFile>> {
+  const { files: items } = corpus;
+  const names: Collection = { ...matches.files, postings: (term) => matches.files.postings(inName(term)) };
   return {
-    words: {
-      passage: scored(search, terms, { items: passages, collection: passageText, lead }),
-      file: scored(search, terms, { items: files, collection: fileText, lead }),
-    },
-    labels: {
-      file: scored(search, search.query.terms, { items: files, collection: names, lead: 'declares names with' }),
-    },
+    words: scored(query, matches.terms, { items, collection: matches.files, lead: 'has the words' }),
+    path: scored(query, query.terms, { items, collection: corpus.paths, lead: 'its path has' }),
+    ...(query.isLookup && {
+      labels: scored(query, query.terms, { items, collection: names, lead: 'declares names with' }),
+    }),
   };
 }
 
-export function describedCode({ query, catalogue }: Search): Signal {
-  const described = [...catalogue.descriptions];
-  const texts = described.map(([, { name, summary }]) => termsOf(`${name} ${summary}`));
-  const scores = bm25(query.terms, collectionOf(texts));
-  const best = scores.reduce((highest, score) => Math.max(highest, score), 0);
+/** How rare a word is comes from the whole tree, since the shortlist was chosen for having it. */
+export function passageWords({ query, matches }: Search, { passages }: Shortlist): Measure<Passage> {
+  const { terms } = matches;
+  const collection: Collection = {
+    ...searchTexts(
+      passages.map(({ words }) => words),
+      terms.keys(),
+    ),
+    rarity: (term) =>
+      inverseFrequency(matches.passageCounts.of(term), Math.max(matches.passageTotal, matches.passageCounts.of(term))),
+  };
+  return scored(query, terms, { items: passages, collection, lead: 'has the words' });
+}
+
+export function describedCode({ query, corpus, descriptions }: Search, shortlist?: Shortlist): Signal {
+  const scores = bm25(
+    query.terms,
+    collectionOf(descriptions.map(({ name, summary }) => termsOf(`${name} ${summary}`))),
+  );
+  const best = scores.reduce((most, score) => Math.max(most, score), 0);
   const pointers = new Pointers();
-  described.forEach(([{ passages }, { name }], at) => {
+  descriptions.forEach(({ name, paths, members }, at) => {
     const score = scores[at];
     if (!score) return;
     const reason = `is part of "${name}"`;
-    for (const passage of passages) pointers.passages.note(passage, score / best, reason);
-    for (const file of new Set(passages.map((passage) => passage.file)))
+    for (const file of paths.flatMap((path) => corpus.byPath.get(path) ?? [])) {
       pointers.files.note(file, score / best, reason);
+      for (const passage of shortlist?.passagesOf(file) ?? [])
+        if (members.has(memberKey(passage))) pointers.passages.note(passage, score / best, reason);
+    }
   });
   return pointers.signal();
 }

@@ -11,6 +11,8 @@ export interface Collection {
   /** Each item's length, where the mean is 1. */
   lengths: Float32Array;
   postings: (term: string) => Postings;
+  /** Where the items are a sample: the inverse frequency of a term among all. */
+  rarity?: (term: string) => number;
 }
 
 const SATURATION = 1.2;
@@ -27,16 +29,6 @@ export function postingsOf(ascending: ArrayLike<number>, amounts?: ArrayLike<num
     counts[last] = (counts[last] ?? 0) + (amounts?.[at] ?? 1);
   }
   return { items: items.slice(0, last + 1), counts: counts.slice(0, last + 1) };
-}
-
-export function holds({ items }: Postings, item: number): boolean {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((items[middle] ?? 0) < item) low = middle + 1;
-    else high = middle;
-  }
-  return items[low] === item;
 }
 
 export function relativeLengths(lengths: number[]): Float32Array {
@@ -60,12 +52,16 @@ export function collectionOf(texts: string[][]): Collection {
 export const inverseFrequency = (found: number, total: number): number =>
   Math.log(1 + (total - found + 0.5) / (found + 0.5));
 
+export const rarityIn = ({ lengths, postings, rarity }: Collection, term: string): number =>
+  rarity?.(term) ?? inverseFrequency(postings(term).items.length, lengths.length);
+
 /** Okapi BM25 of each item, for terms that each have a weight. */
-export function bm25(terms: Iterable<[term: string, weight: number]>, { lengths, postings }: Collection): Float32Array {
+export function bm25(terms: Iterable<[term: string, weight: number]>, collection: Collection): Float32Array {
+  const { lengths, postings } = collection;
   const scores = new Float32Array(lengths.length);
   for (const [term, weight] of terms) {
     const { items, counts } = postings(term);
-    const worth = weight * inverseFrequency(items.length, lengths.length) * (SATURATION + 1);
+    const worth = weight * rarityIn(collection, term) * (SATURATION + 1);
     for (let at = 0; at < items.length; at++) {
       const item = items[at] ?? 0;
       const count = counts[at] ?? 0;

@@ -54,7 +54,7 @@ function frameOf(
 
 export function functionFrame(decl: FunctionDecl, around: Omit<Context, 'decl'>, args?: Value[]): Frame {
   const { parameters, line } = decl.declaration;
-  const body = bodyOf(decl) ?? {};
+  const body = (around.focus?.skipsBody ? decl.declaration.body : bodyOf(decl)) ?? {};
   const scope: Scope = { kind: 'local', decl, parent: around.scope };
   const locals = [
     ...parameters.map(({ name, type }): written.Local => ({ name, type, line, parameter: true })),
@@ -132,19 +132,23 @@ export function walk(frame: Frame, returns: Type | undefined): Value[] {
   for (const { type } of aliases) resolveType(type, context);
   for (const name of usings) noteUsing(name, frame.outer);
   for (const name of usingNamespaces) resolveScope(name, frame.outer);
-  frame.locals.forEach((_, index) => localValue(frame.firstSlot + index, frame));
-  for (const expression of expressions) evaluate(expression, context);
-  return returned.map(({ value: expression, line }) => {
-    const value = evaluate(expression, context);
-    // [class.copy.elision] A local variable is returned without a copy.
-    const isElided =
-      typeof expression === 'number' &&
-      returns?.kind === 'class' &&
-      value.type.kind === 'class' &&
-      value.type.instance.key === returns.instance.key;
-    if (returns && !isElided) initialize(returns, value, { context, line });
-    return value;
-  });
+  // A lambda in a relevant statement is read whole, since what it returns gives it its type.
+  const isRelevant = (!frame.outer.frame && context.focus?.isRelevant) || ((): boolean => true);
+  frame.locals.forEach((local, index) => isRelevant(local, 'local') && localValue(frame.firstSlot + index, frame));
+  for (const expression of expressions) if (isRelevant(expression, 'expression')) evaluate(expression, context);
+  return returned
+    .filter(({ value }) => isRelevant(value, 'returned'))
+    .map(({ value: expression, line }) => {
+      const value = evaluate(expression, context);
+      // [class.copy.elision] A local variable is returned without a copy.
+      const isElided =
+        typeof expression === 'number' &&
+        returns?.kind === 'class' &&
+        value.type.kind === 'class' &&
+        value.type.instance.key === returns.instance.key;
+      if (returns && !isElided) initialize(returns, value, { context, line });
+      return value;
+    });
 }
 
 /** The first of the returned values whose type is known. */

@@ -1,4 +1,5 @@
 // A function's body is parsed only when a question needs it.
+import { getOrAdd } from '../../config/collections.js';
 import type { Body } from '../../cpp/ast/nodes.js';
 import type { BodyFacts } from '../../cpp/facts.js';
 import { type Decl, type FunctionDecl, isFunction, type SourceFile } from './context.js';
@@ -7,7 +8,8 @@ import { memoize } from './memoize.js';
 /** A parsed body takes as much memory as one declaration does for this many characters of its text. */
 const CHARACTERS_PER_WEIGHT = 100;
 
-const isDeferred = (decl: Decl): decl is FunctionDecl => isFunction(decl) && decl.declaration.deferred !== undefined;
+export const isDeferred = (decl: Decl): decl is FunctionDecl =>
+  isFunction(decl) && decl.declaration.deferred !== undefined;
 
 const loadedIn = memoize<SourceFile, Map<Decl, BodyFacts>>(() => new Map());
 
@@ -39,14 +41,11 @@ function patternOf(words: readonly string[]): RegExp {
   return new RegExp(`(?<!\\w)(?:${alternatives})(?!\\w)`, 'g');
 }
 
-/** The functions whose deferred bodies have one of the words in their text. */
-export function bodiesSpelling({ sema, file, decls }: SourceFile, words: readonly string[]): FunctionDecl[] {
+/** The functions whose deferred bodies have a match of the pattern, which must be global, in their text. */
+export function bodiesMatching({ sema, file, decls }: SourceFile, pattern: RegExp): FunctionDecl[] {
   const deferred = decls.filter(isDeferred);
-  if (deferred.length === 0 || words.length === 0) return [];
-  const text = sema.source.text(file) ?? '';
-  const pattern = patterns.get(words) ?? patternOf(words);
-  patterns.set(words, pattern);
-  // No word stands between `searched` and `found`.
+  const text = deferred.length > 0 ? (sema.source.text(file) ?? '') : '';
+  // No match starts between `searched` and `found`.
   let [searched, found] = [0, -1];
   return deferred.filter(({ declaration: { deferred: [start, end] = [0, 0] } }) => {
     if (start < searched || start > found) {
@@ -55,4 +54,13 @@ export function bodiesSpelling({ sema, file, decls }: SourceFile, words: readonl
     }
     return found < end;
   });
+}
+
+export function bodiesSpelling(sourceFile: SourceFile, words: readonly string[]): FunctionDecl[] {
+  return words.length > 0
+    ? bodiesMatching(
+        sourceFile,
+        getOrAdd(patterns, words, () => patternOf(words)),
+      )
+    : [];
 }

@@ -1,6 +1,7 @@
 // [basic.scope] The chain of scopes around a place, which also carries the values of template parameters.
 import type * as written from '../../cpp/ast/nodes.js';
 import type { Certainty } from '../answers.js';
+import type { Focus } from '../calls/focus.js';
 import type { Frame } from '../calls/frames.js';
 import { memoize } from '../entities/memoize.js';
 import { ownerOf, ownHeadIndex } from '../entities/owners.js';
@@ -40,6 +41,7 @@ export interface Context {
   /** Where to note what is resolved. Absent while looking through other declarations. */
   mentions?: Mention[];
   trace?: Trace;
+  focus?: Focus | undefined;
   /** The declaration is known to be the chosen one, so conditions that can't be decided are taken to hold. */
   chosen?: boolean;
 }

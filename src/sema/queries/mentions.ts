@@ -2,6 +2,7 @@
 import type * as written from '../../cpp/ast/nodes.js';
 import { deduceClass } from '../calls/construction.js';
 import { constructFrom, evaluate } from '../calls/expressions.js';
+import type { Focus } from '../calls/focus.js';
 import { contextOf, declareVariable, type Frame, functionFrame, noteUsing, walk } from '../calls/frames.js';
 import { fieldValue, holdsAuto, type Value } from '../calls/values.js';
 import { classOf } from '../entities/owners.js';
@@ -73,13 +74,14 @@ export interface Reading {
   scope?: Scope;
   args?: Value[] | undefined;
   trace?: Trace;
+  focus?: Focus | undefined;
 }
 
-export function mentionsIn(decl: Decl, { scope, args, trace }: Reading = {}): Mention[] {
+export function mentionsIn(decl: Decl, { scope, args, trace, focus }: Reading = {}): Mention[] {
   const { declaration } = decl;
   if (declaration.kind === 'namespace' || declaration.kind === 'macro') return [];
   const mentions: Mention[] = [];
-  const context: Context = { scope: scope ?? genericScope(decl), decl, mentions, trace };
+  const context: Context = { scope: scope ?? genericScope(decl), decl, mentions, trace, focus };
   const { qualifier, templates, specialization, constraint, name, line, nth, macro } = declaration;
   if (qualifier) resolveScope(qualifier, { ...context, scope: headsScope(decl) });
   for (const parameter of templates?.flat() ?? [])

@@ -30,6 +30,13 @@ const listedIn = memoize(({ decls }: SourceFile): Decl[] =>
 
 export const outlineOf = (sourceFile: SourceFile): CodeSymbol[] => listedIn(sourceFile).filter(isListed).map(symbolAt);
 
+export function declaredAt(sourceFile: SourceFile, line: number, name: string): CodeSymbol | undefined {
+  const found = sourceFile.named
+    .get(name)
+    ?.find((decl) => decl.declaration.line === line && isListed(decl) && !isLocal(decl));
+  return found && symbolAt(found);
+}
+
 /** The innermost symbol of the outline, other than a namespace, that spans the line. */
 export function enclosingAt(sourceFile: SourceFile, line: number): CodeSymbol | undefined {
   const enclosing = listedIn(sourceFile).findLast((decl) => {

@@ -1,6 +1,7 @@
 // Where a symbol may be used, so that only those declarations are parsed and resolved.
 import { mentionsName } from '../../cpp/ast/mentions.js';
 import type { Use } from '../answers.js';
+import { focusOnName } from '../calls/focus.js';
 import { bodiesOf, bodiesSpelling, bodyOf } from '../entities/bodies.js';
 import { type Decl, isFunction, type SourceFile } from '../entities/context.js';
 import { distinct } from '../entities/memoize.js';
@@ -33,7 +34,7 @@ function namedScope(source: FactSource, name: string): SearchScope {
     bodiesOf(sourceFile, spelling);
     const inBodies = spelling.filter((decl) => mentionsName(bodyOf(decl), name));
     const inHeads = sourceFile.decls.filter(({ declaration }) => mentionsName(declaration, name));
-    return distinct([...inHeads, ...inBodies]).flatMap((decl) => usesAt(decl, name));
+    return distinct([...inHeads, ...inBodies]).flatMap((decl) => usesAt(decl, name, focusOnName(decl, name)));
   };
   return { files, usesIn };
 }

@@ -1,38 +1,60 @@
 // Constructors, conversions and operators are called without being named. Code can make such a call only in a file
-// that includes the function, and only if it has got hold of the class by some name: that of the class, of an alias,
-// or of a variable or function whose declaration mentions one of those.
-import { mentionsName, namesIn } from '../../cpp/ast/mentions.js';
-import type { Declaration } from '../../cpp/facts.js';
+// that includes the function, only if it has one of the class's carriers, and only in certain forms of statement.
+import { mentionsAny, mentionsName, nameOfNode, someNode } from '../../cpp/ast/mentions.js';
+import type * as written from '../../cpp/ast/nodes.js';
 import { KEYS } from '../../cpp/keys.js';
 import type { Use } from '../answers.js';
+import type { Focus } from '../calls/focus.js';
 import { parameterTypes } from '../calls/signatures.js';
-import { holdsAuto } from '../calls/values.js';
-import { bodiesOf, bodiesSpelling, bodyOf } from '../entities/bodies.js';
+import { bodiesMatching, bodiesOf, bodiesSpelling, bodyOf, isDeferred } from '../entities/bodies.js';
 import {
   type Decl,
   filesWith,
   type FunctionDecl,
-  isClass,
   isFunction,
   isStandard,
-  type SemaContext,
   type SourceFile,
-  sourceFileOf,
 } from '../entities/context.js';
-import { distinct, memoize } from '../entities/memoize.js';
+import { distinct } from '../entities/memoize.js';
 import { classOf } from '../entities/owners.js';
 import { declarationsOf } from '../entities/redeclarations.js';
 import { filesSeeing } from '../entities/visibility.js';
-import { memberOf } from '../lookup/members.js';
+import { declaredMembers, memberOf } from '../lookup/members.js';
 import { withoutReference } from '../types/model.js';
+import { type Carriers, carriersOf, declaresHolder, type Holding, holdsType } from './carriers.js';
 import type { SearchScope } from './search-scope.js';
 import { usesAt } from './uses.js';
 
-/** Past this many types, nearly all code has one of their names, and every file that sees the function is searched. */
-const MAX_TYPES = 64;
 const OPERATOR = /^operator\b/;
 /** These leave no operator in an expression, or are called in the place of another. [over.match.oper] */
 const IMPLICIT_OPERATOR = /^operator( |\(\)|==|<=>|"")/;
+const ANY_HOLDING: Holding = { passed: true, byReference: true, byPointer: true, asBase: true };
+
+/** What a statement that makes the call without naming the class must have: in its text, and among its nodes. */
+interface Form {
+  pattern: string;
+  isIn(statement: written.Expression | written.Local): boolean;
+}
+
+/** With no `forms`, any statement may make the call. */
+interface Conditions {
+  holding: Holding;
+  forms?: Form[];
+}
+
+const EMPLACING: Form = {
+  pattern: 'emplace',
+  isIn: (statement) => someNode(statement, (node) => !!nameOfNode(node)?.includes('emplace')),
+};
+const BRACED: Form = {
+  pattern: String.raw`(?:[=(,[]|return)\s*\{`,
+  isIn: (statement) => someNode(statement, (node) => node.braced === true),
+};
+const COPYING: Form = {
+  pattern: String.raw`\bauto\b(?!\s*(?:const\s*)?[&*])`,
+  isIn: (statement) =>
+    someNode(statement, ({ type, kind, of }) => type === 'auto' || (kind === 'const' && of === 'auto')),
+};
 
 export function isCalledUnnamed(decl: Decl): decl is FunctionDecl {
   const { name } = decl.declaration;
@@ -49,56 +71,60 @@ function operandsOf(decl: FunctionDecl): Decl[] {
     .filter((operand) => !isStandard(operand));
 }
 
-const headOf = (declaration: Declaration): object => ({ ...declaration, body: undefined });
-
-const namesInHead = memoize(({ declaration }: Decl) => namesIn(headOf(declaration)));
-
-/** An object of this class gives the type with no further name, as through `*it`, `list[0]` or a range-based `for`. */
-function yieldingClass(decl: Decl, type: string): Decl | undefined {
-  if (!isFunction(decl) || !decl.parent || !isClass(decl.parent)) return undefined;
-  const { name, returns } = decl.declaration;
-  return (OPERATOR.test(name) || name === 'begin') && mentionsName(returns, type) ? decl.parent : undefined;
+/** For all the constructors of a class at once. [class.conv.ctor], [class.copy.ctor], [over.match.list] */
+function constructionConditions(owner: Decl): Conditions {
+  const { name } = owner.declaration;
+  const all = (declaredMembers(owner).get(name) ?? []).filter(isFunction).map(({ declaration }) => declaration);
+  const implicit = all.filter(({ special, explicit }) => special !== 'delete' && !explicit);
+  const unary = implicit.filter(
+    ({ parameters: [first, second] }) =>
+      first && (!second || second.default !== undefined || mentionsPack(second.type)),
+  );
+  const copying = unary.filter(({ parameters: [first] }) => holdsType(first?.type, new Set([name]), ANY_HOLDING));
+  const [converts, copies] = [unary.length > copying.length, copying.length > 0];
+  const holding = { passed: implicit.length > 0, byReference: converts || copies, byPointer: copies, asBase: converts };
+  if (converts) return { holding };
+  return { holding, forms: [EMPLACING, ...(implicit.length > 0 ? [BRACED] : []), ...(copies ? [COPYING] : [])] };
 }
 
-function deducingFunctions(sourceFile: SourceFile, words: readonly string[]): Decl[] {
-  const deduces = (decl: Decl): boolean => isFunction(decl) && holdsAuto(decl.declaration.returns);
-  return sourceFile.decls.some(deduces) ? bodiesSpelling(sourceFile, words).filter(deduces) : [];
+const mentionsPack = (type: written.Type): boolean => someNode(type, ({ kind }) => kind === 'pack');
+
+function conditionsOf(decl: FunctionDecl): Conditions {
+  const { name } = decl.declaration;
+  const owner = classOf(decl);
+  if (name === owner?.declaration.name) return constructionConditions(owner);
+  if (IMPLICIT_OPERATOR.test(name)) return { holding: ANY_HOLDING };
+  const isDestructor = name.startsWith('~');
+  const isIn = (statement: unknown): boolean =>
+    isDestructor ? someNode(statement, (node) => !!nameOfNode(node)?.startsWith('~')) : mentionsName(statement, name);
+  // A macro or an alternative token may stand for an operator, so its text is not looked for.
+  return { holding: ANY_HOLDING, forms: [{ pattern: isDestructor ? '~' : '', isIn }] };
 }
 
-/** The names of the types that stand for the operands, and with them those of the values. None if there are too many. */
-function carriersOf(sema: SemaContext, operands: Decl[], seeing: Set<string>): Set<string> | undefined {
-  const types = new Set(operands.map(({ declaration }) => declaration.name));
-  const enumerators = operands.flatMap((operand) => (isClass(operand) ? [] : operand.children));
-  const values = new Set(enumerators.map(({ declaration }) => declaration.name));
-  for (const type of types) {
-    if (!type || types.size > MAX_TYPES) return undefined;
-    const { files, words } = sema.source.spellings(type);
-    const near = files.filter((file) => seeing.has(file));
-    sema.source.load(near);
-    for (const sourceFile of near.flatMap((file) => sourceFileOf(sema, file) ?? [])) {
-      for (const decl of sourceFile.decls.filter((other) => mentionsInHead(other, type))) {
-        const { kind, name } = decl.declaration;
-        (kind === 'alias' || isClass(decl) ? types : values).add(name);
-        const yielding = yieldingClass(decl, type);
-        if (yielding) types.add(yielding.declaration.name);
-      }
-      for (const { declaration } of deducingFunctions(sourceFile, words)) values.add(declaration.name);
-    }
-  }
-  return types.size > 0 ? new Set([...types, ...[...values].filter((name) => /^\w+$/.test(name))]) : undefined;
+function focusOn(
+  decl: Decl,
+  { types, values }: Record<keyof Carriers, ReadonlySet<string>>,
+  { holding, forms }: Conditions,
+): Focus {
+  if (!isFunction(decl)) return {};
+  const { aliases, locals = [] } = bodyOf(decl) ?? {};
+  const returnsIt = holdsType(decl.declaration.returns, types, holding) || decl.declaration.returns === 'auto';
+  const hasOwnObject =
+    declaresHolder(decl, types, holding) ||
+    types.has(classOf(decl)?.declaration.name ?? '') ||
+    locals.some((local) => mentionsAny(local, types) || mentionsAny(local.initializer, values));
+  if (mentionsAny(aliases, types) || (!forms && hasOwnObject)) return {};
+  return {
+    isRelevant: (statement, role) =>
+      (role === 'returned' && returnsIt) ||
+      mentionsAny(statement, types) ||
+      ((hasOwnObject || mentionsAny(statement, values)) && (forms?.some((form) => form.isIn(statement)) ?? true)),
+  };
 }
 
-/** That a method is defined outside its class says nothing of what it takes or gives. */
-function mentionsInHead(decl: Decl, type: string): boolean {
-  return namesInHead(decl).has(type) && mentionsName({ ...headOf(decl.declaration), qualifier: undefined }, type);
-}
-
-/** It has an object at hand by its own signature, or as `*this`. */
-function holdsCarrier(decl: Decl, carriers: ReadonlySet<string>): boolean {
-  if (decl.parent && carriers.has(decl.parent.declaration.name) && isClass(decl.parent)) return true;
-  for (const name of namesIn(decl.declaration)) if (carriers.has(name)) return true;
-  return false;
-}
+/** In a constructor's initializers or a default argument. */
+const callsOutsideBody = ({ declaration: { body, parameters } }: FunctionDecl): boolean =>
+  body?.initializers !== undefined || parameters.some((parameter) => parameter.default !== undefined);
 
 export function unnamedCallScope(decl: FunctionDecl): SearchScope {
   const { sema } = decl.sourceFile;
@@ -106,27 +132,45 @@ export function unnamedCallScope(decl: FunctionDecl): SearchScope {
   const { name } = decl.declaration;
   const owner = classOf(decl);
   const homes = (owner ? [owner] : [decl, ...declarationsOf(decl)]).map(({ sourceFile }) => sourceFile.file);
-  const copies = filesWith(sema, KEYS.declaration(owner?.declaration.name ?? name)).filter(
-    (file) => source.origin(file) === 'generated',
-  );
-  const seeing = filesSeeing(sema, [...homes, ...copies]);
-  const carriers = carriersOf(sema, operandsOf(decl), seeing);
-  const spellings = [...(carriers ?? [])].map((carrier) => source.spellings(carrier));
-  const words = distinct(spellings.flatMap((each) => each.words));
-  const spelling = new Set(spellings.flatMap(({ files }) => files));
-  const isWritten = OPERATOR.test(name) && !IMPLICIT_OPERATOR.test(name);
+  const namesakes = filesWith(sema, KEYS.declaration(owner?.declaration.name ?? name));
+  const seeing = filesSeeing(sema, [...homes, ...namesakes.filter((file) => source.origin(file) === 'generated')]);
+  const conditions = conditionsOf(decl);
+  const carriers = carriersOf(operandsOf(decl), seeing, conditions.holding);
+  if (!carriers) {
+    const usesIn = (sourceFile: SourceFile): Use[] => {
+      bodiesOf(sourceFile, sourceFile.decls);
+      return sourceFile.decls.flatMap((other) => usesAt(other, name));
+    };
+    return { files: [...seeing].sort(), usesIn };
+  }
+
+  const { types } = carriers;
+  const wordsFor = (names: Iterable<string>): string[] =>
+    distinct([...names].flatMap((each) => source.spellings(each).words));
+  const typeWords = wordsFor(types);
+  const files = distinct([...[...types].flatMap((each) => source.spellings(each).files), ...carriers.values.keys()]);
+  const formPattern = new RegExp(conditions.forms?.map(({ pattern }) => pattern).join('|') ?? '', 'g');
 
   function usesIn(sourceFile: SourceFile): Use[] {
-    const decls = carriers
-      ? distinct([
-          ...sourceFile.decls.filter((other) => holdsCarrier(other, carriers)),
-          ...bodiesSpelling(sourceFile, words),
-        ])
-      : sourceFile.decls;
-    bodiesOf(sourceFile, decls);
-    return decls
-      .filter((other) => !isWritten || mentionsName([other.declaration, bodyOf(other)], name))
-      .flatMap((other) => usesAt(other, name));
+    const values = carriers?.values.get(sourceFile.file) ?? new Set<string>();
+    const names = new Set([...types, ...values]);
+    const hasObject = (other: Decl): boolean =>
+      types.has(other.parent?.declaration.name ?? '') || mentionsAny(other.declaration, names);
+    const inHeads = sourceFile.decls.filter(hasObject);
+    const mayHold = distinct([...inHeads.filter(isDeferred), ...bodiesSpelling(sourceFile, wordsFor(values))]);
+    const formed = new Set(mayHold.length > 0 ? bodiesMatching(sourceFile, formPattern) : []);
+    const returnsIt = ({ declaration }: FunctionDecl): boolean =>
+      holdsType(declaration.returns, types, conditions.holding);
+    const read = new Set<Decl>([
+      ...bodiesSpelling(sourceFile, typeWords),
+      ...mayHold.filter((other) => formed.has(other) || returnsIt(other)),
+    ]);
+    bodiesOf(sourceFile, [...read]);
+    return distinct([...inHeads, ...read]).flatMap((other) => {
+      const skipsBody = isDeferred(other) && !read.has(other);
+      if (skipsBody && !callsOutsideBody(other)) return [];
+      return usesAt(other, name, skipsBody ? { skipsBody } : focusOn(other, { types, values }, conditions));
+    });
   }
-  return { files: [...seeing].filter((file) => !carriers || spelling.has(file)).sort(), usesIn };
+  return { files: files.filter((file) => seeing.has(file)).sort(), usesIn };
 }

@@ -1,6 +1,7 @@
 // Mentions as plain data, by id, which outlives the context that they were resolved in.
 import { KEYS } from '../../cpp/keys.js';
 import type { Use } from '../answers.js';
+import type { Focus } from '../calls/focus.js';
 import { weakest } from '../calls/values.js';
 import { bodiesOf } from '../entities/bodies.js';
 import { distinct, preferring } from '../entities/memoize.js';
@@ -39,8 +40,10 @@ function useOf(mention: Mention, from: Decl, fromId: string): Use | undefined {
 }
 
 /** With a `name`, only the uses of what has that name. */
-export function usesAt(decl: Decl, name?: string): Use[] {
-  const mentions = mentionsIn(decl).filter(({ target }) => name === undefined || target.declaration.name === name);
+export function usesAt(decl: Decl, name?: string, focus?: Focus): Use[] {
+  const mentions = mentionsIn(decl, { focus }).filter(
+    ({ target }) => name === undefined || target.declaration.name === name,
+  );
   const id = mentions.length > 0 ? idOf(entityOf(decl)) : '';
   const uses = mentions.map((mention) => useOf(mention, decl, id)).filter((use) => use !== undefined);
   return uses.sort((a, b) => a.line - b.line);

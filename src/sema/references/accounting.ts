@@ -5,7 +5,8 @@ import type { FileFacts } from '../../cpp/facts.js';
 import { type Identifier, identifiersIn } from '../../cpp/identifiers.js';
 import { Snippet } from '../../cpp/snippet.js';
 import { isMacroLike } from '../../cpp/tokens.js';
-import { bodiesOf, bodiesSpelling, bodyOf } from '../entities/bodies.js';
+import { bodiesNaming } from '../calls/focus.js';
+import { bodiesOf, bodyOf } from '../entities/bodies.js';
 import { type Decl, isFunction, type SemaContext, type SourceFile, sourceFileOf } from '../entities/context.js';
 import { FileSearch } from '../queries/file-search.js';
 import { distinct, memoize, memoizeBy } from '../entities/memoize.js';
@@ -117,7 +118,7 @@ export function findOccurrences(sourceFile: SourceFile, name: string, line?: num
   const { file, sema, facts } = sourceFile;
   const isWanted = ({ declaration }: Decl): boolean =>
     line === undefined || (declaration.startLine <= line && line <= declaration.endLine);
-  const spelling = bodiesSpelling(sourceFile, sema.source.spellings(name).words).filter(isWanted);
+  const spelling = [...bodiesNaming(sourceFile, name)].filter(isWanted);
   const parts = [facts, ...bodiesOf(sourceFile, spelling)];
   const decls = distinct([
     ...sourceFile.decls.filter(
@@ -159,7 +160,7 @@ export function findOccurrences(sourceFile: SourceFile, name: string, line?: num
 
   const sitesAt = new Map<string, Site[]>();
   const sites = distinct([...walks.keys(), ...unparsed.keys()]).map((decl): Site => {
-    const { trace, table: own } = walks.get(decl) ?? walkSite(decl, name, {});
+    const { trace, table: own } = (unparsed.has(decl) ? undefined : walks.get(decl)) ?? walkSite(decl, name, {}, true);
     const asWritten = { table: own, instantiations: trace.instantiations };
     const site = { decl, name, unparsed: unparsed.get(decl) ?? [], asWritten, readings: new Map() };
     addUnparsed(site, trace, own, {});

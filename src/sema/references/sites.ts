@@ -1,6 +1,7 @@
 // A declaration in which a name is spelled, and what the name means there.
 import type { Snippet } from '../../cpp/snippet.js';
 import type { Spelling } from '../../cpp/tokens.js';
+import { focusOnName } from '../calls/focus.js';
 import { type Decl, isClass } from '../entities/context.js';
 import { classScope, type Context, genericScope, namespaceScope, type Scope } from '../lookup/scopes.js';
 import { type Instantiation, newTrace, type Trace } from '../lookup/trace.js';
@@ -61,14 +62,20 @@ function scopeInside(decl: Decl, { scope, instance }: InstantiatedReading): Scop
   return decl.declaration.kind === 'enum' ? { kind: 'local', decl, parent: around } : around;
 }
 
+/** Only the statements that have the name are read, unless the `whole` is wanted: any lambda may hold unparsed text. */
 export function walkSite(
   decl: Decl,
   name: string,
   reading: InstantiatedReading,
+  whole = false,
 ): { trace: Trace; table: BindingTable } {
   const trace = newTrace(name);
   const table: BindingTable = new Map();
-  const found = bindingsByName(trace, mentionsIn(decl, { ...reading, trace }), decl);
+  const found = bindingsByName(
+    trace,
+    mentionsIn(decl, { ...reading, trace, focus: whole ? {} : focusOnName(decl, name) }),
+    decl,
+  );
   const unqualified = new Set(trace.lookups.flatMap(({ part, outer }) => (outer ? [] : part)));
   for (const [part, bindings] of found) {
     // The parser takes a local variable for a type where either could stand, as in `array<int, count>`.
@@ -92,7 +99,7 @@ export function addUnparsed(
 }
 
 export function readSite(site: Site, reading: InstantiatedReading = {}): SiteReading & { trace: Trace } {
-  const { trace, table } = walkSite(site.decl, site.name, reading);
+  const { trace, table } = walkSite(site.decl, site.name, reading, site.unparsed.length > 0);
   addUnparsed(site, trace, table, reading);
   return { table, instantiations: trace.instantiations, trace };
 }

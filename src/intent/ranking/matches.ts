@@ -1,0 +1,41 @@
+// Where the query's terms and quotes occur in a whole tree.
+import { sum } from '../../config/collections.js';
+import type { Corpus } from '../corpus/corpus.js';
+import type { History } from '../history/history.js';
+import type { Query } from '../query/query.js';
+import { Tally } from '../tally.js';
+import { type Collection, inverseFrequency } from '../words/postings.js';
+import { findTerms, searchTexts } from '../words/term-counts.js';
+import { inName } from '../words/terms.js';
+
+/** Keeps a short history from deciding which words are common. */
+const UNSEEN_COMMITS = 10;
+
+export interface Matches {
+  /** The query's terms, each with its weight. */
+  terms: Tally<string>;
+  files: Collection;
+  /** About how many of the tree's passages have each term or quote, and how many passages there are. */
+  passageCounts: Tally<string>;
+  passageTotal: number;
+}
+
+/** Words such as "fix" and "crash" are rare in code, and yet say little. Commit messages show that. */
+function sharpened(query: Query, { messages, changes }: History): Tally<string> {
+  const rarity = (term: string): number =>
+    inverseFrequency(messages.postings(term).items.length, changes.length + UNSEEN_COMMITS);
+  return new Tally([...query.terms].map(([term, weight]) => [term, weight * rarity(term)]));
+}
+
+export function findMatches(query: Query, corpus: Corpus, history: History): Matches {
+  const texts = corpus.files.map(({ words }) => words);
+  const wanted = [...query.terms.keys(), ...query.quotes.keys()];
+  const passageCounts = new Tally<string>();
+  findTerms(texts, wanted, (term, text, at) => passageCounts.add(term, texts[text]?.spread[at] ?? 0));
+  return {
+    terms: sharpened(query, history),
+    files: searchTexts(texts, [...wanted, ...[...query.terms.keys()].map(inName)]),
+    passageCounts,
+    passageTotal: sum(texts.map(({ blocks }) => blocks)),
+  };
+}
