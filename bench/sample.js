@@ -1,4 +1,4 @@
-// Plays issues through the relay, and grades the patches by the real fixes' tests. docs/batch.md has the method.
+// Plays issues through the relay, and grades the patches by the real fixes' tests. docs/reference/batch.md has the method.
 //
 //   node bench/sample.js play ISSUES.jsonl CLONES OUT ID PRESET    runs `fix`; answer it with `relay.js reply OUT/ID/PRESET/relay`
 //   node bench/sample.js grade ISSUES.jsonl CLONES OUT             prints a row for each run in OUT

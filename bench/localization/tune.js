@@ -1,4 +1,4 @@
-// Fits the weights to what evidence.js saved, and prints them with the table of docs/intent.md. Each repository's
+// Fits the weights to what evidence.js saved, and prints them with the table of docs/internals/intent.md. Each repository's
 // figures come from weights that were fitted to the other repositories alone.
 //   node bench/localization/tune.js WORK_FOLDER ISSUES.jsonl...
 import { basename } from 'node:path';

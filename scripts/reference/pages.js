@@ -12,7 +12,7 @@ const settingsPage = `${[
   table('Key', userSettings.shape, 'input'),
 ].join('\n\n')}\n`;
 
-export const PAGES = { 'docs/tools.md': toolsPage, 'docs/settings.md': settingsPage };
+export const PAGES = { 'docs/reference/tools.md': toolsPage, 'docs/reference/settings.md': settingsPage };
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   for (const [file, page] of Object.entries(PAGES)) writeFileSync(file, page);

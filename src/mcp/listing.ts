@@ -50,7 +50,7 @@ function inputSchema(tool: Tool, severalRoots: boolean): ListedTool['inputSchema
   return { type: 'object', properties: properties as ListedTool['inputSchema']['properties'], required };
 }
 
-/** The names of the fields that every result has. docs/tools.md has their types, and the other fields. */
+/** The names of the fields that every result has. docs/reference/tools.md has their types, and the other fields. */
 function outputSchema(tool: Tool): ListedTool['outputSchema'] {
   const { properties = {}, required = [] } = z.toJSONSchema(tool.output);
   const listed = required.length > 0 ? required : Object.keys(properties);

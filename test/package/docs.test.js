@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { PAGES } from '../../scripts/reference/pages.js';
 
-const pages = readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []));
+const pages = readdirSync('docs', { recursive: true }).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []));
 const read = (file) => readFileSync(file, 'utf8');
 
 test('the generated pages agree with the schemas', () => {

@@ -1,4 +1,4 @@
-// Runs the Bazel recipe of docs/testing.md. It needs conda-forge's Bazel 6 in $BAZEL_PREFIX, since later versions can't
+// Runs the Bazel recipe of docs/reference/testing.md. It needs conda-forge's Bazel 6 in $BAZEL_PREFIX, since later versions can't
 // build without their registry:  micromamba create -y -p DIR -c conda-forge bazel=6.6
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
@@ -8,7 +8,7 @@ import { environment, serve } from '../support/product.js';
 import { statuses, testNamed } from './projects.js';
 
 const prefix = process.env.BAZEL_PREFIX;
-const manual = readFileSync(new URL('../../docs/testing.md', import.meta.url), 'utf8');
+const manual = readFileSync(new URL('../../docs/reference/testing.md', import.meta.url), 'utf8');
 const [recipe] = /^\{\n {2}"prepare": "bazel [^]*?^\}/m.exec(manual);
 
 const standIn = (name) => `local_repository(name = "${name}", path = "offline")\n`;

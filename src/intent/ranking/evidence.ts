@@ -1,4 +1,4 @@
-// Every signal for one query. docs/intent.md shows what each is worth.
+// Every signal for one query. docs/internals/intent.md shows what each is worth.
 import { sum } from '../../config/collections.js';
 import { isHeader } from '../../workspace/file-kinds.js';
 import type { CorpusFile } from '../corpus/corpus.js';

@@ -5,7 +5,7 @@ import { spendSchema } from './trajectory.js';
 
 const report = selectionSchema.shape.candidates.element;
 
-/** `result.json`. docs/repair.md describes its fields. */
+/** `result.json`. docs/reference/repair.md describes its fields. */
 export const resultSchema = spendSchema.extend({
   verdict: selectionSchema.shape.verdict,
   reasons: z.array(z.string()),

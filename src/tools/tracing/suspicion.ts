@@ -1,4 +1,4 @@
-// Each kind of evidence multiplies the odds that a function holds the fault. docs/tracing.md has the measurements.
+// Each kind of evidence multiplies the odds that a function holds the fault. docs/reference/tracing.md has the measurements.
 import { count } from '../../config/text.js';
 import type { Evidence } from './evidence.js';
 
