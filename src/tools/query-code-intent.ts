@@ -86,7 +86,7 @@ export default defineTool({
   title: 'Find code by purpose',
   description: 'Rank the features, files and line spans that implement something or need a fix. Start here.',
   details:
-    'Give the whole issue where there is one: its title first, and its code, traces and logs as they are. A question or a few words ask where something is; a longer text asks where a fix belongs. [Intent](intent.md) explains the ranking.',
+    'Give the whole issue where there is one: its title first, and its code, traces and logs as they are. A question or a few words ask where something is; a longer text asks where a fix belongs. [Intent](../internals/intent.md) explains the ranking.',
   effect: 'reads',
   input: { query: z.string().describe('A phrase, or a whole issue with its logs') },
   output,
