@@ -16,7 +16,7 @@ const output = z.object({
 export default defineTool({
   name: 'FindClass',
   title: 'Find a class',
-  description: 'Find the definitions of a class, struct or union, with source or an outline.',
+  description: 'Find a class, struct or union, with its source or an outline.',
   details:
     'Forward declarations, functions of the same name and comments never match. The first three matches carry their source, or an outline of their members where that is long.',
   effect: 'reads',

@@ -147,7 +147,7 @@ async function prepare(
 export default defineTool({
   name: 'RenameSymbol',
   title: 'Rename',
-  description: 'Rename a symbol everywhere, or nowhere.',
+  description: "Rename a symbol and its uses in the user's files, or a workspace's.",
   details:
     'It renames declarations, definitions, friends, constructors, the override family and every use, in all `#if` branches. Comments and strings are left, and listed. If it refuses because some lines are undecided, call it again with each of them in `accept` or `reject`. [References and renaming](references.md) says when it refuses.',
   effect: 'edits',

@@ -80,7 +80,7 @@ export default defineTool({
   name: 'SelectPatch',
   title: 'Select a patch',
   description:
-    "Validate candidate patches (texts, or workspaces' diffs) against a reproduction and ROOT's tests; pick the best and give a verdict. A test's command runs at the root and exits 0 once the issue is fixed.",
+    "Validate candidate patches against a reproduction and the project's tests; pick the best and give a verdict. A test's command runs at the root and exits 0 once the issue is fixed.",
   details:
     'Finished runs are not repeated. Candidates are always judged against ROOT, each in a freshly configured tree. With a `reproduction` and no candidates it only checks the reproduction. With `withTest` it also checks that the added test fails without the fix and passes with it, which changes no verdict. Every page lists all the candidates; `limit` applies to their failures, expectations and changed lines, and to the patch in pieces of up to 1,000 characters. [Selection](selection.md) has the stages, statuses and verdicts.',
   effect: 'runs',
@@ -95,7 +95,7 @@ export default defineTool({
     reproduction: testSchema.optional(),
     extraTests: z.array(testSchema).max(MOST_EXTRA_TESTS).optional(),
     withTest: z.string().optional().describe('The best candidate plus a regression test, as one patch'),
-    issue: z.string().optional().describe('Its text'),
+    issue: z.string().optional(),
     finalists: z.int().min(0).optional().describe('How many get the whole suite; default 1'),
     maxSeconds: z.number().min(0).max(LONGEST_SELECTION_SECONDS).optional().describe('Then answer with what is known'),
     standard: z.string().optional(),

@@ -63,7 +63,7 @@ export default defineTool({
   name: 'Workspace',
   title: 'Manage workspaces',
   description:
-    "List the workspaces, get one's diff, add a file that a command made to that diff, clang-format its changed lines, reset it to ROOT's files, or remove it.",
+    "List the workspaces, get one's diff, add a file that a command made to that diff, clang-format its changed lines, reset it, or remove it.",
   details:
     "`reset` and `remove` discard a workspace's edits and builds. Without `workspace` they act on the copy in which commands run. `format` follows the project's `.clang-format`, and leaves alone the files that none covers. For a diff, `limit` counts pieces of up to 1,000 characters, and the pages joined are the whole diff.",
   effect: 'edits',

@@ -35,11 +35,16 @@ test('the tool list', async (t) => {
     assert.match(server.client.getInstructions(), /QueryCodeIntent/);
   });
 
-  await t.test('stays within a fifth of its size in version 0.1.0', () => {
-    const released = { characters: 12_045, tokens: 2825 };
-    const json = JSON.stringify(tools);
-    const now = { characters: json.length, tokens: getEncoding('o200k_base').encode(json).length };
-    for (const unit in now) assert.ok(now[unit] <= 1.2 * released[unit], `${now[unit]} ${unit}`);
+  await t.test('stays within a fifth of its size in version 0.1.0, with one root and with several', async (t) => {
+    const encoding = getEncoding('o200k_base');
+    for (const [list, released] of [
+      [(await (await serve(t, root)).client.listTools()).tools, { characters: 11_670, tokens: 2720 }],
+      [tools, { characters: 12_045, tokens: 2825 }],
+    ]) {
+      const json = JSON.stringify(list);
+      const now = { characters: json.length, tokens: encoding.encode(json).length };
+      for (const unit in now) assert.ok(now[unit] <= 1.2 * released[unit], `${now[unit]} ${unit}`);
+    }
   });
 
   await t.test("explains the shared arguments in each tool, since hosts drop the server's instructions", () => {
