@@ -55,11 +55,11 @@ async function withRealTests(issue, use) {
   );
 }
 
-/** The time of the tools alone. How long a player takes says nothing about the product. */
-function toolMinutes(run, { seconds }) {
+/** The time of the tools alone. How long a player takes says nothing, nor does the verdict that the baseline gets afterwards. */
+function toolMinutes(run, presetName, { seconds, stageSeconds }) {
   const read = (name) => JSON.parse(readFileSync(join(run, 'trajectories', name), 'utf8')).turns;
   const turns = readdirSync(join(run, 'trajectories')).flatMap(read);
-  return (turns.reduce((rest, turn) => rest - turn.seconds, seconds) / 60).toFixed(1);
+  return (turns.reduce((rest, turn) => rest - turn.seconds, presetName === 'shell' ? stageSeconds.generate : seconds) / 60).toFixed(1);
 }
 
 async function grade(issue) {
@@ -76,7 +76,7 @@ async function grade(issue) {
         verdict,
         turns,
         tokens.input + tokens.output,
-        toolMinutes(run, result),
+        toolMinutes(run, name, result),
       ];
       console.log(`| ${[issue.id, name, ...cells].join(' | ')} |`);
     }

@@ -67,7 +67,7 @@ test('a verified run stops when two candidates agree, and leaves the checkout al
   assert.match(run.read('reproduction/summary.txt'), /half\(-3\) is -1[^]*\+\+/);
 
   assert.equal(result.localization.by, 'ranking', 'the Localizer only talked');
-  assert.equal(result.localization.entities[0].file, 'half.cpp');
+  assert.equal(result.localization.entities[0].qualifiedName, 'half');
   assert.ok(run.of('patch')[0].task.includes(ISSUE) && run.of('patch')[0].task.includes('return n / 2;'));
 
   for (const { body, headers, tools } of run.requests) {

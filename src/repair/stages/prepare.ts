@@ -1,7 +1,7 @@
 // What is found out before any role starts, with no model.
 import { z } from 'zod';
 import type { Supervision } from '../../config/progress.js';
-import { type BuildSummary, buildSummarySchema, entitySchema } from '../record/findings.js';
+import { type BuildSummary, buildSummarySchema, type Entity, entitySchema } from '../record/findings.js';
 import type { RunContext } from '../run-context.js';
 import { type Connection, unlessToolFails } from '../server/connection.js';
 
@@ -49,9 +49,12 @@ async function rankByText(run: RunContext): Promise<Ranking> {
   const found = await unlessToolFails(query, (message) =>
     run.emit({ type: 'warning', message: `QueryCodeIntent failed: ${message}` }),
   );
+  const entities = found?.symbols.map(({ reason, ...entity }) => ({ ...entity, evidence: reason })) ?? [];
+  // A stretch outside any symbol, mostly a file's #includes, is a poorer lead than a function.
+  const isLoose = ({ qualifiedName, file }: Entity): number => Number(qualifiedName === file);
   return {
     files: found?.files.slice(0, TOP_FILES).map(({ file }) => file) ?? [],
-    entities: found?.symbols.map(({ reason, ...entity }) => ({ ...entity, evidence: reason })) ?? [],
+    entities: entities.toSorted((a, b) => isLoose(a) - isLoose(b)),
   };
 }
 
