@@ -59,7 +59,9 @@ async function withRealTests(issue, use) {
 function toolMinutes(run, presetName, { seconds, stageSeconds }) {
   const read = (name) => JSON.parse(readFileSync(join(run, 'trajectories', name), 'utf8')).turns;
   const turns = readdirSync(join(run, 'trajectories')).flatMap(read);
-  return (turns.reduce((rest, turn) => rest - turn.seconds, presetName === 'shell' ? stageSeconds.generate : seconds) / 60).toFixed(1);
+  return (
+    turns.reduce((rest, turn) => rest - turn.seconds, presetName === 'shell' ? stageSeconds.generate : seconds) / 60
+  ).toFixed(1);
 }
 
 async function grade(issue) {

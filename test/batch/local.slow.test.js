@@ -55,7 +55,7 @@ test("a batch gives the harness's predictions, names what went wrong, and redoes
   const second = await batch.run([...flags, '--json']);
   assert.equal(batch.requests.length, asked);
   assert.equal(JSON.parse(second.stdout).turns, asked);
-  assert.match(second.stderr, /^lost: failed[^\n]*$/);
+  assert.match(second.stderr, /^Budget of each issue: .*\nlost: failed[^\n]*$/);
   assert.match((await batch.run(['--seed', '5'])).stderr, /began with seed 0. Repeat those options/);
 });
 

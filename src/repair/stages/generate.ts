@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { abridge, notice, type Role } from '../../config/roles.js';
+import { notice, type Role } from '../../config/roles.js';
 import type { CandidateReport } from '../../config/selection.js';
 import { type RoleTask, roomFor, runRole } from '../agent/conversation.js';
 import { giveUpTool, serverTools, workspaceTool } from '../agent/tools.js';
@@ -8,18 +8,12 @@ import { type CandidatePlan, candidatePlans, type CodeContext, PRESETS, roleFor 
 import type { BuildSummary, Entity, Reproduction } from '../record/findings.js';
 import type { Trajectory } from '../record/trajectory.js';
 import { inTurn, type RunContext } from '../run-context.js';
-import { judge, type JudgeRequest } from '../server/judge.js';
+import { judge } from '../server/judge.js';
 import { diffOfEdit, workspaceName } from '../server/workspace.js';
 import { readExcerpts, widened } from './excerpts.js';
+import { checksFor, learnFrom, type Lessons, NO_LESSONS } from './lessons.js';
 import { type Localization, rankByTraceTool } from './localize.js';
-import {
-  checkedSubmit,
-  failureValues,
-  oneShotSubmit,
-  patchSubmission,
-  runReproduction,
-  shellSubmit,
-} from './patch-tools.js';
+import { checkedSubmit, oneShotSubmit, patchSubmission, runReproduction, shellSubmit } from './patch-tools.js';
 
 /** What the stages before have found. */
 export interface IssueAnalysis {
@@ -37,7 +31,6 @@ export interface Candidate extends CandidatePlan {
   gaveUp: boolean;
 }
 
-const EARLIER_PATCH_CHARACTERS = 4000;
 /** After this many agents have given up, another is unlikely to do better. */
 const MOST_GIVING_UP = 2;
 
@@ -61,7 +54,7 @@ function toolsFor(
   run: RunContext,
   role: Role,
   reproduction: Reproduction | undefined,
-  finalists: number,
+  lessons: Lessons,
 ): Pick<RoleTask, 'tools' | 'submit'> {
   if (role.name === 'shell') return { tools: serverTools(run, role.tools), submit: shellSubmit(run) };
   if (role.name === 'one-shot')
@@ -69,36 +62,8 @@ function toolsFor(
   const forReproduction = reproduction ? [runReproduction(run, reproduction), rankByTraceTool(run, reproduction)] : [];
   return {
     tools: [...serverTools(run, role.tools), workspaceTool(run), ...forReproduction, giveUpTool()],
-    submit: checkedSubmit(run, { reproduction, finalists }),
+    submit: checkedSubmit(run, (patch) => checksFor(patch, reproduction, lessons)),
   };
-}
-
-/** What the candidates so far mean for the next one. */
-interface Lessons {
-  /** Why each failed. Those that work stay unseen, so that two which agree have done so on their own. */
-  attempts: object[];
-  /** One has passed the whole suite. The next then needs only its nearest tests, unless it wins. */
-  hasWorkingPatch: boolean;
-}
-
-const NO_LESSONS: Lessons = { attempts: [], hasWorkingPatch: false };
-
-const finalistsAfter = ({ hasWorkingPatch }: Lessons): number => (hasWorkingPatch ? 0 : 1);
-
-/** SubmitPatch has made the same runs, so this costs nothing for a candidate that was submitted. */
-async function learnFrom(
-  run: RunContext,
-  { patch, summary, gaveUp }: Candidate,
-  { reproduction }: IssueAnalysis,
-  before: Lessons,
-): Promise<Lessons> {
-  const trial: JudgeRequest = { candidates: [patch], reproduction, finalists: finalistsAfter(before) };
-  const [report] = (await judge(run, trial, run.supervision)).candidates;
-  if (!report || report.status === 'not-judged' || (!patch && !gaveUp)) return before;
-  if (report.status === 'valid' || report.status === 'changes-expectation') return { ...before, hasWorkingPatch: true };
-  const diff = abridge(patch.trimEnd(), EARLIER_PATCH_CHARACTERS);
-  const attempt = { summary, diff, outcome: notice(`failed-${report.status}`), ...failureValues(report) };
-  return { ...before, attempts: [...before.attempts, attempt] };
 }
 
 async function write(
@@ -122,7 +87,7 @@ async function write(
     model,
     values: { toolchain, reproduction, entities, excerpts, attempts: lessons.attempts, format },
     formatsEdits: role.name !== 'shell',
-    ...toolsFor(run, role, reproduction, finalistsAfter(lessons)),
+    ...toolsFor(run, role, reproduction, lessons),
   });
   if (trajectory.turns.length === 0) return [];
   const patch = trajectory.diff || (role.name === 'one-shot' ? await unappliedEdit(run, trajectory) : '');
@@ -172,7 +137,8 @@ export async function generate(run: RunContext, analysis: IssueAnalysis): Promis
     const [candidate] = await write(run, analysis, plan, index, lessons);
     if (!candidate) continue;
     candidates.push(candidate);
-    if (!run.stopped && index + 1 < plans.length) lessons = await learnFrom(run, candidate, analysis, lessons);
+    if (!run.stopped && index + 1 < plans.length)
+      lessons = await learnFrom(run, candidate, analysis.reproduction, lessons);
   }
   return candidates;
 }

@@ -32,7 +32,7 @@ export function runReproduction({ server, timed }: RunContext, reproduction: Tes
 
 async function rejectionOf(run: RunContext, diff: string, checks: JudgeRequest): Promise<string | undefined> {
   if (!diff) return notice('no-op');
-  const selection = await unlessToolFails(judge(run, { ...checks, candidates: [diff] }, run.timed));
+  const selection = await unlessToolFails(judge(run, checks, run.timed));
   const report = selection?.candidates[0];
   if (!report || selection.timedOut) return undefined;
   if (report.status === 'valid' || report.status === 'changes-expectation') {
@@ -57,13 +57,13 @@ const wasRejected = ({ turns, diff }: Trajectory): boolean =>
     .some(({ name, result }) => name === SUBMIT && result?.isError === false && result.edits === digest(diff));
 
 /** Shows the agent what its patch breaks. Submitting it again unchanged insists, since a generated test can be wrong. */
-export function checkedSubmit(run: RunContext, checks: JudgeRequest): RoleTool {
+export function checkedSubmit(run: RunContext, checksFor: (diff: string) => JudgeRequest): RoleTool {
   return localTool(SUBMIT, patchSubmission, async (submission, { trajectory, workspace }) => {
     if (wasRejected(trajectory)) return accepted(submission);
     const written = trajectory.diff;
     // Formatting comes first, so that the verdict is about the very bytes that are handed over.
     if (workspace) trajectory.diff = await formatWorkspace(run, workspace);
-    const text = await rejectionOf(run, trajectory.diff, checks);
+    const text = await rejectionOf(run, trajectory.diff, checksFor(trajectory.diff));
     if (text === undefined) return accepted(submission);
     return { text: trajectory.diff === written ? text : `${text}\n\n${notice('formatted')}` };
   });

@@ -1,0 +1,47 @@
+// What the candidates so far mean for the next one.
+import { parsePatch } from 'diff';
+import { abridge, notice } from '../../config/roles.js';
+import type { Reproduction } from '../record/findings.js';
+import type { RunContext } from '../run-context.js';
+import { judge, type JudgeRequest } from '../server/judge.js';
+import { failureValues } from './patch-tools.js';
+
+export interface Lessons {
+  /** Why each failed. Those that work stay unseen, so that two which agree have done so on their own. */
+  attempts: object[];
+  /** For each patch that was compiled and passed the whole suite, the files that it changes. */
+  workingFiles: string[];
+}
+
+export const NO_LESSONS: Lessons = { attempts: [], workingFiles: [] };
+
+const EARLIER_PATCH_CHARACTERS = 4000;
+
+const filesOf = (patch: string): string => JSON.stringify(parsePatch(patch).map(({ newFileName }) => newFileName));
+
+/** A patch to the same files as one that works gets only its nearest tests now. If it wins, it gets the whole suite then. */
+export function checksFor(
+  patch: string,
+  reproduction: Reproduction | undefined,
+  { workingFiles }: Lessons,
+): JudgeRequest {
+  return { candidates: [patch], reproduction, finalists: workingFiles.includes(filesOf(patch)) ? 0 : 1 };
+}
+
+/** SubmitPatch has made the same runs, so this costs nothing for a candidate that was submitted. */
+export async function learnFrom(
+  run: RunContext,
+  { patch, summary, gaveUp }: { patch: string; summary: string; gaveUp: boolean },
+  reproduction: Reproduction | undefined,
+  before: Lessons,
+): Promise<Lessons> {
+  const [report] = (await judge(run, checksFor(patch, reproduction, before), run.supervision)).candidates;
+  if (!report || report.status === 'not-judged' || (!patch && !gaveUp)) return before;
+  if (report.status === 'valid' || report.status === 'changes-expectation') {
+    const wasCompiled = report.changedLines?.every(({ compiled }) => compiled);
+    return wasCompiled ? { ...before, workingFiles: [...before.workingFiles, filesOf(patch)] } : before;
+  }
+  const diff = abridge(patch.trimEnd(), EARLIER_PATCH_CHARACTERS);
+  const attempt = { summary, diff, outcome: notice(`failed-${report.status}`), ...failureValues(report) };
+  return { ...before, attempts: [...before.attempts, attempt] };
+}
