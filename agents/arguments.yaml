@@ -12,6 +12,11 @@ any:
 GetFunctionCalls:
   direction: What it calls, what calls it, or both
   depth: How many calls deep to follow
+FindReferences:
+  path: List only the uses in this file, folder or glob
+  access: For a variable or field, list only the reads or only the writes
+  declarations: Also list the symbol's own declarations
+  overrides: Also list the uses of the methods that it overrides or that override it
 ReadCode:
   startLine: The first line to show, counted from 1
   endLine: The last line to show
@@ -21,7 +26,7 @@ SearchText:
   ignoreCase: Let upper and lower case match each other
 ApplyPatch:
   patch: The edits as one text, in any of the formats named above
-  edits: Instead of `patch`. Each replaces the one place in `file` that reads `search`, given without line numbers
+  edits: Instead of `patch`. Each replaces the one place in `file` that reads `search`, given without line numbers, or else a whole `symbol`. With `insert`, `replace` goes before or after that symbol
 RunInSandbox:
   command: A bash script. It may have several lines, and here-documents
 RunTests:

@@ -46,7 +46,6 @@ const STRUCTURAL_TOOLS = [
   'GetFunctionCalls',
   'FindReferences',
   'FindDefinition',
-  'RenameSymbol',
   'GetFileOutline',
 ];
 
