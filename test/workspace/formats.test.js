@@ -138,7 +138,10 @@ describe('a patch that is sent twice', () => {
     ['that adds under a heading', envelope(`@@ ${ADD}\n+    check();\n`)],
     ['that adds a blank line', `${HEADER}@@ -4,2 +4,3 @@\n     log("add");\n+\n     return a - b;\n`],
     ['whose lines end as its context does', `${HEADER}@@\n }\n+int n;\n+}\n \n int sub(int a, int b) {\n`],
-    ['whose lines begin as its context does', `${HEADER}@@ -3,2 +3,4 @@\n ${ADD}\n+    log("add");\n+    f();\n     log("add");\n`],
+    [
+      'whose lines begin as its context does',
+      `${HEADER}@@ -3,2 +3,4 @@\n ${ADD}\n+    log("add");\n+    f();\n     log("add");\n`,
+    ],
     ['as an edit', edit('#include "calc.h"', '#include <cmath>\n#include "calc.h"')],
     ['as an edit with other spacing', edit('log( "add" );', 'log( "add" ); check();')],
     [
@@ -157,6 +160,15 @@ describe('a patch that is sent twice', () => {
     calc(CALC.replaceAll('a - b', 'a + b')),
     { files: calc() },
   );
+  for (const heading of ['public:', 'int add(int a,']) {
+    const text = `class A {\npublic:\n  void f() {}\n};\n${CALC}${heading}\n  int b);\n  int old;\n`;
+    check(
+      `is not suspected under the heading ${heading}`,
+      `${HEADER}@@ -70 +70 @@ ${heading}\n-  int old;\n+  int n;\n`,
+      calc(text.replace('old', 'n')),
+      { files: calc(text) },
+    );
+  }
   check(
     "is not suspected where git's heading names the function above",
     `${HEADER}@@ -70,3 +70,3 @@ ${ADD}\n \n int sub(int a, int b) {\n-    log("sub");\n+    log("-");\n`,

@@ -8,7 +8,7 @@ import { shown } from './text-file.js';
 
 /** How far a line number may be off and still point at a place. */
 const NEARBY_LINES = 3;
-const STATEMENT = /^\W*(if|else|for|while|do|switch|try|catch|namespace|extern)\b/;
+const STATEMENT = /^\W*(if|else|for|while|do|switch|try|catch|namespace|extern)\b|^\w+:$/;
 
 export const oldLines = ({ lines }: Hunk): string[] => lines.filter(({ sign }) => sign !== '+').map(({ text }) => text);
 export const newLines = ({ lines }: Hunk): string[] => lines.filter(({ sign }) => sign !== '-').map(({ text }) => text);
@@ -36,7 +36,7 @@ export function headingLines({ file }: Finder, { headings }: Hunk): number[] {
   return found.filter((index) => index >= 0);
 }
 
-/** The last line of the function or class that starts at a line. Undefined for a declaration or a statement. */
+/** The last line of the function or class that starts at a line. Undefined for a declaration, a statement or a label. */
 function definitionEnd(keys: string[], first: number): number | undefined {
   if (STATEMENT.test(keys[first] ?? '')) return undefined;
   let depth = 0;
@@ -50,13 +50,18 @@ function definitionEnd(keys: string[], first: number): number | undefined {
   return undefined;
 }
 
-/** Git's heading names the last definition that starts above the hunk, so a hunk may also lie just after that one. */
+/**
+ * Whether another definition starts between a heading's own and the place. Git's heading is the last line of that kind
+ * above the hunk, whatever it declares. Undefined if the heading is further up and is no definition, so says nothing.
+ */
 function isPastDefinition({ file }: Finder, heading: number, start: number): boolean | undefined {
   const end = definitionEnd(file.view(squeezed), heading);
-  if (end === undefined) return undefined;
   const indent = shown(file.lines[heading] ?? '').search(/\S/);
-  const startsAnother = (line: string): boolean => (/^\s*(?=[A-Za-z_$])/.exec(line)?.[0].length ?? Infinity) <= indent;
-  return file.lines.slice(end + 1, start).some(startsAnother);
+  const startsAnother = (line = ''): boolean => (/^\s*(?=[A-Za-z_$])/.exec(line)?.[0].length ?? Infinity) <= indent;
+  for (let at = (end ?? heading) + 1; at < start; at++) {
+    if (startsAnother(file.lines[at])) return end === undefined ? undefined : true;
+  }
+  return false;
 }
 
 /** The definition that the hunk's heading names, if the place is clearly in another. */
