@@ -1,6 +1,6 @@
 // A model of the standard library: declarations only, and only what decides the type of an expression or the choice of
 // an overload. The build reads this folder's files as one, in the order of their names. Nothing here is ever shown.
-// A class with members is taken to have others too; one without has none. Names with `__` are answered by traits.ts.
+// A class with members is taken to have others too; one without has none. Names with `__` are answered in sema/types/.
 
 typedef unsigned long size_t, uintptr_t, uint64_t, uintmax_t, uint_fast64_t, uint_least64_t;
 typedef long ptrdiff_t, ssize_t, intptr_t, int64_t, intmax_t, int_fast64_t, int_least64_t, time_t, off_t;
@@ -66,6 +66,7 @@ template <bool B, class T, class F> struct conditional { using type = T; };
 template <class T, class F> struct conditional<false, T, F> { using type = F; };
 template <bool B, class T, class F> using conditional_t = typename conditional<B, T, F>::type;
 template <class...> using void_t = void;
+template <class Call, class Result> using __after_calling = Result;
 
 template <class T> struct type_identity { using type = T; };
 template <class T> struct remove_const { using type = T; };

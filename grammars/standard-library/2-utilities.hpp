@@ -54,6 +54,8 @@ template <class T> struct value_holder {
   explicit operator bool() const;
   bool has_value() const;
 };
+template <class T> struct in_place_type_t {};
+template <class T> extern const in_place_type_t<T> in_place_type;
 struct nullopt_t {};
 extern const nullopt_t nullopt;
 template <class T> struct optional : value_holder<T> {

@@ -63,6 +63,9 @@ template <class T> struct sequence : container<T> {
   void push_back(const T &), push_front(const T &), push(const T &);
   template <class... A> T &emplace_back(A &&...), &emplace_front(A &&...);
   template <class... A> position<T> insert(A &&...);
+  position<T> insert(position<const T>, const T &);
+  template <class F> auto remove_if(F f) -> __after_calling<decltype(f(declval<T &>())), void>;
+  template <class F> auto sort(F f) -> __after_calling<decltype(f(declval<T &>(), declval<T &>())), void>;
 };
 #define SEQUENCE(name)                                                        \
   template <class T, class A = allocator<T>> struct name : sequence<T> {      \
@@ -86,6 +89,7 @@ template <class K, class T> struct associative : container<T> {
   position<const T> find(const K &) const, lower_bound(const K &) const, upper_bound(const K &) const;
   pair<position<T>, position<T>> equal_range(const K &) const;
   template <class... A> pair<position<T>, bool> insert(A &&...), emplace(A &&...), try_emplace(A &&...);
+  pair<position<T>, bool> insert(const T &);
   size_t count(const K &) const;
   bool contains(const K &) const;
 };

@@ -1,9 +1,8 @@
 // Algorithms and views, for the arguments that they call a generic lambda with. Working out a return type here makes
 // that call, which instantiates the lambda.
 namespace std {
-template <class Call, class Result> using after_calling = Result;
 
-#define CALLS(Result, ...) ->after_calling<decltype(__VA_ARGS__), Result>
+#define CALLS(Result, ...) ->__after_calling<decltype(__VA_ARGS__), Result>
 #define TESTS(Result, name) template <class I, class F> auto name(I i, I, F f) CALLS(Result, f(*i));
 #define COMPARES(Result, name) template <class I, class F> auto name(I i, I, F f) CALLS(Result, f(*i, *i));
 #define COMPARES_AROUND(name) template <class I, class F> auto name(I i, I, I, F f) CALLS(void, f(*i, *i));
@@ -15,7 +14,7 @@ COMPARES(I, min_element) COMPARES(I, max_element) COMPARES(I, unique) COMPARES(I
 COMPARES(void, make_heap) COMPARES(void, push_heap) COMPARES(void, pop_heap) COMPARES(void, sort_heap)
 COMPARES_AROUND(partial_sort) COMPARES_AROUND(nth_element) COMPARES_AROUND(inplace_merge)
 template <class I> I min_element(I, I), max_element(I, I), unique(I, I), adjacent_find(I, I);
-template <class I, class F> auto minmax_element(I i, I, F f) -> after_calling<decltype(f(*i, *i)), pair<I, I>>;
+template <class I, class F> auto minmax_element(I i, I, F f) -> __after_calling<decltype(f(*i, *i)), pair<I, I>>;
 template <class I, class T> I lower_bound(I, I, const T &), upper_bound(I, I, const T &);
 template <class I, class T, class F> auto lower_bound(I i, I, const T &t, F f) CALLS(I, f(*i, t));
 template <class I, class T, class F> auto upper_bound(I i, I, const T &t, F f) CALLS(I, f(t, *i));
@@ -48,7 +47,7 @@ template <class R> using range_value_t = remove_cvref_t<range_reference_t<R>>;
 #define COMPARES_RANGE(Result, name)                                                   \
   template <class R> Result name(R &&);                                                \
   template <class R, class F> auto name(R &&, F f) CALLS(Result, f(ELEMENT, ELEMENT)); \
-  template <class R, class F, class P> auto name(R &&, F, P p) CALLS(Result, p(ELEMENT));
+  template <class R, class F = int, class P> auto name(R &&, F, P p) CALLS(Result, p(ELEMENT));
 #define SEARCHES_RANGE(Result, name)                          \
   template <class R, class T> Result name(R &&, const T &); \
   template <class R, class T, class P> auto name(R &&, const T &, P p) CALLS(Result, p(ELEMENT));
@@ -61,7 +60,7 @@ COMPARES_RANGE(sequence<range_value_t<R>>, unique)
 SEARCHES_RANGE(iterator_t<R>, find) SEARCHES_RANGE(ptrdiff_t, count) SEARCHES_RANGE(bool, contains)
 template <class R, class T> iterator_t<R> lower_bound(R &&, const T &), upper_bound(R &&, const T &);
 template <class R, class T, class F> auto lower_bound(R &&, const T &t, F f) CALLS(iterator_t<R>, f(ELEMENT, t));
-template <class R, class T, class F, class P> auto lower_bound(R &&, const T &, F, P p) CALLS(iterator_t<R>, p(ELEMENT));
+template <class R, class T, class F = int, class P> auto lower_bound(R &&, const T &, F, P p) CALLS(iterator_t<R>, p(ELEMENT));
 template <class R, class O, class F> auto transform(R &&, O, F f) CALLS(O, f(ELEMENT));
 template <class R, class O, class F> auto copy_if(R &&, O, F f) CALLS(O, f(ELEMENT));
 
@@ -78,7 +77,7 @@ namespace views {
   template <class F> name##_with<F> name(F);                                    \
   template <class R, class F> __VA_ARGS__ name(R &&, F);                        \
   template <class R, class F> __VA_ARGS__ operator|(R &&, name##_with<F>);
-#define FILTERED after_calling<decltype(declval<F &>()(ELEMENT)), view_of<R>>
+#define FILTERED __after_calling<decltype(declval<F &>()(ELEMENT)), view_of<R>>
 ADAPTOR(filter, FILTERED) ADAPTOR(take_while, FILTERED) ADAPTOR(drop_while, FILTERED)
 ADAPTOR(take, view_of<R>) ADAPTOR(drop, view_of<R>)
 ADAPTOR(transform, view<remove_reference_t<decltype(declval<F &>()(ELEMENT))>>)

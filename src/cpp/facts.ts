@@ -95,6 +95,8 @@ export interface AliasDeclaration extends Declared {
 export interface UsingDeclaration extends Declared {
   kind: 'using' | 'using-namespace' | 'namespace-alias';
   target: Name;
+  /** It is `using enum`, which counts as a directive. */
+  enum?: true;
 }
 
 export interface ConceptDeclaration extends Declared {

@@ -1,5 +1,6 @@
 // Tells generated files and copies of other projects from a repository's own sources, by content and by convention.
 import { posix } from 'node:path';
+import { append } from '../config/collections.js';
 import { isVendored } from '../workspace/file-kinds.js';
 
 const GENERATED_FOLDER =
@@ -82,9 +83,14 @@ function foldersOf(file: string): string[] {
 
 /**
  * The source files in folders that belong to someone else: no file there names a copyright holder of the repository's core,
- * most name another, and the folder has a licence of its own, in a file or in their notices.
+ * most name another, and the folder has a licence of its own, in a file or in their notices. A file that includes the
+ * repository's own headers is no copy, whatever its notice says, as with a `cli/` under another licence than its library.
  */
-export function findVendored(notices: ReadonlyMap<string, string>, allFiles: readonly string[]): Set<string> {
+export function findVendored(
+  notices: ReadonlyMap<string, string>,
+  allFiles: readonly string[],
+  includesOf: (file: string) => readonly string[] = () => [],
+): Set<string> {
   const counts = new Map<string, number>();
   for (const notice of notices.values()) if (!notice.startsWith(' ')) counts.set(notice, (counts.get(notice) ?? 0) + 1);
   const [main = '', mainCount = 0] = [...counts].sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1))[0] ?? [];
@@ -97,15 +103,24 @@ export function findVendored(notices: ReadonlyMap<string, string>, allFiles: rea
   const central = [...notices].filter(([file]) => /^(?:(?:src|source)\/)?[^/]+$|^include\//.test(file));
   const ownHolders = new Set([holder, ...central.map(([, notice]) => notice.split(' ')[0])].filter(Boolean));
 
+  const byName = new Map<string, string[]>();
+  for (const file of notices.keys()) append(byName, posix.basename(file), file);
+  const namesOwnHeader = (path: string): boolean => {
+    const ending = `/${path.replace(/^(?:\.\.?\/)+/, '')}`;
+    const named = byName.get(posix.basename(path))?.filter((file) => `/${file}`.endsWith(ending)) ?? [];
+    return named.length > 0 && named.every((file) => ownHolders.has(notices.get(file)?.split(' ')[0]));
+  };
+
   const folders = new Map<string, { files: number; own: number; foreign: number }>();
   for (const [file, notice] of notices) {
     const [itsHolder, itsLicence] = notice.split(' ');
+    const mayBeCopy = !!itsHolder && !ownHolders.has(itsHolder) && !includesOf(file).some(namesOwnHeader);
     for (const path of foldersOf(file)) {
       const folder = folders.get(path) ?? { files: 0, own: 0, foreign: 0 };
       folders.set(path, folder);
       folder.files++;
       if (ownHolders.has(itsHolder)) folder.own++;
-      else if (itsHolder && (licensed.has(path) || (holder && itsLicence && itsLicence !== licence))) folder.foreign++;
+      else if (mayBeCopy && (licensed.has(path) || (holder && itsLicence && itsLicence !== licence))) folder.foreign++;
     }
   }
   const isVendoredFolder = (path: string): boolean => {

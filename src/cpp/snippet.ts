@@ -62,7 +62,13 @@ export class Snippet {
   }
 
   get isMemberAccess(): boolean {
-    return ACCESS.has(this.previous);
+    return ACCESS.has(this.previous) && !this.isGuided;
+  }
+
+  /** It is the class after the arrow of a deduction guide, `Box(T) -> Box<T>`. */
+  private get isGuided(): boolean {
+    const { code, at } = this;
+    return this.previous === '->' && this.next === '<' && code.text(code.partner(at - 2) - 1) === code.text(at);
   }
 
   get isAssigned(): boolean {
@@ -103,18 +109,9 @@ export class Snippet {
 
   /** The expression that ends with the identifier, or with its call. */
   ownExpression(locals: Locals): Expression {
-    const [call] = this.previous === ',' ? this.enclosingCalls : [];
-    const [owner] = call?.callee.endsWith('offsetof') && call.index === 1 ? call.args : [];
-    if (owner) {
-      const object: Expression = {
-        kind: 'cast',
-        type: this.type(owner),
-        operand: UNKNOWN,
-        line: this.code.at(this.at).line,
-      };
-      return { kind: 'member', object, name: [this.part(this.at)] };
-    }
-    const from = this.previous === '~' ? this.at : this.startOfChain(this.at);
+    const field = this.offsetField();
+    if (field) return field;
+    const from = this.previous === '~' || this.isGuided ? this.at : this.startOfChain(this.at);
     const end = this.endOfPart(this.at);
     const to = this.arguments ? this.code.after(end) : end;
     if (from >= 0) return this.expression({ from, to }, locals);
@@ -174,6 +171,21 @@ export class Snippet {
     const to = this.endOfPart(at);
     if (to > at + 1) part.args = this.code.items({ from: at + 2, to: to - 1 }).map((item) => this.type(item));
     return part;
+  }
+
+  /** In `offsetof(Type, outer.inner)` the names after the comma are members. */
+  private offsetField(): Expression | undefined {
+    const [call] = this.enclosingCalls;
+    const [owner, path] = call?.callee.endsWith('offsetof') && call.index === 1 ? call.args : [];
+    if (!owner || !path || (this.at > path.from && !this.isMemberAccess)) return undefined;
+    let object: Expression = {
+      kind: 'cast',
+      type: this.type(owner),
+      operand: UNKNOWN,
+      line: this.code.at(this.at).line,
+    };
+    for (let at = path.from; at <= this.at; at += 2) object = { kind: 'member', object, name: [this.part(at)] };
+    return object;
   }
 
   private endOfPart(at: number): number {

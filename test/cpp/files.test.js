@@ -68,6 +68,16 @@ test("a folder under someone else's copyright and licence is a copy", () => {
   assert.deepEqual([...vendored], ['src/zip/zip.c', 'lib/hash/src/hash.c']);
 });
 
+test("a folder under another licence is the project's own if it includes the project's headers", () => {
+  const notices = new Map([
+    ...['lib/core.h', 'lib/core.cc', 'lib/net.cc', 'lib/io.cc'].map((file) => [file, 'acme gpl']),
+    ['cli/main.cc', 'contributors mit'],
+    ['zip/zip.c', 'adler zlib'],
+  ]);
+  const includes = { 'cli/main.cc': ['lib/core.h'], 'zip/zip.c': ['stdio.h'] };
+  assert.deepEqual([...findVendored(notices, [...notices.keys()], (file) => includes[file] ?? [])], ['zip/zip.c']);
+});
+
 test('a syntax error has its line', () => {
   const lines = (text) => syntaxErrors(parse, text).map(({ line }) => line);
   assert.deepEqual(lines('API int f() {\n  g();\n  return 1;\n}'), []);

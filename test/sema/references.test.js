@@ -178,6 +178,45 @@ const CASES = {
     template <class T> int partly(T& row) { return row.serial; } // @invoice @receipt??
     int run(Invoice& invoice) { return partly(invoice) + partly(*foreign()); }`,
 
+  'types pass through forwarded packs and tags': `
+    struct Sink { void close(); }; // =sink
+    struct Pipe { void close(); }; // =pipe
+    template <class T> void finish(T&& item) { item.close(); } // @sink
+    template <class... A> void relay(A&&... args) { finish(std::forward<A>(args)...); }
+    template <class T> T* make(std::in_place_type_t<T>);
+    void run(Sink sink) { relay(sink); make(std::in_place_type<Pipe>)->close(); } // @pipe`,
+
+  'using enum brings enumerators into a block, a class and a namespace': `
+    enum class Mode {
+      fast }; // =fast
+    namespace other { enum class Speed { fast }; }
+    int inBlock() { using enum Mode; return int(fast); } // @fast
+    struct Engine { using enum Mode; Mode mode = fast; }; // @fast
+    namespace app { using enum Mode; Mode first = fast; } // @fast
+    namespace other { using enum Speed; Speed second = fast; }
+    Mode third = Engine::fast; // @fast`,
+
+  'init-captures, template lambdas, projections and mocks': `
+    struct Job { void cancel(); }; // =job
+    struct Timer { void cancel(); }; // =timer
+    void run(Job* job, std::list<Timer>& timers, Timer& mock) {
+      auto later = [held{job}, &same(*job)] { held->cancel(); // @job
+        same.cancel(); }; // @job
+      timers.remove_if([]<class T>(T& timer) { return timer.cancel(); }); // @timer
+      std::ranges::sort(timers, {}, [](auto& timer) { return timer.cancel(); }); // @timer
+      EXPECT_CALL(mock, cancel()).Times(1); // @timer
+    }`,
+
+  'a constructor template gets its arguments from those who construct': `
+    struct Source { int rate; }; // =rate
+    struct Player { template <class T> Player(T& from) : speed(from.rate) {} int speed; }; // @rate
+    void run(Source& source) { Player player(source); }`,
+
+  'a deduction guide names its class twice': `
+    template <class T> struct Box {}; // =Box
+    template <class T> Box(T) // @Box
+      -> Box<T>; // @Box`,
+
   'the members of a specialization are reached by their arguments': `
     template <class T> struct Traits { static const int size = 0; }; // =primary
     template <> struct Traits<char> { static const int size = 1; }; // =special

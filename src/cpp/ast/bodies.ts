@@ -1,5 +1,5 @@
 import { childIn, type ParsedText, type SyntaxNode } from '../syntax.js';
-import type { Body, Lambda, Parameter, Requirements } from './nodes.js';
+import type { Body, Lambda, Parameter, Requirements, Type } from './nodes.js';
 import { applyDeclarator, readTemplateParameters } from './declarators.js';
 import { readExpression, readList } from './expressions.js';
 import { addLocal, declareParameters, readLocalAlias, readLocalDeclaration, readRangeVariable } from './locals.js';
@@ -157,6 +157,16 @@ export function readRequirements(node: SyntaxNode, outer: Reading): Requirements
   return { kind: 'requires', firstSlot: text.block.firstSlot, body: text.block.body };
 }
 
+/** In `[]<class T>(const T &item)` the argument gives the parameter its type, as it does for `const auto &`. */
+function asAuto(type: Type, body: Body): Type {
+  if (Array.isArray(type))
+    return type.length === 1 && body.aliases?.some(({ name }) => name === type[0]?.name) ? 'auto' : type;
+  const isLayer =
+    typeof type === 'object' &&
+    (type.kind === 'const' || type.kind === 'pointer' || type.kind === 'lvalue' || type.kind === 'rvalue');
+  return isLayer ? { kind: type.kind, of: asAuto(type.of, body) } : type;
+}
+
 export function readLambda(node: SyntaxNode, outer: Reading): Lambda {
   const text = enterNested(outer);
   const lambda: Lambda = { kind: 'lambda', firstSlot: text.block.firstSlot, body: text.block.body };
@@ -166,7 +176,8 @@ export function readLambda(node: SyntaxNode, outer: Reading): Lambda {
     lambda.body.aliases = readTemplateParameters(templates, text).map(({ name }) => ({ name, type: '', line }));
   inScope(node, text, () => {
     const signature = applyDeclarator('', declarator, text).function;
-    for (const { name, type } of signature?.parameters ?? []) addLocal(name, { type, line, parameter: true }, text);
+    for (const { name, type } of signature?.parameters ?? [])
+      addLocal(name, { type: asAuto(type, lambda.body), line, parameter: true }, text);
 
     if (declarator && childOfType(declarator, 'trailing_return_type')) lambda.returns = signature?.returns;
     for (const capture of childIn(node, 'captures')?.children ?? []) {

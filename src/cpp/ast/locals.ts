@@ -104,7 +104,11 @@ export function readLocalAlias(node: SyntaxNode, text: BodyReading): void {
       node.type === 'alias_declaration' || !target ? readType(target, text) : readName(target, text),
     );
   } else if (target) {
-    const wholeScope = childOfType(node, 'namespace') ?? childOfType(node, 'enum');
-    (wholeScope ? (body.usingNamespaces ??= []) : (body.usings ??= [])).push(readName(target, text));
+    const list = childOfType(node, 'namespace')
+      ? 'usingNamespaces'
+      : childOfType(node, 'enum')
+        ? 'usingEnums'
+        : 'usings';
+    (body[list] ??= []).push(readName(target, text));
   }
 }

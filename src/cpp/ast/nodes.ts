@@ -131,4 +131,5 @@ export interface Body {
   aliases?: { name: string; type: Type; line: number }[];
   usings?: Name[];
   usingNamespaces?: Name[];
+  usingEnums?: Name[];
 }

@@ -88,7 +88,12 @@ function readUsing(outline: Outline, opening: Opening, keyword: number, to: numb
       written.last,
       written.to,
     );
-    outline.add({ kind: isDirective ? 'using-namespace' : 'using', ...declared, target });
+    outline.add({
+      kind: isDirective ? 'using-namespace' : 'using',
+      ...declared,
+      target,
+      ...(code.text(keyword + 1) === 'enum' && { enum: true }),
+    });
     at = code.find(written.to, end, ',');
     if (at === end) return afterSemicolon(code, code.startsLine(written.to) ? written.to : end);
   }

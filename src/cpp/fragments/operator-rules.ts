@@ -1,7 +1,7 @@
-import type { Code } from '../code.js';
+import type { Code, Range } from '../code.js';
 import { wordSet } from '../tokens.js';
 import { PLAIN_OPERATOR, show } from './fragment.js';
-import type { Rule } from './grammar-workarounds.js';
+import { type Rule, wordRange, wordWithin } from './grammar-workarounds.js';
 
 const MAX_LOOK_BACK = 500;
 const AFTER_A_TYPE = wordSet(') , > ...');
@@ -67,6 +67,26 @@ const leadingAssignment: Rule = (code, at, fragment) => {
   return at + 1;
 };
 
+/** The grammar has an init-capture only with `=`, and not as `[name{value}]` or `[name(value)]`. */
+const bracedCapture: Rule = (code, at, fragment) => {
+  const followsOperand = code.at(at - 1).kind === 'word' || /^[)\]>]$/.test(code.text(at - 1));
+  const items = followsOperand || code.partner(at) < 0 ? [] : code.items(code.inside(at));
+  const valueOf = ({ from, to }: Range): number =>
+    code.at(from + Number(code.text(from) === '&')).kind === 'word' &&
+    code.partner(to - 1) === from + 1 + Number(code.text(from) === '&')
+      ? code.partner(to - 1)
+      : -1;
+  if (items.every((item) => valueOf(item) < 0) || !/^(?:[({]|mutable|->)$/.test(code.text(code.after(at))))
+    return undefined;
+  for (const item of items) {
+    const open = valueOf(item);
+    fragment.push(item.from - 1);
+    wordRange(code, { from: item.from, to: open < 0 ? item.to : open }, fragment);
+    if (open >= 0) wordWithin(code, code.inside(open), fragment, ['=', '(']);
+  }
+  return code.partner(at);
+};
+
 /** A handle of C++/CX, or a block of clang's, is a pointer. */
 const handle: Rule = (code, at, fragment) =>
   fragment[0] === 'extern' && code.at(at + 1).kind !== 'number' ? show(fragment, at, '*') : undefined;
@@ -78,6 +98,7 @@ export const OPERATOR_RULES = new Map(
     '::': unnamedMemberPointer,
     '~': destructorCall,
     '(': leadingAssignment,
+    '[': bracedCapture,
     '^': handle,
     '->*': plainOperator,
     '.*': plainOperator,

@@ -33,6 +33,7 @@ const COMPILER_EXTENSIONS = [
     _Atomic(type) type
     _Static_assert static_assert
     va_arg(list, ...) static_cast<__VA_ARGS__>(list)
+    __builtin_offsetof offsetof
     offsetof(type, ...) sizeof(static_cast<type*>(0)->__VA_ARGS__)`),
 ];
 
@@ -68,6 +69,8 @@ const TEST_FRAMEWORKS = [
   ...standFor('namespace name {', 'BOOST_AUTO_TEST_SUITE(name,...) BOOST_FIXTURE_TEST_SUITE(name,...)'),
   ...lines(`
     BOOST_AUTO_TEST_SUITE_END() }
+    EXPECT_CALL(mock, call) EXPECT_CALL((mock).call)
+    ON_CALL(mock, call) ON_CALL((mock).call)
     MOCK_METHOD(returns, name, parameters, ...) virtual returns name parameters`),
 ];
 

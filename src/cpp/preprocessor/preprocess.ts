@@ -103,7 +103,7 @@ export function preprocess(lexed: LexedFile, outside: MacroLookup, hasTests = ho
     if (!macro) return FOREIGN_MACROS.get(name);
     const headsTest = (testMacro(name) !== undefined || isSuiteMacro(name)) && useHeadsBlock();
     const isAssertion = hasTests && isTestStatement(name) && !state.defined.has(name);
-    return headsTest || isAssertion || runaways.has(name) ? undefined : macro;
+    return headsTest || isAssertion || runaways.has(name) ? FOREIGN_MACROS.get(name) : macro;
   };
 
   function expandUse(use: Token): void {

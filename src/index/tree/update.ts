@@ -118,7 +118,11 @@ export class Update {
 
   #resolveIncludes(entries: Map<string, Entry>, commands: CompileCommands | undefined): string {
     const sources = [...entries].flatMap(([path, { source }]) => (source ? { path, source } : []));
-    const vendored = findVendored(new Map(sources.map(({ path, source }) => [path, source.notice])), this.#allFiles);
+    const vendored = findVendored(
+      new Map(sources.map(({ path, source }) => [path, source.notice])),
+      this.#allFiles,
+      (file) => entries.get(file)?.source?.includes.map(({ path }) => path) ?? [],
+    );
     const files = new Map(sources.map(({ path, source }) => [path, vendored.has(path) ? 'vendored' : source.origin]));
     const key = hashOf([JSON.stringify([[...files], commands?.options, commands?.units])]);
     let resolve: ReturnType<typeof includeResolver> | undefined;

@@ -5,7 +5,7 @@ import { entityOf } from '../entities/redeclarations.js';
 import { isFunction } from '../entities/context.js';
 import { type Entity, isTypeDeclaration } from '../lookup/entities.js';
 import { lookupInType, resolveName } from '../lookup/names.js';
-import { type Context, ownHead } from '../lookup/scopes.js';
+import { bind, type Context, ownHead, scopeAround } from '../lookup/scopes.js';
 import { chosenDefinitionOf } from '../types/instances.js';
 import { memberOf } from '../lookup/members.js';
 import {
@@ -22,14 +22,14 @@ import {
 import { byParameter } from '../types/template-arguments.js';
 import { expansionScopes, resolveType, resolveTypes, typeNamed } from '../types/written.js';
 import { construct } from './construction.js';
-import { noteDesignators } from './designators.js';
-import { closureOf, localValue } from './frames.js';
+import { hasDesignatedFields, noteDesignators } from './designators.js';
+import { closureOf, localValue, packValues } from './frames.js';
 import { evaluateCall, isProbing } from './invocations.js';
 import { callOperator, evaluateOperation, pointee, testCondition } from './operators.js';
 import { externalValue } from './external.js';
 import { chooseOverload } from './overloads.js';
 import { isCallable, parameterTypes, returnType } from './signatures.js';
-import { fieldValue, NO_VALUE, selfOf, type Value, valueOfType, variableValue } from './values.js';
+import { fieldValue, holdsAuto, NO_VALUE, selfOf, type Value, valueOfType, variableValue } from './values.js';
 
 /** More than any real chain of `operator->` has. */
 const MAX_ARROWS = 4;
@@ -87,6 +87,16 @@ function entityValue(entity: Entity, name: written.Name, object: Value | undefin
   }
   if (entity.kind !== 'declared' || !first) return NO_VALUE;
   if (isFunction(first.decl)) return functionValue(entity.members, part, context);
+  const { declaration } = first.decl;
+  const [head, type] = args && declaration.kind === 'variable' ? [ownHead(first.decl), declaration.type] : [];
+  if (args && head && type !== undefined && !holdsAuto(type)) {
+    const scope = bind(
+      head,
+      byParameter(head, resolveTypes(args, { ...context, mentions: undefined })),
+      scopeAround(first),
+    );
+    return variableValue(resolveType(type, { scope, decl: first.decl }));
+  }
   return fieldValue(first, object ?? (first.owner && name.length === 1 ? selfOf(context) : undefined));
 }
 
@@ -133,7 +143,28 @@ function bindingOf(whole: Value, index: number): Value {
   return field ? fieldValue(memberOf(field, instance), whole) : NO_VALUE;
 }
 
+/** The arguments that `args...` or `std::forward<Args>(args)...` passes on, where they are known. */
+function forwardedValues(pattern: written.Expression, { frame }: Context): Value[] | undefined {
+  if (typeof pattern === 'number') return packValues(pattern, frame);
+  const call =
+    'callee' in pattern && Array.isArray(pattern.callee) ? { ...pattern, callee: pattern.callee } : undefined;
+  const [slot] = call?.args ?? [];
+  const name = call?.callee.at(-1)?.name;
+  if (typeof slot !== 'number' || (name !== 'forward' && name !== 'move')) return undefined;
+  return packValues(slot, frame)?.map((value) =>
+    name === 'forward' && value.declared?.kind === 'lvalue'
+      ? value
+      : { ...value, lvalue: false, expiring: true, declared: undefined },
+  );
+}
+
 function expand(pattern: written.Expression, context: Context): Value[] {
+  const forwarded = forwardedValues(pattern, context);
+  if (forwarded) {
+    // The pattern's own names are mentions too.
+    if (context.mentions) evaluate(pattern, context);
+    return forwarded;
+  }
   const scopes = isProbing(context) && expansionScopes(pattern, context.scope);
   return scopes
     ? scopes.map((scope) => evaluate(pattern, { ...context, scope }))
@@ -156,6 +187,9 @@ export function constructFrom(type: Type, initializer: written.Expression, conte
   const items = evaluateAll(list?.items ?? [initializer], context);
   const made = construct(type, items, { context, line }, list?.braced);
   if (list?.braced) noteDesignators(made.type, { type, items, designators: list.designators }, context);
+  // `Options options({.limit = 1})` copies an aggregate.
+  else if (items.length === 1 && items[0]?.designators && hasDesignatedFields(type, items[0], context.decl))
+    noteDesignators(type, items[0], context);
   return made;
 }
 

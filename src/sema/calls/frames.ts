@@ -4,7 +4,7 @@ import { bodyOf } from '../entities/bodies.js';
 import { memoize, type Memoizing } from '../entities/memoize.js';
 import { type FunctionDecl, isFunction, type Namespace } from '../entities/context.js';
 import { type Entity, MISSING, type Want } from '../lookup/entities.js';
-import { resolveName, resolveScope } from '../lookup/names.js';
+import { lookupInType, resolveName, resolveScope } from '../lookup/names.js';
 import type { Context, Scope } from '../lookup/scopes.js';
 import { constantOf } from '../types/constants.js';
 import { withinLimits } from '../types/limits.js';
@@ -21,7 +21,7 @@ import {
   type Type,
   UNKNOWN,
 } from '../types/model.js';
-import { resolveType } from '../types/written.js';
+import { isPack, resolveType, resolveTypes } from '../types/written.js';
 import { construct, deduceClass, initialize } from './construction.js';
 import { constructFrom, evaluate, evaluateAll } from './expressions.js';
 import { deduceAuto, holdsAuto, NO_VALUE, soleItem, type Value, variableValue } from './values.js';
@@ -114,6 +114,17 @@ export function localValue(slot: number, frame: Frame | undefined): Value {
   }
 }
 
+/** The parameters that a pack stands for in an instantiation. There are none to give while its length is unknown. */
+export function packValues(slot: number, frame: Frame | undefined): Value[] | undefined {
+  if (!frame || slot < frame.firstSlot) return frame && packValues(slot, frame.outer.frame);
+  const index = slot - frame.firstSlot;
+  const type = frame.locals[index]?.type;
+  if (type === undefined || !isPack(type)) return undefined;
+  if (holdsAuto(type)) return frame.args?.slice(index).map((arg) => (arg.expansion ? arg : variableValue(arg.type)));
+  const types = resolveTypes([type], { ...frame.outer, mentions: undefined });
+  return types.some(({ kind }) => kind === 'expansion') ? undefined : types.map((each) => variableValue(each));
+}
+
 /** [namespace.udecl] A using-declaration names every overload. */
 export function noteUsing(name: written.Name, context: Context): void {
   const entity = resolveName(name, context, 'any');
@@ -128,10 +139,17 @@ export function noteUsing(name: written.Name, context: Context): void {
 export function walk(frame: Frame, returns: Type | undefined): Value[] {
   const context = contextOf(frame);
   context.trace?.frames.push(frame);
-  const { aliases = [], usings = [], usingNamespaces = [], expressions = [], returned = [] } = frame.body;
+  const {
+    aliases = [],
+    usings = [],
+    usingNamespaces = [],
+    usingEnums = [],
+    expressions = [],
+    returned = [],
+  } = frame.body;
   for (const { type } of aliases) resolveType(type, context);
   for (const name of usings) noteUsing(name, frame.outer);
-  for (const name of usingNamespaces) resolveScope(name, frame.outer);
+  for (const name of [...usingNamespaces, ...usingEnums]) resolveScope(name, frame.outer);
   // A lambda in a relevant statement is read whole, since what it returns gives it its type.
   const isRelevant = (!frame.outer.frame && context.focus?.isRelevant) || ((): boolean => true);
   frame.locals.forEach((local, index) => isRelevant(local, 'local') && localValue(frame.firstSlot + index, frame));
@@ -224,10 +242,14 @@ export function meetsRequirements(requirements: written.Requirements, outer: Con
 
 /** What a body's own aliases and using-declarations make of a name. They are taken to hold in the whole body. */
 export function blockEntity(frame: Frame, name: string, want: Want): Entity {
-  const { aliases, usings } = frame.body;
+  const { aliases, usings, usingEnums = [] } = frame.body;
   const alias = aliases?.find((each) => each.name === name);
   if (alias) return aliasedEntity(frame, alias);
   const outer = { ...frame.outer, mentions: undefined };
+  for (const target of want === 'any' ? usingEnums : []) {
+    const enumerator = lookupInType(resolveType(target, outer), name, want, outer.decl);
+    if (enumerator.kind === 'declared') return enumerator;
+  }
   const used = usings?.filter((each) => each.at(-1)?.name === name).map((each) => resolveName(each, outer, want)) ?? [];
   const members = used.flatMap((entity) => (entity.kind === 'declared' ? entity.members : []));
   return members.length > 0 ? { kind: 'declared', members } : (used[0] ?? MISSING);

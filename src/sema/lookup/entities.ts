@@ -4,7 +4,8 @@ import { branchDistance, nearest } from '../entities/visibility.js';
 import { isClass, isFunction, type Namespace, type Decl } from '../entities/context.js';
 import type { Instance, Member, Type } from '../types/model.js';
 import { memberOf } from './members.js';
-import { resolveName } from './names.js';
+import { typeNamed } from '../types/written.js';
+import { lookupInType, resolveName } from './names.js';
 import { scopeAround } from './scopes.js';
 
 /** What a name stands for. */
@@ -46,6 +47,22 @@ const targetOf = memoize(
   },
   () => MISSING,
 );
+
+/** [enum.udecl] The enumerator of this name that a `using enum` among the declarations brings in. */
+export function usedEnumerator(
+  decls: readonly Decl[],
+  owner: Instance | undefined,
+  { name, want, from }: Search,
+): Entity {
+  for (const decl of want === 'any' ? decls : []) {
+    const target = 'enum' in decl.declaration ? targetOf(memberOf(decl, owner)) : MISSING;
+    const type =
+      target.kind === 'declared' ? typeNamed(target, [], { scope: scopeAround({ decl, owner }), decl }) : undefined;
+    const enumerator = type ? lookupInType(type, name, want, from) : MISSING;
+    if (enumerator.kind === 'declared') return enumerator;
+  }
+  return MISSING;
+}
 
 /** Makes one entity of the declarations of a name in one scope. */
 export function fromDecls(decls: readonly Decl[], owner: Instance | undefined, { want, from }: Search): Entity {

@@ -15,7 +15,7 @@ import {
 import { withinLimits } from '../types/limits.js';
 import { basesOf, chosenDefinitionOf } from '../types/instances.js';
 import { classType, type Instance, type Member, UNKNOWN } from '../types/model.js';
-import { type Entity, fromDecls, MISSING, type Search } from './entities.js';
+import { type Entity, fromDecls, MISSING, type Search, usedEnumerator } from './entities.js';
 
 const freeMember = memoize((decl: Decl): Member => ({ decl, owner: undefined, memo: [] }));
 const ownedMember = memoizeBy((owner: Instance, decl: Decl): Member => ({ decl, owner, memo: [] }));
@@ -77,6 +77,8 @@ function lookupInBases(instance: Instance, search: Search, unqualified: boolean)
   return result;
 }
 
+const usingEnumsOf = memoize(({ children }: Decl) => children.filter(({ declaration }) => 'enum' in declaration));
+
 function findMember(instance: Instance, search: Search, unqualified: boolean): Entity {
   // [class.pre] The injected class name.
   if (search.name === instance.template.declaration.name)
@@ -85,6 +87,7 @@ function findMember(instance: Instance, search: Search, unqualified: boolean): E
   const named = declaredMembers(decl).get(search.name) ?? [];
   const own = named.filter((member) => isFunction(member) || !member.declaration.specialization);
   let found = fromDecls(own, instance, search);
+  if (found === MISSING) found = usedEnumerator(usingEnumsOf(decl), instance, search);
   if (found.kind === 'missing' || (!decl.declaration.inactive && isCompiledOut(own, search.from))) {
     const inherited = lookupInBases(instance, search, unqualified);
     if (found === MISSING || inherited.kind !== 'missing') found = inherited;

@@ -20,7 +20,7 @@ import {
   type SourceFile,
   sourceFileOf,
 } from '../entities/context.js';
-import { type Entity, fromDecls, MISSING, type Search } from './entities.js';
+import { type Entity, fromDecls, MISSING, type Search, usedEnumerator } from './entities.js';
 import { resolveScope } from './names.js';
 import { namespaceScope } from './scopes.js';
 
@@ -107,7 +107,13 @@ export function lookupInNamespaces(namespaces: readonly Namespace[], search: Sea
   const decls = ([] as Decl[]).concat(...namespaces.map((namespace) => namespaceMembers(namespace, search)));
   const found =
     decls.length === 0 || (!unseen && isCompiledOut(decls, from)) ? MISSING : fromDecls(decls, undefined, search);
-  if (found !== MISSING || want !== 'type') return found;
+  if (found !== MISSING) return found;
+  if (want !== 'type')
+    return usedEnumerator(
+      namespaces.flatMap((namespace) => usingEnumsSeen(from.sourceFile, namespace)),
+      undefined,
+      search,
+    );
   for (const outer of namespaces) {
     const namespace = nestedNamespace(outer, name, from.sourceFile, unseen);
     if (namespace) return { kind: 'namespace', namespace };
@@ -148,6 +154,12 @@ const directivesWhere = (
   });
 
 const directivesSeen = directivesWhere(sees);
+
+const usingEnumsSeen = memoizeBy((from: SourceFile, namespace: Namespace): Decl[] =>
+  directivesSeen(from, namespace).filter(
+    ({ declaration, parent }) => 'enum' in declaration && (!parent || parent.declaration.kind === 'namespace'),
+  ),
+);
 
 /** A header may count on the directives that are in force where it is included, as after a precompiled header. */
 const directivesAround = directivesWhere((from, file) => {

@@ -1,6 +1,7 @@
 // Everything that one declaration names or calls.
 import type * as written from '../../cpp/ast/nodes.js';
 import { deduceClass } from '../calls/construction.js';
+import { noteDesignators } from '../calls/designators.js';
 import { constructFrom, evaluate } from '../calls/expressions.js';
 import type { Focus } from '../calls/focus.js';
 import { contextOf, declareVariable, type Frame, functionFrame, noteUsing, walk } from '../calls/frames.js';
@@ -41,7 +42,11 @@ function walkFunction(decl: FunctionDecl, context: Context, args: Value[] | unde
   const { parameters, returns } = decl.declaration;
   const defaults: Mention[] = [];
   for (const parameter of parameters)
-    if (parameter.default !== undefined) evaluate(parameter.default, { ...context, mentions: defaults });
+    if (parameter.default !== undefined) {
+      const noting = { ...context, mentions: defaults };
+      const value = evaluate(parameter.default, noting);
+      if (value.items) noteDesignators(resolveType(parameter.type, { ...context, mentions: undefined }), value, noting);
+    }
   for (const mention of defaults) context.mentions?.push({ ...mention, forwarded: true });
   const frame = functionFrame(decl, { ...context, scope: bodyScope(decl, context) }, args);
   const returned = returns === undefined || holdsAuto(returns) ? undefined : resolveType(returns, frame.outer);

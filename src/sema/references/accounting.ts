@@ -144,7 +144,7 @@ export function findOccurrences(sourceFile: SourceFile, name: string, line?: num
     !!macro && macroLines.has(spelling.line) && typeof definition !== 'string';
   for (const identifier of identifiers.filter((each) => !isParsed.has(spellingKey(each.spelling)))) {
     const { spelling, directive = '', definition, previous } = identifier;
-    const decl = (definition ? undefined : declsByLine(sourceFile)[spelling.line]) ?? top;
+    const decl = declsByLine(sourceFile)[spelling.line] ?? top;
     const isOther =
       isMacro(identifier) ||
       typeof definition === 'string' ||
@@ -191,12 +191,9 @@ export function findOccurrences(sourceFile: SourceFile, name: string, line?: num
   };
 }
 
-/** In memory. */
-const OCCURRENCES_PER_DECL = 2;
-
 const occurrencesIn = memoizeBy((sourceFile: SourceFile, name: string): FileOccurrences => {
   const found = findOccurrences(sourceFile, name);
-  sourceFile.sema.weight += found.occurrences.length / OCCURRENCES_PER_DECL;
+  sourceFile.sema.weight += found.occurrences.length + found.sites.length;
   return found;
 });
 

@@ -12,7 +12,7 @@ import { hasBody } from '../entities/redeclarations.js';
 import { declaredMembers } from '../lookup/members.js';
 import type { Mention } from '../lookup/scopes.js';
 import type { NameLookup, Trace } from '../lookup/trace.js';
-import { specializationsOf } from '../types/instances.js';
+import { ancestorsOf, specializationsOf } from '../types/instances.js';
 import { EXTERNAL, lastName, type Type } from '../types/model.js';
 
 export interface UseBinding {
@@ -106,7 +106,9 @@ function useBy({ target, role, certainty, candidates = [], virtual }: Mention, f
 function addSpecialized(binding: UseBinding, { part, outer }: NameLookup): void {
   const instance = outer?.kind === 'type' && outer.type.kind === 'class' ? outer.type.instance : undefined;
   if (!instance?.dependent || instance.inside) return;
-  const others = specializationsOf(instance.template).flatMap((decl) => declaredMembers(decl).get(part.name) ?? []);
+  const others = [...ancestorsOf(instance).keys()]
+    .flatMap(({ dependent, template }) => (dependent ? specializationsOf(template) : []))
+    .flatMap((decl) => declaredMembers(decl).get(part.name) ?? []);
   binding.rivals = [...binding.rivals, ...others.filter((decl) => decl !== binding.target && !isStandard(decl))];
 }
 

@@ -5,22 +5,30 @@ import { type Decl, isFunction } from '../entities/context.js';
 import { memoize } from '../entities/memoize.js';
 import { classOf, ownerOf } from '../entities/owners.js';
 import { declarationsOf, firstDeclarationOf } from '../entities/redeclarations.js';
-import { sees } from '../entities/visibility.js';
+import { filesSeeing, sees } from '../entities/visibility.js';
 import { isTypeDeclaration } from '../lookup/entities.js';
 import type { UnresolvedBinding } from './bindings.js';
 import { isSameSymbol } from './identity.js';
 import type { Occurrence, Shape } from './sites.js';
 
-/** An enumerator may be named through its enum, and an unscoped one also without it. */
+/** An enumerator may be named through its enum, and also without it. */
 function isMember(decl: Decl): boolean {
   return decl.declaration.kind === 'enumerator' || !!classOf(decl) || !!ownerOf(decl).missing;
 }
 
-const isNonMember = (decl: Decl): boolean => decl.isNamespaceMember || !isMember(decl);
+const isNonMember = (decl: Decl): boolean =>
+  decl.isNamespaceMember || decl.declaration.kind === 'enumerator' || !isMember(decl);
+
+function mayBeCalled({ declaration }: Decl): boolean {
+  if (declaration.kind !== 'variable') return declaration.kind !== 'enumerator';
+  const { type = '' } = declaration;
+  const plain = typeof type === 'object' && 'kind' in type && type.kind === 'const' ? type.of : type;
+  return typeof plain !== 'string' || plain === '' || plain.includes('auto');
+}
 
 function fitsShape(decl: Decl, { isMemberAccess, argumentCount }: Shape): boolean {
   if (isMemberAccess && (!isMember(decl) || isTypeDeclaration(decl))) return false;
-  if (!isFunction(decl)) return argumentCount === undefined || decl.declaration.kind !== 'enumerator';
+  if (!isFunction(decl)) return argumentCount === undefined || mayBeCalled(decl);
   if (argumentCount === undefined) return !isMemberAccess || !!firstDeclarationOf(decl).declaration.static;
   const { least, most } = arityOf(firstDeclarationOf(decl));
   const own = Number(isMemberAccess && !!decl.declaration.parameters[0]?.explicitObject);
@@ -44,6 +52,26 @@ function mayBeVisible(decl: Decl, { file, sites }: Occurrence): boolean {
     homes.length === 0 ||
     homes.some(({ sourceFile }) => sees(sourceFile, file) || (!!from && sees(from, sourceFile.file)))
   );
+}
+
+/** The files that include its declarations, and all that those include. */
+const surroundingsOf = memoize((decl: Decl): { seeing: Set<string>; beside: Set<string> } => {
+  const { sema } = decl.sourceFile;
+  const homes = [decl, classOf(decl) ?? decl, ...declarationsOf(decl)].map(({ sourceFile }) => sourceFile.file);
+  const seeing = filesSeeing(sema, homes);
+  const beside = new Set(seeing);
+  for (const file of beside) for (const included of sema.source.includes(file)) beside.add(included);
+  return { seeing, beside };
+});
+
+/** Those of the files that a translation unit may hold together with it. No other can pass it to a template. */
+export function compiledWith(decl: Decl, files: readonly string[]): string[] {
+  const { seeing, beside } = surroundingsOf(decl);
+  const { source } = decl.sourceFile.sema;
+  // What nothing in the tree includes may be included by a generated header, or on the command line.
+  if (isHeader(decl.sourceFile.file) && source.includedBy(decl.sourceFile.file).length === 0) return [...files];
+  const near = files.filter((file) => beside.has(file));
+  return [...near.filter((file) => seeing.has(file)), ...near.filter((file) => !seeing.has(file))];
 }
 
 export function mayMean({ among }: UnresolvedBinding, occurrence: Occurrence, decl: Decl): boolean {

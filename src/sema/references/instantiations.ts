@@ -28,8 +28,8 @@ import { mayMean } from './candidates.js';
 import { type InstantiatedReading, type Occurrence, readSite, type Site, type SiteReading } from './sites.js';
 
 /** How many declarations one question may read, as they are written or for an instantiation, and in how many files. */
-const MAX_READINGS = 4000;
-const MAX_FILES = 300;
+const MAX_READINGS = 3000;
+const MAX_FILES = 200;
 
 /** An instantiation that some place makes. */
 interface Made {
@@ -145,7 +145,7 @@ export function isUndecided(binding: Binding, occurrence: Occurrence, decl: Decl
 
 export interface Instantiated {
   readings: SiteReading[];
-  /** There is no other instantiation. */
+  /** There is no other instantiation of interest. A template that nothing instantiates may yet get any. */
   isComplete: boolean;
 }
 
@@ -157,6 +157,9 @@ interface Caller {
   isUndecided: boolean;
 }
 
+/** Leaves out the files whose instantiations are of no interest, and puts the likeliest of the others first. */
+export type FileSelection = (files: readonly string[]) => readonly string[];
+
 /** Each step either ends or changes nothing, so that it can go on after it had to wait for the parser. */
 export class InstantiationSearch {
   private readonly templates = new Map<Decl, Template>();
@@ -164,11 +167,13 @@ export class InstantiationSearch {
   private readonly unread: [Dependent, Made][] = [];
   private readonly files = new Set<string>();
   private readonly followed: Map<Site, Dependent[]>;
+  private hasSkipped = false;
   private readonly done = { read: 0, searched: 0, readings: 0 };
 
   constructor(
     private readonly source: FactSource,
     sites: Iterable<Site>,
+    private readonly select: FileSelection = (files) => files,
   ) {
     this.followed = new Map([...sites].map((site) => [site, this.follow(site)]));
   }
@@ -192,7 +197,10 @@ export class InstantiationSearch {
       for (const template of opened) template.isOpen = true;
       isChanged = opened.length > 0;
     }
-    const instantiated = (way: Dependent): Instantiated => ({ readings: way.readings, isComplete: isComplete([way]) });
+    const instantiated = (way: Dependent): Instantiated => ({
+      readings: way.readings,
+      isComplete: isComplete([way]) && (way.readings.length > 0 || this.hasSkipped),
+    });
     return new Map([...this.followed].map(([site, ways]) => [site, ways.map(instantiated)]));
   }
 
@@ -244,10 +252,14 @@ export class InstantiationSearch {
   private search(template: Template): boolean {
     const { decl } = template;
     const { name } = decl.declaration;
-    // Operators and constructors are called without being named.
-    if (!/^\w+$/.test(name) || name === classOf(decl)?.declaration.name) return true;
-    const { files } = this.source.spellings(name);
-    if (this.files.size + files.filter((file) => !this.files.has(file)).length > MAX_FILES) return true;
+    // An operator is called without being named, and a constructor may be.
+    if (!/^\w+$/.test(name)) return true;
+    const all = this.source.spellings(name).files;
+    const selected = this.select(all);
+    // Half of the files that are left are kept for the templates that this one leads to.
+    const room = Math.floor((MAX_FILES - this.files.size) / 2);
+    const beyond = new Set(selected.filter((file) => !this.files.has(file)).slice(room));
+    const files = selected.filter((file) => !beyond.has(file));
     const found = occurrencesInFiles(decl.sourceFile.sema, name, files);
     if (found.length < files.length && this.source.pending > 0) return false;
     const callers = found.flatMap(({ sites, occurrences }): Caller[] => {
@@ -261,7 +273,8 @@ export class InstantiationSearch {
     });
     for (const file of files) this.files.add(file);
     this.done.readings += callers.length;
-    template.isOpen = false;
+    template.isOpen = beyond.size > 0 || name === classOf(decl)?.declaration.name;
+    this.hasSkipped ||= selected.length < all.length;
     for (const { site, made, isUndecided } of callers)
       if (!this.add(template, made) || isUndecided) template.sources.push(this.follow(site, template));
     return true;

@@ -4,8 +4,14 @@ import { weakest } from '../calls/values.js';
 import type { Decl } from '../entities/context.js';
 import type { FactSource } from '../model.js';
 import { occurrencesInFiles } from './accounting.js';
-import { type Binding, spellingKey } from './bindings.js';
-import { type Instantiated, InstantiationSearch, isUndecided, templatesAround } from './instantiations.js';
+import { type Binding, OTHER, spellingKey } from './bindings.js';
+import {
+  type FileSelection,
+  type Instantiated,
+  InstantiationSearch,
+  isUndecided,
+  templatesAround,
+} from './instantiations.js';
 import type { Occurrence, Site } from './sites.js';
 
 const isSettled = (binding: Binding): boolean => binding.kind !== 'unresolved';
@@ -19,8 +25,9 @@ function instantiatedBindings(site: Site, key: string, ways: Instantiated[]): Bi
     isSettled(binding) && (binding.kind !== 'use' || binding.rivals.length === 0);
   const all = ways.flatMap(bindingsOf);
   const found = all.some(isDecided) ? all.filter(isDecided) : all.filter(isSettled);
+  if (ways.some((way) => way.isComplete && bindingsOf(way).every(isDecided)))
+    return found.length > 0 ? found : asWritten.map((binding) => (isSettled(binding) ? binding : OTHER));
   if (found.length === 0) return asWritten;
-  if (ways.some((way) => way.isComplete && way.readings.length > 0 && bindingsOf(way).every(isDecided))) return found;
   const doubts = asWritten.map((binding): Binding =>
     binding.kind === 'use' && binding.rivals.length > 0
       ? { kind: 'unresolved', among: [binding.target, ...binding.rivals] }
@@ -46,11 +53,12 @@ export function instantiating(
   source: FactSource,
   occurrences: readonly Occurrence[],
   isWanted: (binding: Binding, occurrence: Occurrence) => boolean,
+  select?: FileSelection,
 ): () => Occurrence[] {
   const dependent = new Set(
     occurrences.filter((each) => each.bindings.some((binding) => isWanted(binding, each)) && inTemplate(each)),
   );
-  const search = new InstantiationSearch(source, new Set([...dependent].flatMap(({ sites }) => sites)));
+  const search = new InstantiationSearch(source, new Set([...dependent].flatMap(({ sites }) => sites)), select);
   return () => {
     const instantiated = search.resume();
     return occurrences.map((occurrence) => {
@@ -101,7 +109,11 @@ export function filesSpelling(source: FactSource, name: string): string[] {
  * The occurrences in these files of the name of `decls`, with templates followed as far as they bear on those. The
  * function goes on where it stopped when it is called again.
  */
-export function occurrenceSearch(decls: readonly [Decl, ...Decl[]], files: readonly string[]): () => Occurrence[] {
+export function occurrenceSearch(
+  decls: readonly [Decl, ...Decl[]],
+  files: readonly string[],
+  select?: FileSelection,
+): () => Occurrence[] {
   const [
     {
       sourceFile: { sema },
@@ -113,8 +125,11 @@ export function occurrenceSearch(decls: readonly [Decl, ...Decl[]], files: reado
     if (!resume) {
       const all = occurrencesInFiles(sema, name, files).flatMap(({ occurrences }) => occurrences);
       if (sema.source.pending > 0) return all;
-      resume = instantiating(sema.source, all, (binding, each) =>
-        decls.some((decl) => isUndecided(binding, each, decl)),
+      resume = instantiating(
+        sema.source,
+        all,
+        (binding, each) => decls.some((decl) => isUndecided(binding, each, decl)),
+        select,
       );
     }
     return withExpansions(resume());

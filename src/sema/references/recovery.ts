@@ -44,7 +44,11 @@ function isParameterName(snippet: Snippet, context: Context, locals: Locals): bo
   if (locals(type[0]?.name ?? '') !== undefined) return false;
   const entity = resolveName(type, { ...context, mentions: undefined }, 'any');
   if (entity.kind === 'declared') return entity.members.every(({ decl }) => isTypeDeclaration(decl));
-  return entity.kind !== 'parameter' && (entity.kind !== 'missing' || !isMacroLike(type.at(-1)?.name ?? ''));
+  if (entity.kind !== 'missing') return entity.kind !== 'parameter';
+  // Where the name before it is unknown, only the spacing tells.
+  const { code, at } = snippet;
+  const isOperator = /^(?:\*|&&?)$/.test(snippet.previous) && code.at(at - 1).spaced === code.at(at).spaced;
+  return !isOperator && !isMacroLike(type.at(-1)?.name ?? '');
 }
 
 function resolve(expression: written.Expression, snippet: Snippet, context: Context): void {

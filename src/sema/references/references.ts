@@ -7,7 +7,7 @@ import { allOverriddenBy } from '../queries/hierarchy.js';
 import { linked } from '../queries/uses.js';
 import { genericInstance } from '../types/instances.js';
 import type { Binding, UseBinding } from './bindings.js';
-import { mayMean } from './candidates.js';
+import { compiledWith, mayMean } from './candidates.js';
 import { isSameSymbol } from './identity.js';
 import { filesSpelling, needsFollowing, occurrenceSearch } from './occurrences.js';
 import { occurrencesOfFile } from './accounting.js';
@@ -87,7 +87,12 @@ export function referenceSearch(source: FactSource, name: string, current: () =>
     const named = following?.decl ?? current();
     if (!named || !search.isFinished) return references;
     const decl = asNamed(named);
-    following ??= { decl, resume: occurrenceSearch([decl], found.filter((item) => typeof item === 'string').sort()) };
+    following ??= {
+      decl,
+      resume: occurrenceSearch([decl], found.filter((item) => typeof item === 'string').sort(), (files) =>
+        compiledWith(decl, files),
+      ),
+    };
     return [...references, ...following.resume().flatMap((occurrence) => referencesAt(occurrence, decl))];
   };
 }

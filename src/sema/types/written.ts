@@ -68,6 +68,8 @@ const aliasedTypes = memoize<Member, Map<string, Type>>(() => new Map());
 
 export function specialize(member: Member, args: Type[], chosen?: boolean): Type {
   const { decl, owner } = member;
+  // The model of an algorithm keeps its result where the call of its argument was misjudged.
+  if (decl.declaration.name === '__after_calling') return args[1] ?? UNKNOWN;
   if (args.some(isInvalid)) return INVALID;
   if (isClass(decl)) return classType(instantiate(memberOf(decl, owner), args));
   return getOrAdd(aliasedTypes(member), `${chosen ? '!' : ''}${keysOf(args)}`, () => aliased(member, args, chosen));
