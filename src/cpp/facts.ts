@@ -24,8 +24,6 @@ export interface Declared extends Spelling {
   condition?: string;
   /** Its branch is not the one that a default build takes. */
   inactive?: true;
-  /** Its name comes from a macro's expansion. */
-  expanded?: true;
 }
 
 export interface NamespaceDeclaration extends Declared {

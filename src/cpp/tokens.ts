@@ -35,8 +35,6 @@ export interface Token {
   indent: number;
   /** White space or a comment comes before it. */
   spaced: boolean;
-  /** It comes from a macro's body. */
-  expanded: boolean;
   /** As in `Spelling`. */
   nth: number;
   macro: string | undefined;
@@ -53,7 +51,6 @@ export function newToken(kind: TokenKind, text: string, line: number, indent: nu
     line,
     indent,
     spaced,
-    expanded: false,
     nth: 0,
     macro: undefined,
     painted: false,
@@ -64,7 +61,6 @@ export function newToken(kind: TokenKind, text: string, line: number, indent: nu
 /** A token at the place of another. */
 export function tokenAt(place: Token, kind: TokenKind, text: string): Token {
   const token = newToken(kind, text, place.line, place.indent, place.spaced);
-  token.expanded = place.expanded;
   token.nth = place.nth;
   token.macro = place.macro;
   token.branch = place.branch;

@@ -16,13 +16,21 @@ import {
   type SemaContext,
 } from './entities/context.js';
 import { edgesOf, referencesOf, surestFirst } from './queries/edges.js';
-import { allOverriddenBy, basesAt, derivedFrom, overriddenBy, overridersOf, shownFrom } from './queries/hierarchy.js';
+import {
+  allOverriddenBy,
+  basesAt,
+  derivedFrom,
+  overriddenBy,
+  overrideFamilyOf,
+  overridersOf,
+  shownFrom,
+} from './queries/hierarchy.js';
 import { declaredAt, enclosingAt, forwardDeclarationsOf, membersOf, outlineOf } from './queries/outline.js';
 import { searchKeyOf, searchScopeOf, variantsOf } from './queries/search-scope.js';
 import { findDecls } from './queries/search.js';
 import { isCalledUnnamed } from './queries/unnamed-calls.js';
 import { usesAt, usesInFile } from './queries/uses.js';
-import { extentIn } from './queries/extents.js';
+import { extentAt } from './queries/extents.js';
 import { connectedTo } from './references/connections.js';
 import { lineSearch } from './references/definitions.js';
 import { groupByRelation } from './references/identity.js';
@@ -37,6 +45,8 @@ const MAX_WEIGHT = 200_000;
 const MAX_KEPT = 200_000;
 /** Unfinished searches. The next call for the same name goes on where the last one stopped. */
 const MAX_SEARCHES = 64;
+/** Unfinished searches that each keep a context alive. */
+const MAX_HOLDING = 16;
 
 /** [class.dtor] A class that declares no destructor has one all the same. */
 function implicitDestructor(owner: Decl): CodeSymbol {
@@ -58,7 +68,7 @@ function newSemantics(source: FactSource): Semantics {
   const kept = new Map<string, readonly unknown[]>();
   let keptItems = 0;
   const searches = new LRUCache<string, FileSearch<Use>>({ max: MAX_SEARCHES });
-  const unfinished = new LRUCache<string, object>({ max: MAX_SEARCHES });
+  const unfinished = new LRUCache<string, object>({ max: MAX_HOLDING });
 
   function keep<Item>(question: string, answer: () => readonly Item[]): readonly Item[] {
     const known = kept.get(question) as readonly Item[] | undefined;
@@ -129,13 +139,6 @@ function newSemantics(source: FactSource): Semantics {
     return [...usesOf(decl), ...declarations];
   }
   const allReferences = about('references', allReferencesOf);
-
-  function overrideFamilyOf(decl: Decl): CodeSymbol[] {
-    const family = new Set([decl]);
-    for (const method of family)
-      for (const other of [...allOverriddenBy(method), ...overridersOf(method)]) family.add(entityOf(other));
-    return [...family].map(symbolAt);
-  }
 
   function declsOf(symbols: readonly CodeSymbol[]): Decl[] {
     const context = sema();
@@ -210,7 +213,7 @@ function newSemantics(source: FactSource): Semantics {
           sourcesFirst,
         ),
       ),
-    overrideFamily: about('family', overrideFamilyOf),
+    overrideFamily: about('family', (decl) => overrideFamilyOf(decl).map(symbolAt)),
     unseenUse: ({ id }, isNamed) => withId(id, (decl) => [unseenUse(decl, isNamed)])[0],
     groupByRelation: (symbols) => groupByRelation(declsOf(symbols)).map((group) => group.map(symbolAt)),
     meaningOfLine(file, line) {
@@ -230,13 +233,7 @@ function newSemantics(source: FactSource): Semantics {
       withId(id, (decl) => [isConstructor(decl) ? classOf(decl) : undefined]).map(
         (owner) => owner && symbolAt(owner),
       )[0],
-    extentOf: ({ file, line, id }) =>
-      inFile(file, ({ decls }) =>
-        decls
-          .filter((decl) => decl.declaration.line === line && idOf(entityOf(decl)) === id)
-          .slice(0, 1)
-          .map(extentIn),
-      )[0],
+    extentOf: (symbol) => inFile(symbol.file, (sourceFile) => [extentAt(sourceFile, symbol)])[0],
     usesIn: (file) => inFile(file, usesInFile),
   };
 }

@@ -31,6 +31,8 @@ export const isSourceFile = (file: string): boolean =>
 export const isUnparsedCode = (file: string): boolean =>
   OBJECTIVE_C.has(extensionOf(file)) || (GENERATOR_INPUTS.has(extensionOf(file)) && !INTERFACES.has(extensionOf(file)));
 
+export const isQtForm = (file: string): boolean => extensionOf(file) === '.ui';
+
 /** Of a source file: whether it is meant to be included. */
 export const isHeader = (file: string): boolean => !isTranslationUnit(withoutTemplateSuffix(file));
 

@@ -72,7 +72,7 @@ test("a macro's argument lies where it is written, and its body where it is used
              x) // @ variable Point::x
     )`);
   assert.deepEqual(
-    declarations.slice(0, 3).map(({ expanded }) => expanded),
+    declarations.slice(0, 3).map(({ macro }) => macro && true),
     [undefined, true, undefined],
   );
   assert.equal(declarations[0].endLine, 7);

@@ -36,6 +36,7 @@ const CASES = {
     #define UNUSED_FLUSH log::flush() // @flush
     #define UNUSED_STOP(x) x.stop() // @job?? @clock??
     #define SHADOWS(stop) stop()
+    #define DECLARES() { bool stop = true; use(stop); }
     void run(Job job, Clock clock) {
       STOP_BOTH(job, clock); // @job @clock
     }`,
@@ -299,8 +300,10 @@ const CASES = {
     #endif
     bool valid(Handle handle) { return handle.native; } // @native`,
 
-  'Objective-C++ gives guesses': {
+  'Objective-C++ and Qt forms give guesses': {
     'window.h': `struct Window { void raise(); }; // =raise`,
+    'window.ui': `<widget><property><raise>1</raise></property></widget>
+      <connection><slot>raise()</slot></connection> <!-- // @raise??  -->`,
     'window.mm': `#include "window.h"
       - (void)show { _window->raise(); } // @raise??
       // raise() in a comment`,

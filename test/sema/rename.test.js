@@ -71,6 +71,10 @@ const RENAMES = {
       'launch_win32.cpp': '#include "launch.h"\nvoid $launch(void*) {\n#if 0\n$launch(0);\n#endif\n}',
     },
   ],
+  'an alias that inherits constructors': [
+    'super',
+    'struct Base { Base(int); };\nstruct Part : Base { using $super = Base; using $super::$super; };',
+  ],
   'a C struct with its typedef': ['node', 'typedef struct $node { struct $node* next; } $node;\n$node* head;'],
   'a macro': [
     'LIMIT',

@@ -61,15 +61,15 @@ export class Outline {
   /** What all declarations have. `name` is the token of the name, or its first token if there is none. */
   declared(opening: Opening, name: string, nameAt: number, to: number): Declared {
     const { code } = this;
-    const { line, branch, expanded } = code.at(nameAt);
+    const { line, branch } = code.at(nameAt);
     let endLine = Math.max(line, code.at(to - 1).line);
     // A macro's arguments may go on below the line of the macro, on which its body lies.
-    if (code.at(to - 1).expanded) for (let at = nameAt; at < to; at++) endLine = Math.max(endLine, code.at(at).line);
+    if (code.at(to - 1).macro !== undefined)
+      for (let at = nameAt; at < to; at++) endLine = Math.max(endLine, code.at(at).line);
     const declared: Declared = { name, line, startLine: Math.min(line, code.at(opening.from).line), endLine };
     if (opening.parent !== undefined) declared.parent = opening.parent;
     if (opening.templates) declared.templates = opening.templates;
     if (opening.constraint !== undefined) declared.constraint = opening.constraint;
-    if (expanded) declared.expanded = true;
     const { nth, macro } = code.at(code.text(nameAt) === '~' ? nameAt + 1 : nameAt);
     if (nth > 0) declared.nth = nth;
     if (macro !== undefined) declared.macro = macro;

@@ -94,7 +94,6 @@ function takeArguments(source: TokenSource, { parameters = [], variadic }: Macro
 /** A token of a macro's body lies where the macro is used. */
 function placed(use: Token, { kind, text, spaced, nth }: Token, macro = use.text): Token {
   const token = newToken(kind, text, use.line, -1, spaced);
-  token.expanded = true;
   token.nth = nth;
   token.macro = macro;
   token.branch = use.branch;

@@ -129,6 +129,9 @@ export function packValues(slot: number, frame: Frame | undefined): Value[] | un
 export function noteUsing(name: written.Name, context: Context): void {
   const entity = resolveName(name, context, 'any');
   const part = name.at(-1);
+  // [class.qual] `using Alias::Alias;` names the constructors by the alias.
+  if (part && part.name === name.at(-2)?.name && entity.kind === 'missing')
+    resolveName([...name.slice(0, -2), part], context, 'type');
   for (const { decl: target } of entity.kind === 'declared' ? entity.members : []) {
     if (part && isFunction(target))
       context.mentions?.push({ target, line: part.line, name: part, role: 'use', certainty: 'certain' });

@@ -28,18 +28,24 @@ export function edgesOf(
 
 const ROLES: Reference['role'][] = ['call', 'base', 'use', 'declaration'];
 
+/** The order in which the references of one line speak for it. */
+const ORDER: ((reference: Reference) => number)[] = [
+  ({ certainty }) => Number(certainty === 'guess'),
+  ({ role }) => Number(role === 'declaration'),
+  ({ access }) => Number(access !== 'write'),
+  doubt,
+  ({ role }) => ROLES.indexOf(role),
+];
+
+const compare = (a: Reference, b: Reference): number => ORDER.map((rank) => rank(a) - rank(b)).find(Boolean) ?? 0;
+
 /** One for each line, the surest and most telling. */
 export function referencesOf(uses: readonly Reference[]): Reference[] {
-  const rank = ({ role, certainty, access }: Reference): number =>
-    100 * (role === 'declaration' ? 1.5 : Number(certainty === 'guess') * 2) +
-    10 * Number(access !== 'write') +
-    3 * doubt({ certainty }) +
-    ROLES.indexOf(role);
   const best = new Map<string, Reference>();
   for (const { file, line, role, certainty, access, through } of uses) {
     const reference = { file, line, role, certainty, ...(access && { access }), ...(through && { through }) };
     const known = best.get(`${line}:${file}`);
-    if (!known || rank(reference) < rank(known)) best.set(`${line}:${file}`, reference);
+    if (!known || compare(reference, known) < 0) best.set(`${line}:${file}`, reference);
   }
   return [...best.values()];
 }

@@ -1,6 +1,9 @@
 // The text that an edit of one symbol replaces.
 import { type DeclarationPlace, type Extent, extentOf } from '../../cpp/extent.js';
-import type { Decl } from '../entities/context.js';
+import type { Decl, SourceFile } from '../entities/context.js';
+import { entityOf } from '../entities/redeclarations.js';
+import { idOf } from '../entities/symbols.js';
+import type { CodeSymbol } from '../model.js';
 
 function placeOf({ declaration }: Decl): DeclarationPlace {
   const { kind, name, startLine, line, endLine, nth, macro } = declaration;
@@ -11,8 +14,13 @@ function placeOf({ declaration }: Decl): DeclarationPlace {
 }
 
 /** `sharedWith` names another symbol that the same text declares, as in `int a, b;`. */
-export function extentIn(decl: Decl): (Extent & { sharedWith?: string }) | undefined {
-  const { sourceFile, declaration, parent } = decl;
+export function extentAt(
+  sourceFile: SourceFile,
+  { line, id }: CodeSymbol,
+): (Extent & { sharedWith?: string }) | undefined {
+  const decl = sourceFile.decls.find((each) => each.declaration.line === line && idOf(entityOf(each)) === id);
+  if (!decl) return undefined;
+  const { declaration, parent } = decl;
   const text = sourceFile.sema.source.text(sourceFile.file) ?? '';
   const extent = extentOf(text, placeOf(decl));
   const other = sourceFile.decls.find((each) => {

@@ -6,7 +6,7 @@ import { parameterTypes } from '../calls/signatures.js';
 import { distinct, lowest, memoize } from '../entities/memoize.js';
 import { classOf, qualifiedNameOf } from '../entities/owners.js';
 import { originalOf } from '../entities/originals.js';
-import { firstDeclarationOf } from '../entities/redeclarations.js';
+import { entityOf, firstDeclarationOf } from '../entities/redeclarations.js';
 import { STANDARD_LIBRARY } from '../model.js';
 import { symbolAt } from '../entities/symbols.js';
 import {
@@ -170,4 +170,12 @@ export function overridersOf(decl: Decl): Decl[] {
         declaredMembers(derived).get(isDestructor(decl) ? `~${derived.declaration.name}` : decl.declaration.name) ?? [],
     )
     .filter((method) => allOverriddenBy(method).some((other) => shownFrom(other, method) === declared));
+}
+
+/** The method, and every method that overriding ties to it in either direction. */
+export function overrideFamilyOf(decl: Decl): Decl[] {
+  const family = new Set([decl]);
+  for (const method of family)
+    for (const other of [...allOverriddenBy(method), ...overridersOf(method)]) family.add(entityOf(other));
+  return [...family];
 }

@@ -1,13 +1,22 @@
 // Accounts for every identifier of a file that spells one name. None is left without a binding.
 import { append, getOrAdd } from '../../config/collections.js';
 import { localsNamed, mentionsName } from '../../cpp/ast/mentions.js';
+import type { Range } from '../../cpp/code.js';
 import type { FileFacts } from '../../cpp/facts.js';
 import { type Identifier, identifiersIn } from '../../cpp/identifiers.js';
 import { Snippet } from '../../cpp/snippet.js';
 import { isMacroLike } from '../../cpp/tokens.js';
+import { isQtForm } from '../../workspace/file-kinds.js';
 import { bodiesNaming } from '../calls/focus.js';
 import { bodiesOf, bodyOf } from '../entities/bodies.js';
-import { type Decl, isFunction, type SemaContext, type SourceFile, sourceFileOf } from '../entities/context.js';
+import {
+  type Decl,
+  isClass,
+  isFunction,
+  type SemaContext,
+  type SourceFile,
+  sourceFileOf,
+} from '../entities/context.js';
 import { FileSearch } from '../queries/file-search.js';
 import { distinct, memoize, memoizeBy } from '../entities/memoize.js';
 import { classOf } from '../entities/owners.js';
@@ -76,6 +85,20 @@ function localLines(decl: Decl, name: string): (line: number) => boolean {
 /** After these, a name is no local variable's. */
 const SELECTORS = /^(?:\.|->|::|~|struct|class|union|enum)$/;
 
+/** The macros whose bodies declare a variable of the name, as `auto result = ...;` does. */
+function macrosDeclaring(identifiers: readonly Identifier[], text: string, name: string): Set<string | undefined> {
+  const declares = ({ previous, offset }: Identifier): boolean =>
+    /^(?!return$|else$|throw$|delete$|goto$|using$|extern$|do$|co_)\w+$/.test(previous) &&
+    /^\s*(?:;|=(?!=))/.test(text.slice(offset + name.length, offset + name.length + 80));
+  return new Set(
+    identifiers.flatMap((each) =>
+      typeof each.definition === 'object' && each.previous !== each.definition.macro && declares(each)
+        ? each.definition.macro
+        : [],
+    ),
+  );
+}
+
 /** The name of a test, as in `TEST(Parser, Empty)`, is no use of anything. */
 function isTestName({ declaration }: Decl, snippet: Snippet): boolean {
   const { callee = '', args = [] } = (declaration.kind === 'test' && snippet.enclosingCalls.at(-1)) || {};
@@ -83,14 +106,18 @@ function isTestName({ declaration }: Decl, snippet: Snippet): boolean {
   return !!last && /TEST|SCENARIO/.test(callee) && snippet.code.text(last.to + 1) === '{';
 }
 
+function countOf({ code }: Snippet, args: readonly Range[]): Shape['argumentCount'] {
+  // A pack or a macro may stand for any number of arguments, and a `<` may hide a comma.
+  const single = args.filter(({ from, to }) => code.text(to - 1) !== '...' && code.text(from) !== '__VA_ARGS__');
+  const isOpen = ({ from, to }: Range): boolean => isMacroLike(code.text(from)) || code.find(from, to, '<') < to;
+  return { least: single.length, most: single.length < args.length || args.some(isOpen) ? Infinity : args.length };
+}
+
 function shapeOf(snippet: Snippet): Shape {
-  const { code, arguments: args } = snippet;
+  const args = snippet.arguments;
   return {
     isMemberAccess: snippet.isMemberAccess,
-    // A macro may stand for several arguments, too.
-    argumentCount: args?.some(({ from, to }) => code.text(to - 1) === '...' || isMacroLike(code.text(from)))
-      ? Infinity
-      : args?.length,
+    argumentCount: args && countOf(snippet, args),
     inMacroArguments: snippet.enclosingCalls.some(({ callee }) => isMacroLike(callee)),
   };
 }
@@ -122,7 +149,8 @@ export function findOccurrences(sourceFile: SourceFile, name: string, line?: num
   const parts = [facts, ...bodiesOf(sourceFile, spelling)];
   const decls = distinct([
     ...sourceFile.decls.filter(
-      (decl) => isWanted(decl) && (decl.declaration.name === name || mentionsName(decl.declaration, name)),
+      (decl) =>
+        isWanted(decl) && ((isClass(decl) && decl.declaration.name === name) || mentionsName(decl.declaration, name)),
     ),
     ...spelling.filter((decl) => mentionsName(bodyOf(decl), name)),
   ]);
@@ -137,6 +165,7 @@ export function findOccurrences(sourceFile: SourceFile, name: string, line?: num
   const identifiers = identifiersIn(text, name).filter((each) => line === undefined || each.spelling.line === line);
   const [macroLines, pastedLines] = [linesIn(parts, 'macroUses', name), linesIn(parts, 'pastes', name)];
   const macro = macroLines.size > 0 ? macroSeenFrom(sourceFile, name) : undefined;
+  const declaring = macrosDeclaring(identifiers, text, name);
   const top = fileLevelDecl(sourceFile);
   const locals = new Map<Decl, (line: number) => boolean>();
   const unparsed = new Map<Decl, Snippet[]>();
@@ -149,6 +178,7 @@ export function findOccurrences(sourceFile: SourceFile, name: string, line?: num
       isMacro(identifier) ||
       typeof definition === 'string' ||
       !['', 'define', 'pragma'].includes(directive) ||
+      (typeof definition === 'object' && !SELECTORS.test(previous) && declaring.has(definition.macro)) ||
       pastedLines.has(spelling.line) ||
       (!SELECTORS.test(previous) &&
         !isInSignature(text, identifier.offset) &&
@@ -197,18 +227,38 @@ const occurrencesIn = memoizeBy((sourceFile: SourceFile, name: string): FileOccu
   return found;
 });
 
+/** A Qt form is XML, in which only these elements hold names of C++. */
+const FORM_ELEMENT = /<(?:slot|signal|class|extends)>[\w:]*$/;
+
 /** Any identifier in a file that is not parsed may be meant. */
-function inUnparsed({ source }: SemaContext, file: string, name: string): Occurrence[] {
+function findInUnparsed({ source }: SemaContext, file: string, name: string): Occurrence[] {
   const text = source.unparsedTexts().get(file) ?? source.text(file) ?? '';
-  return identifiersIn(text, name).map((identifier) => {
-    const write = new Snippet(identifier).isAssigned;
-    return { file, spelling: identifier.spelling, bindings: [{ kind: 'unresolved', among: 'all', write }], sites: [] };
-  });
+  const isCode = ({ offset }: Identifier): boolean =>
+    !isQtForm(file) || FORM_ELEMENT.test(text.slice(Math.max(0, offset - 200), offset));
+  return identifiersIn(text, name)
+    .filter(isCode)
+    .map((identifier) => {
+      const snippet = new Snippet(identifier);
+      const bindings: Binding[] = [{ kind: 'unresolved', among: 'all', write: snippet.isAssigned }];
+      return {
+        file,
+        spelling: identifier.spelling,
+        bindings,
+        sites: [],
+        ...(!isQtForm(file) && { shape: shapeOf(snippet) }),
+      };
+    });
 }
+
+const unparsedOccurrences = memoize<SemaContext, Map<string, Occurrence[]>>(() => new Map());
 
 export function occurrencesOfFile(sema: SemaContext, file: string, name: string): FileOccurrences {
   const sourceFile = sourceFileOf(sema, file);
-  return sourceFile ? occurrencesIn(sourceFile, name) : { sites: [], occurrences: inUnparsed(sema, file, name) };
+  if (sourceFile) return occurrencesIn(sourceFile, name);
+  return {
+    sites: [],
+    occurrences: getOrAdd(unparsedOccurrences(sema), `${name} ${file}`, () => findInUnparsed(sema, file, name)),
+  };
 }
 
 /** In the order of the files, which are parsed side by side. */

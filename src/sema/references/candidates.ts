@@ -32,7 +32,7 @@ function fitsShape(decl: Decl, { isMemberAccess, argumentCount }: Shape): boolea
   if (argumentCount === undefined) return !isMemberAccess || !!firstDeclarationOf(decl).declaration.static;
   const { least, most } = arityOf(firstDeclarationOf(decl));
   const own = Number(isMemberAccess && !!decl.declaration.parameters[0]?.explicitObject);
-  return argumentCount === Infinity || (least <= argumentCount + own && argumentCount + own <= most);
+  return least <= argumentCount.most + own && argumentCount.least + own <= most;
 }
 
 /** The translation unit that alone declares it, if there is one. */
@@ -75,8 +75,10 @@ export function compiledWith(decl: Decl, files: readonly string[]): string[] {
 }
 
 export function mayMean({ among }: UnresolvedBinding, occurrence: Occurrence, decl: Decl): boolean {
-  if (typeof among !== 'string') return among.some((other) => isSameSymbol(decl, other));
   const { shape, expandsAs } = occurrence;
+  // A library may overload a function of the tree, which a call with another number of arguments then means.
+  const isMiscounted = isFunction(decl) && !classOf(decl) && !!shape?.argumentCount && !fitsShape(decl, shape);
+  if (typeof among !== 'string') return !isMiscounted && among.some((other) => isSameSymbol(decl, other));
   if (decl.declaration.kind === 'macro') return among !== 'members' && !shape?.isMemberAccess;
   if (!mayBeVisible(decl, occurrence)) return false;
   // A macro may put the name anywhere.

@@ -31,8 +31,8 @@ export interface Site {
 /** What the tokens around an unresolved name say of it. */
 export interface Shape {
   isMemberAccess: boolean;
-  /** Absent where it is not called, and infinite where it passes a pack. */
-  argumentCount: number | undefined;
+  /** The least and the most that it may pass, where it is called. */
+  argumentCount: { least: number; most: number } | undefined;
   inMacroArguments: boolean;
 }
 
