@@ -40,11 +40,13 @@ function countParts(text: string, marker: RegExp): number {
   return new Set(Array.from(text.matchAll(marker), ([, part]) => part)).size;
 }
 
+export const hasGeneratedName = (file: string): boolean =>
+  GENERATED_FOLDER.test(file) || GENERATED_NAME.test(posix.basename(file));
+
 function isGenerated(file: string, text: string): boolean {
   // A template carries the notice that is meant for its output.
   if (/\.(?:in|cmake)$/i.test(file)) return false;
-  if (GENERATED_FOLDER.test(file) || GENERATED_NAME.test(posix.basename(file))) return true;
-  if (GENERATED_NOTICE.test(bannerOf(text))) return true;
+  if (hasGeneratedName(file) || GENERATED_NOTICE.test(bannerOf(text))) return true;
   return text.length >= MIN_JOINED_LENGTH && PART_MARKERS.some((marker) => countParts(text, marker) >= MIN_PARTS);
 }
 

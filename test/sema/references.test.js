@@ -283,6 +283,15 @@ const CASES = {
       memory.attach(1);
     }`,
 
+  'a class from a header that is yet to be generated may inherit the method': `
+    #include "ui_panel.h"
+    struct Gauge { void attach(int); }; // =attach
+    void run(Ui::Panel& panel, QSharedMemory& memory, asio::socket& socket) {
+      panel.attach(1); // @attach??
+      memory.attach(1);
+      socket.attach(1);
+    }`,
+
   'a call through a base may reach an override': `
     struct Shape { virtual void draw(); };
     struct Circle : Shape { void draw() override; }; // =draw

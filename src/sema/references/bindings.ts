@@ -3,17 +3,17 @@ import { append } from '../../config/collections.js';
 import type * as written from '../../cpp/ast/nodes.js';
 import { isMacroLike, type Spelling } from '../../cpp/tokens.js';
 import type { Certainty } from '../answers.js';
-import { type Decl, isClass, isStandard, allDeclsNamed, declsNamed } from '../entities/context.js';
+import { type Decl, declsNamed, isStandard } from '../entities/context.js';
 import { memoize } from '../entities/memoize.js';
 import { sees } from '../entities/visibility.js';
 import { namespaceFiles } from '../lookup/namespaces.js';
 import { ownerOf } from '../entities/owners.js';
-import { hasBody } from '../entities/redeclarations.js';
 import { declaredMembers } from '../lookup/members.js';
 import type { Mention } from '../lookup/scopes.js';
 import type { NameLookup, Trace } from '../lookup/trace.js';
 import { ancestorsOf, specializationsOf } from '../types/instances.js';
-import { EXTERNAL, lastName, type Type } from '../types/model.js';
+import { EXTERNAL } from '../types/model.js';
+import { isOutside } from './outside.js';
 
 export interface UseBinding {
   kind: 'use';
@@ -64,17 +64,6 @@ export function addBindings(table: BindingTable, { line, nth, macro }: Spelling,
   const known = table.get(spellingKey(spelling));
   if (known) known.bindings.push(...bindings);
   else table.set(spellingKey(spelling), { spelling, bindings: [...bindings] });
-}
-
-/** Whether the members of the type can't be the tree's. A name that the tree also defines may just have been missed. */
-function isOutside(type: Type, { sourceFile: { sema } }: Decl): boolean {
-  if (type.kind === 'class') return isStandard(type.instance.template);
-  if (type.kind !== 'foreign') return false;
-  const name = lastName(type.name);
-  if (type.name.startsWith('std::')) return true;
-  // The build may define a macro as the name of a namespace.
-  if (isMacroLike(name) && name.includes('_')) return false;
-  return !allDeclsNamed(sema, name).some((decl) => isClass(decl) && hasBody(decl));
 }
 
 function unresolvedBy({ entity, outer, context: { decl } }: NameLookup): Binding {

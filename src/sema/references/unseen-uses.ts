@@ -48,7 +48,10 @@ export function unseenUse(decl: Decl, isNamed: boolean): string | undefined {
   if (!isFunction(decl) || overriddenBy(decl).length > 0 || firstDeclarationOf(decl).declaration.static)
     return undefined;
   const bases = owner ? closedBasesOf(genericInstance(owner)) : [];
-  const mayOverride = !isNamed || !!firstDeclarationOf(decl).declaration.virtual;
+  const { virtual, special } = firstDeclarationOf(decl).declaration;
+  // In a class that marks its overrides, a method that is only `virtual` is a new one.
+  const marksOverrides = owner?.children.some((member) => isFunction(member) && member.declaration.override);
+  const mayOverride = special !== 'pure' && (!isNamed || (!!virtual && !marksOverrides));
   if (bases.length > 0 && mayOverride)
     return 'it may override a method of a base class that the repository does not define';
   return ownerOf(decl).missing ? 'its class is not declared in the repository' : undefined;
