@@ -131,6 +131,14 @@ const CASES = {
     node* first; // @alias @node??
     struct node* second; // @node`,
 
+  'the same, where the typedef comes first and is all that a header shows': {
+    'api.h': `typedef struct plan plan; // =alias @plan
+      void run(plan* p); // @alias @plan??`,
+    'plan.cpp': `#include "api.h"
+      struct plan { int id; }; // =plan
+      void run(plan* p) {} // @alias @plan??`,
+  },
+
   writes: `
     struct Point { int x; };
     void fill(int& out); void show(const int& in);

@@ -75,6 +75,13 @@ const RENAMES = {
     'super',
     'struct Base { Base(int); };\nstruct Part : Base { using $super = Base; using $super::$super; };',
   ],
+  'a C struct that only its typedef declares': [
+    'plan',
+    {
+      'api.h': 'typedef struct $plan $plan;\nvoid run($plan*);',
+      'plan.c': '#include "api.h"\nstruct $plan { int id; };',
+    },
+  ],
   'a C struct with its typedef': ['node', 'typedef struct $node { struct $node* next; } $node;\n$node* head;'],
   'a macro': [
     'LIMIT',

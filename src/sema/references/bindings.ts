@@ -1,5 +1,6 @@
 // What an identifier means: it declares something, it uses something, it is no symbol of the tree, or that is unknown.
 import { append } from '../../config/collections.js';
+import { mentionsName } from '../../cpp/ast/mentions.js';
 import type * as written from '../../cpp/ast/nodes.js';
 import { isMacroLike, type Spelling } from '../../cpp/tokens.js';
 import type { Certainty } from '../answers.js';
@@ -13,6 +14,7 @@ import type { Mention } from '../lookup/scopes.js';
 import type { NameLookup, Trace } from '../lookup/trace.js';
 import { ancestorsOf, specializationsOf } from '../types/instances.js';
 import { EXTERNAL } from '../types/model.js';
+import { isTypedefOf, shareIncluder } from './identity.js';
 import { isOutside } from './outside.js';
 
 export interface UseBinding {
@@ -107,11 +109,19 @@ const typedefsOf = memoize((type: Decl): Decl[] =>
         type.sourceFile.sema,
         namespaceFiles(type.namespace, type.declaration.name),
         type.declaration.name,
-      ).filter(
-        (other) => other.declaration.kind === 'alias' && other.isNamespaceMember && other.namespace === type.namespace,
-      )
+      ).filter((other) => other.isNamespaceMember && isTypedefOf(other, type))
     : [],
 );
+
+/** Lookup finds only the typedef where the class is defined out of sight, as in a C interface. */
+const typeBehind = memoize((alias: Decl): Decl | undefined => {
+  const { declaration, namespace, sourceFile } = alias;
+  if (declaration.kind !== 'alias' || !alias.isNamespaceMember || !mentionsName(declaration.type, declaration.name))
+    return undefined;
+  return declsNamed(sourceFile.sema, namespaceFiles(namespace, declaration.name), declaration.name).find(
+    (type) => isTypedefOf(alias, type) && shareIncluder(alias, type),
+  );
+});
 
 function refine(binding: Binding, lookup: NameLookup): void {
   if (binding.kind !== 'use') return;
@@ -125,6 +135,7 @@ function refine(binding: Binding, lookup: NameLookup): void {
   const alias =
     lookup.entity.kind === 'declared' && !binding.aliased ? typedefsOf(binding.target).find(isBefore) : undefined;
   if (alias) [binding.aliased, binding.target] = [binding.target, alias];
+  else binding.aliased ??= typeBehind(binding.target);
 }
 
 /** What a walk made of each name that it looked up. */

@@ -36,9 +36,18 @@ export function shareIncluder(a: Decl, b: Decl): boolean {
   return [...includersOf(b.sourceFile)].some((file) => includers.has(file));
 }
 
+/** `typedef struct Foo Foo;` */
+export function isTypedefOf({ declaration: alias, namespace }: Decl, type: Decl): boolean {
+  const [named, other] = alias.kind === 'alias' && Array.isArray(alias.type) ? alias.type : [];
+  const isOwnName = !other && named?.name === alias.name && alias.name === type.declaration.name;
+  return isOwnName && 'hasBody' in type.declaration && namespace === type.namespace;
+}
+
 /** One translation unit can't hold both, so where one may include both, `#if` chooses between them. */
 function areAlternatives(a: Decl, b: Decl): boolean {
   if (a.sourceFile === b.sourceFile && a.declaration.condition === b.declaration.condition) return false;
+  // An alias may stand in for a class in some builds, but `typedef struct Foo Foo;` stands beside it in all.
+  if (isTypedefOf(a, b) || isTypedefOf(b, a)) return false;
   return outlineOf(a) === outlineOf(b) && !isLocal(a) && !isLocal(b) && shareIncluder(a, b);
 }
 

@@ -8,7 +8,7 @@ import { linked } from '../queries/uses.js';
 import { genericInstance } from '../types/instances.js';
 import type { Binding, UseBinding } from './bindings.js';
 import { compiledWith, mayMean } from './candidates.js';
-import { isSameSymbol } from './identity.js';
+import { isSameSymbol, isTypedefOf, shareIncluder } from './identity.js';
 import { filesSpelling, needsFollowing, occurrenceSearch } from './occurrences.js';
 import { occurrencesOfFile } from './accounting.js';
 import { memoize } from '../entities/memoize.js';
@@ -48,7 +48,7 @@ function meaningOf(
       ...access,
     };
   }
-  if (binding.aliased && isSameSymbol(decl, binding.aliased))
+  if (isTypedefOf(target, decl) && shareIncluder(target, decl))
     return { role, certainty: 'guess', through: `typedef ${qualifiedNameOf(target)}` };
   if (rivals.some((rival) => isSameSymbol(decl, rival))) return { role, certainty: 'guess' };
   const base = (dispatches ?? role === 'use') && overridden.find((method) => isSameSymbol(method, target));

@@ -1,10 +1,10 @@
 // The declarations that must keep one name between them.
-import { type Decl, allDeclsNamed, isClass, isFunction } from '../entities/context.js';
+import { type Decl, allDeclsNamed, isFunction } from '../entities/context.js';
 import { classOf, qualifiedNameOf } from '../entities/owners.js';
 import { alikeTo } from '../entities/redeclarations.js';
 import { ownHead } from '../lookup/scopes.js';
 import { overriddenBy } from '../queries/hierarchy.js';
-import { isSameSymbol, shareIncluder } from '../references/identity.js';
+import { isSameSymbol, isTypedefOf, shareIncluder } from '../references/identity.js';
 
 export function isConstructor(decl: Decl): boolean {
   return isFunction(decl) && decl.declaration.name.replace(/^~/, '') === classOf(decl)?.declaration.name;
@@ -14,11 +14,6 @@ export function isConstructor(decl: Decl): boolean {
 function isSpecializationOf(decl: Decl, template: Decl): boolean {
   const isSpecialization = isFunction(decl) ? ownHead(decl)?.length === 0 : !!decl.declaration.specialization;
   return isSpecialization && decl.category === template.category && !!ownHead(template)?.length;
-}
-
-/** In `typedef struct Foo Foo;` the two names are used as one. */
-function isTypedefOf(alias: Decl, type: Decl): boolean {
-  return alias.declaration.kind === 'alias' && (isClass(type) || type.declaration.kind === 'enum');
 }
 
 function follows(a: Decl, b: Decl): boolean {
