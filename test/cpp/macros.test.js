@@ -277,3 +277,9 @@ test("a test framework in the repository doesn't hide the cases or what they cal
   });
   assert.deepEqual(callsIn(declarations[0]), ['EXPECT_TRUE', 'zero']);
 });
+
+test('the default build is a little-endian Unix with 8-byte pointers', () => {
+  const condition = 'defined(__unix__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && __SIZEOF_POINTER__ == 8';
+  const [declaration] = check(`#if ${condition}\nint native; // @ variable native\n#endif`);
+  assert.equal(declaration.inactive, undefined);
+});

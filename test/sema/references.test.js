@@ -187,6 +187,15 @@ const CASES = {
     template <class T> int partly(T& row) { return row.serial; } // @invoice @receipt??
     int run(Invoice& invoice) { return partly(invoice) + partly(*foreign()); }`,
 
+  'a dependent call may reach, by its arguments, a function that the template does not see': `
+    void describe(int);
+    template <class T> void show(T item) { describe(item); } // @near
+    template <class T> void never(T item) { describe(item); } // @near??
+    namespace app { struct Job { int id; }; // =id
+      template <class Out> void describe(Out& job) { job.id; } // =near @id
+    }
+    void run(app::Job job) { show(job); }`,
+
   'types pass through forwarded packs and tags': `
     struct Sink { void close(); }; // =sink
     struct Pipe { void close(); }; // =pipe

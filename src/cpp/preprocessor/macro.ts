@@ -39,7 +39,7 @@ export function readDefinition(tokens: readonly Token[]): { name: string; macro:
 
 /** From lines such as `MAX(a, b) a > b ? a : b`. */
 export function macroTable(definitions: readonly string[]): Map<string, Macro> {
-  const read = definitions.flatMap((definition) => readDefinition(lexLine(definition)) ?? []);
+  const read = definitions.flatMap((definition) => readDefinition(lexLine(definition.trim())) ?? []);
   return new Map(read.map(({ name, macro }) => [name, macro]));
 }
 

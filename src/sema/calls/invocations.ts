@@ -7,8 +7,8 @@ import { type FunctionDecl, isFunction, isStandard } from '../entities/context.j
 import { associatedFunctions } from '../lookup/associated.js';
 import { type Entity, isTypeDeclaration } from '../lookup/entities.js';
 import { lookupInType, resolveName } from '../lookup/names.js';
-import type { Context } from '../lookup/scopes.js';
-import { noteWritten } from '../lookup/trace.js';
+import { type Context, isInTemplate } from '../lookup/scopes.js';
+import { noteWritten, traceOf } from '../lookup/trace.js';
 import {
   EXTERNAL,
   INVALID,
@@ -38,6 +38,8 @@ export interface CallPlace {
   certainty?: Certainty | undefined;
   /** [class.virtual] The name is not qualified, so a virtual function is dispatched. */
   dispatches?: boolean;
+  /** As in `Mention`. */
+  deferred?: boolean;
 }
 
 /** The expression is only being tried, as in a `decltype` or a requirement, where failure is an answer. */
@@ -54,10 +56,19 @@ const spelledResult = memoize(({ declaration }: FunctionDecl): string => without
 /** Notes the call, and gives its result. */
 export function makeCall(choice: Choice, place: CallPlace): Value {
   const { member, rivals, specialized, conversions } = choice;
-  const { context, line, name, dispatches } = place;
+  const { context, line, name, dispatches, deferred } = place;
   const certainty = weakest(place.certainty, rivals.length > 0 ? 'likely' : 'certain');
   const candidates = rivals.map(({ decl }) => decl);
-  context.mentions?.push({ target: member.decl, line, name, role: 'call', certainty, candidates, virtual: dispatches });
+  context.mentions?.push({
+    target: member.decl,
+    line,
+    name,
+    role: 'call',
+    certainty,
+    candidates,
+    virtual: dispatches,
+    deferred,
+  });
   if (context.mentions && certainty !== 'guess') passArguments(choice, context);
   if (certainty === 'certain') for (const conversion of conversions) noteConversion(conversion, place);
   if (member.decl.declaration.special === 'delete' && isProbing(context))
@@ -124,12 +135,15 @@ function callFunctions(name: written.Name, entity: Entity, args: Value[], contex
     };
     return callOverloads(found, { ...invocation, object: self }, place);
   }
+  const isInstantiated =
+    traceOf(context)?.name === word && isInTemplate(context.scope) && !args.some(({ type }) => isDependent(type));
   const associated =
     name.length === 1
       ? associatedFunctions(
           word,
           args.map(({ type }) => type),
           from,
+          isInstantiated,
         )
       : [];
   const isSeen = !isUnseen || associated.length > 0;
@@ -137,11 +151,16 @@ function callFunctions(name: written.Name, entity: Entity, args: Value[], contex
   if (members.length === 0)
     return { type: args.some(({ type }) => isOpaque(type) && type !== EXTERNAL) ? UNKNOWN : EXTERNAL };
   const isDeferred = name.length === 1 && args.some(({ type }) => type.kind === 'parameter');
+  const deferred =
+    isDeferred ||
+    (name.length === 1 &&
+      args.some(({ type }) => type !== EXTERNAL && isDependent(type)) &&
+      isInTemplate(context.scope));
   const certainty = !isSeen || isDeferred ? 'likely' : undefined;
   // An unqualified name may also mean a function of a library that is not in the tree.
   const mustCompile =
     isSeen && found.length > 0 && (name.length > 1 || found.some(({ decl }) => decl.namespace.parent ?? decl.internal));
-  return callOverloads(members, invocation, { context, line, name: name.at(-1), certainty }, mustCompile);
+  return callOverloads(members, invocation, { context, line, name: name.at(-1), certainty, deferred }, mustCompile);
 }
 
 function callName(name: written.Name, args: Value[], call: CallPlace): Value {

@@ -43,13 +43,13 @@ const friendsOf = memoize((owner: Decl): Map<string, Decl[]> => {
   return friends;
 });
 
-/** The functions that the types of a call's arguments bring in. */
-export function associatedFunctions(name: string, types: Type[], from: Decl): Member[] {
+/** The functions that the types of a call's arguments bring in. [temp.point] An instantiation also has the `unseen`. */
+export function associatedFunctions(name: string, types: Type[], from: Decl, unseen = false): Member[] {
   const associated: Associated = { namespaces: new Set(), classes: new Set() };
   for (const type of types) associate(type, associated, from);
   const members: Member[] = [];
   for (const namespace of associated.namespaces) {
-    const found = lookupInNamespace(namespace, { name, want: 'any', from, unseen: false });
+    const found = lookupInNamespace(namespace, { name, want: 'any', from, unseen });
     if (found.kind === 'declared') members.push(...found.members);
   }
   for (const instance of associated.classes) {

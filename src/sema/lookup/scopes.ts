@@ -29,6 +29,8 @@ export interface Mention {
   certainty: Certainty;
   candidates?: Decl[];
   virtual?: boolean;
+  /** [temp.dep.candidate] An instantiation may find other functions, in the namespaces of the arguments. */
+  deferred?: boolean;
   /** The call is written here and made elsewhere: by `make_unique`, or by whoever takes a default argument. */
   forwarded?: true;
 }
@@ -119,6 +121,11 @@ export function scopeAround({ decl, owner }: Pick<Member, 'decl' | 'owner'>): Sc
 export function genericScope(decl: Decl): Scope {
   const [head, around] = [ownHead(decl), scopeAround({ decl, owner: undefined })];
   return head ? bind(head, placeholdersOf(decl), around) : around;
+}
+
+export function isInTemplate(start: Scope): boolean {
+  for (let scope: Scope | undefined = start; scope; scope = scope.parent) if (scope.kind === 'template') return true;
+  return false;
 }
 
 export function enclosingInstance(start: Scope): Instance | undefined {

@@ -35,8 +35,8 @@ export interface UseBinding {
 
 export interface UnresolvedBinding {
   kind: 'unresolved';
-  /** What it may mean. */
-  among: 'members' | 'non-members' | 'all' | readonly Decl[];
+  /** What it may mean. The `associated` functions are those that argument-dependent lookup can find. */
+  among: 'associated' | 'members' | 'non-members' | 'all' | readonly Decl[];
   write?: boolean;
 }
 
@@ -146,8 +146,10 @@ export function bindingsByName(
 ): Map<written.NamePart, Binding[]> {
   const found = new Map<written.NamePart, Binding[]>();
   for (const mention of mentions) {
-    const { name, certainty } = mention;
-    if (name?.name === trace.name && certainty !== 'guess') append(found, name, useBy(mention, from));
+    const { name, certainty, deferred } = mention;
+    if (name?.name !== trace.name || certainty === 'guess') continue;
+    append(found, name, useBy(mention, from));
+    if (deferred) append(found, name, { kind: 'unresolved', among: 'associated' });
   }
   for (const lookup of trace.lookups) found.get(lookup.part)?.forEach((binding) => refine(binding, lookup));
   const unresolved = new Map<written.NamePart, Binding[]>();

@@ -79,6 +79,8 @@ export function mayMean({ among }: UnresolvedBinding, occurrence: Occurrence, de
   // A library may overload a function of the tree, which a call with another number of arguments then means.
   const isMiscounted = isFunction(decl) && !classOf(decl) && !!shape?.argumentCount && !fitsShape(decl, shape);
   if (typeof among !== 'string') return !isMiscounted && among.some((other) => isSameSymbol(decl, other));
+  if (among === 'associated')
+    return isFunction(decl) && !classOf(decl) && !isMiscounted && mayBeVisible(decl, occurrence);
   if (decl.declaration.kind === 'macro') return among !== 'members' && !shape?.isMemberAccess;
   if (!mayBeVisible(decl, occurrence)) return false;
   // A macro may put the name anywhere.

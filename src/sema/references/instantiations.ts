@@ -145,7 +145,7 @@ export function isUndecided(binding: Binding, occurrence: Occurrence, decl: Decl
 
 export interface Instantiated {
   readings: SiteReading[];
-  /** There is no other instantiation of interest. A template that nothing instantiates may yet get any. */
+  /** There is no other instantiation of interest. A template that nothing instantiates may get any from a library. */
   isComplete: boolean;
 }
 
@@ -167,7 +167,6 @@ export class InstantiationSearch {
   private readonly unread: [Dependent, Made][] = [];
   private readonly files = new Set<string>();
   private readonly followed: Map<Site, Dependent[]>;
-  private hasSkipped = false;
   private readonly done = { read: 0, searched: 0, readings: 0 };
 
   constructor(
@@ -199,7 +198,7 @@ export class InstantiationSearch {
     }
     const instantiated = (way: Dependent): Instantiated => ({
       readings: way.readings,
-      isComplete: isComplete([way]) && (way.readings.length > 0 || this.hasSkipped),
+      isComplete: isComplete([way]) && way.readings.length > 0,
     });
     return new Map([...this.followed].map(([site, ways]) => [site, ways.map(instantiated)]));
   }
@@ -254,8 +253,7 @@ export class InstantiationSearch {
     const { name } = decl.declaration;
     // An operator is called without being named, and a constructor may be.
     if (!/^\w+$/.test(name)) return true;
-    const all = this.source.spellings(name).files;
-    const selected = this.select(all);
+    const selected = this.select(this.source.spellings(name).files);
     // Half of the files that are left are kept for the templates that this one leads to.
     const room = Math.floor((MAX_FILES - this.files.size) / 2);
     const beyond = new Set(selected.filter((file) => !this.files.has(file)).slice(room));
@@ -274,7 +272,6 @@ export class InstantiationSearch {
     for (const file of files) this.files.add(file);
     this.done.readings += callers.length;
     template.isOpen = beyond.size > 0 || name === classOf(decl)?.declaration.name;
-    this.hasSkipped ||= selected.length < all.length;
     for (const { site, made, isUndecided } of callers)
       if (!this.add(template, made) || isUndecided) template.sources.push(this.follow(site, template));
     return true;
