@@ -86,7 +86,7 @@ test('the answer says when a name covers unrelated symbols, or when a library ma
 test('an edit of an Objective-C++ file is seen', async () => {
   assert.deepEqual(await lines({ name: 'total' }), []);
   writeFiles(root, { 'mac/view.mm': '- (void)draw {\r\n  total(shape, squares);\r\n}\r\n' });
-  assert.deepEqual(await lines({ name: 'total' }), ['mac/view.mm:2 use guess']);
+  assert.deepEqual(await lines({ name: 'total' }), ['mac/view.mm:2 call guess']);
 });
 
 test('FindDefinition resolves the names and operators of a line, and the types behind auto', async () => {
