@@ -1,6 +1,7 @@
 // Checks out each issue's base, and saves every signal's value for the likeliest files and passages, for tune.js.
 //   node bench/localization/evidence.js 'CLONES/{owner}+{name}' WORK_FOLDER ISSUES.jsonl...
-// --embedder MODEL and --reranker FOLDER, each repeatable, save what other ONNX models say too.
+// --embedder MODEL and --reranker FOLDER, each repeatable, save what other ONNX models say too. --whole MODEL is an
+// embedder that reads whole passages in place of their gists.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -18,9 +19,16 @@ import { readIssues, recordFile } from './records.js';
 import { embedderTrial, rerankerTrial } from './trials.js';
 
 const models = { type: 'string', multiple: true, default: [] };
-const { values, positionals } = parseArgs({ options: { embedder: models, reranker: models }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { embedder: models, whole: models, reranker: models },
+  allowPositionals: true,
+});
 const [clones, work, ...lists] = positionals;
-const trials = await Promise.all([...values.embedder.map(embedderTrial), ...values.reranker.map(rerankerTrial)]);
+const trials = await Promise.all([
+  ...values.embedder.map((model) => embedderTrial(model)),
+  ...values.whole.map((model) => embedderTrial(model, 'source')),
+  ...values.reranker.map(rerankerTrial),
+]);
 
 /** One column of values for each measure. */
 function columns(measures, items) {

@@ -22,11 +22,11 @@ class PrefixedEmbedder extends LocalEmbedder {
   }
 }
 
-export function embedderTrial(model) {
+export function embedderTrial(model, reads = 'gist') {
   const Embedder = /\be5\b/.test(basename(model)) ? PrefixedEmbedder : LocalEmbedder;
-  const meaning = new EmbeddingIndex(new Embedder(model));
+  const meaning = new EmbeddingIndex(Object.assign(new Embedder(model), { reads }));
   return {
-    name: `embedder ${basename(model)}`,
+    name: `embedder ${basename(model)} on the ${reads}`,
     async signal(search) {
       const { query, corpus, shortlist } = search;
       const passages = passagesToEmbed(search, shortlist);
