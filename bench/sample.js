@@ -24,7 +24,7 @@ async function play(issue) {
   const relay = execa(
     process.execPath,
     [fileURLToPath(new URL('relay.js', import.meta.url)), 'serve', join(folder, 'relay')],
-    { reject: false },
+    { reject: false, stderr: 'inherit' },
   );
   const [url] = await untilSaid(relay.stdout, /^http\S+/);
   const model = ['--model', 'openai-compatible:relay', '--base-url', url, '--preset', preset];
