@@ -316,3 +316,15 @@ set_tests_properties(writes PROPERTIES FIXTURES_SETUP data)`),
     reads: 'passed',
   });
 });
+
+test('a build that was configured in the sandbox is configured again outside it, and back', async () => {
+  const root = makeFolder({
+    'CMakeLists.txt':
+      'cmake_minimum_required(VERSION 3.14)\nproject(p NONE)\nenable_testing()\nadd_test(NAME runs COMMAND true)\n',
+  });
+  const env = environment();
+  for (const args of [[], ['--unconfined'], []]) {
+    const server = await serve(null, root, { env, args });
+    assert.deepEqual(statuses(await server.call('RunTests').finally(server.close)), { runs: 'passed' });
+  }
+});

@@ -35,13 +35,15 @@ async function findingsOn(build: ProjectBuild): Promise<Finding[]> {
     ];
   }
   const { system, context, options, driver } = configured;
+  const { user } = context.dependencies;
+  const origin = user?.system === system.name ? `; started from ${user.source}` : '';
   const noTests = {
     status: 'warning',
     detail: 'none was found',
     remedy: 'Name the option or the command in .cppmend.json.',
   } as const;
   return [
-    { check: 'build', status: 'ok', detail: [system.name, ...listedOptions(context, options)].join(' ') },
+    { check: 'build', status: 'ok', detail: [system.name, ...listedOptions(context, options)].join(' ') + origin },
     { check: 'tests', ...(driver.hasTests ? { status: 'ok', detail: 'found' } : noTests) },
     ...context.dependencies.used.map((detail): Finding => ({ check: 'dependency', status: 'ok', detail })),
     ...notes,

@@ -214,7 +214,11 @@ async function configureOnce(buildEnv: BuildEnvironment, inputs: ConfigureInputs
   buildEnv.environment = context.choices.compilers;
   buildEnv.cacheSettings = cacheEnvironment(buildEnv, changed);
   const programs = CONFIGURED_PROGRAMS.map((name) => buildEnv.site.sandbox.locate(name));
-  const choices = hashOf([JSON.stringify([config, context.choices, folder, isPrepared, programs, dependencies])]);
+  // A build folder is full of absolute paths, and each back end shows the copy at paths of its own.
+  const { layout } = buildEnv.site.sandbox;
+  const choices = hashOf([
+    JSON.stringify([config, context.choices, folder, isPrepared, programs, dependencies, layout]),
+  ]);
   const files = hashOf(buildEnv.files.map((file) => `${file}\0${isBuildFile(file) ? buildEnv.read(file) : ''}\0`));
   const keptFile = `${buildEnv.tools}/configuration.json`;
   // It is a cache in a folder that commands can write.
