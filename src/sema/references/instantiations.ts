@@ -25,6 +25,7 @@ import {
 } from '../types/model.js';
 import type { Binding } from './bindings.js';
 import { mayMean } from './candidates.js';
+import { isSameSymbol } from './identity.js';
 import { type InstantiatedReading, type Occurrence, readSite, type Site, type SiteReading } from './sites.js';
 
 /** How many declarations one question may read, as they are written or for an instantiation, and in how many files. */
@@ -138,6 +139,10 @@ function readingFor(decl: Decl, template: Decl, instantiation: Instantiation): I
 
 /** Whether an instantiation might make it mean the declaration, or no longer mean it. */
 export function isUndecided(binding: Binding, occurrence: Occurrence, decl: Decl): boolean {
+  // Where lookup has chosen it already, the functions that the arguments may add are not worth a search.
+  const isChosen = (other: Binding): boolean => other.kind === 'use' && isSameSymbol(decl, other.target);
+  if (binding.kind === 'unresolved' && binding.among === 'associated' && occurrence.bindings.some(isChosen))
+    return false;
   if (binding.kind === 'unresolved') return mayMean(binding, occurrence, decl);
   if (binding.kind !== 'use' || binding.rivals.length === 0) return false;
   return mayMean({ kind: 'unresolved', among: [binding.target, ...binding.rivals] }, occurrence, decl);
