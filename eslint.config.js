@@ -18,14 +18,18 @@ const LAYERS = [
   'toolchain',
   'sandbox',
   'workspace',
+  'roles',
+  'schemas',
+  'models',
   'config',
+  'support',
 ];
 
 const folders = (names, message) => ({ regex: `^(\\.\\./)+(${names.join('|')})/`, message });
 
 function forbiddenImports(layer) {
   const above = LAYERS.slice(0, LAYERS.indexOf(layer));
-  const behindTheServer = LAYERS.slice(LAYERS.indexOf('mcp'), LAYERS.indexOf('config'));
+  const behindTheServer = LAYERS.slice(LAYERS.indexOf('mcp'), LAYERS.indexOf('roles'));
   return [
     above.length > 0 && folders(above, `${layer}/ imports only from the folders below it: see docs/architecture.md.`),
     layer === 'repair' && folders(behindTheServer, 'repair/ reaches the code only through an MCP client.'),

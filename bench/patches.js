@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { structuredPatch } from 'diff';
-import { UserError } from '../dist/config/errors.js';
+import { UserError } from '../dist/support/errors.js';
 import { planPatch } from '../dist/workspace/patch/plan.js';
 
 const FILE = 'file.cc';

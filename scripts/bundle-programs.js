@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 
 /** One level below dist/, like the module that finds the package's files. */
 const FOLDER = 'dist/bundle';
-const PROGRAMS = ['cli/main', 'tools/code/worker'];
+const PROGRAMS = ['cli/main', 'tools/index-access/worker'];
 
 /** The dependencies that every start loads and that have many files. */
 const INLINED = /^(zod|execa|yaml|cli-progress|fast-xml-parser|@modelcontextprotocol\/(server|node))(\/|$)/;

@@ -7,12 +7,12 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { serialize } from 'node:v8';
 
-import { groupBy } from '../../dist/config/collections.js';
+import { groupBy } from '../../dist/support/collections.js';
 import { loadSettings } from '../../dist/config/settings.js';
 import { scoresOf, SEARCHED_FILES } from '../../dist/intent/ranking/rank.js';
 import { FILE_WEIGHTS } from '../../dist/intent/ranking/weights.js';
-import { withIndex } from '../../dist/tools/code/indexed.js';
-import { intentOf } from '../../dist/tools/code/intent.js';
+import { withIndex } from '../../dist/tools/index-access/indexed.js';
+import { intentOf } from '../../dist/tools/index-access/intent.js';
 import { Project } from '../../dist/tools/project.js';
 import { checkOut } from '../support/checkout.js';
 import { readIssues, recordFile } from './records.js';
@@ -75,8 +75,8 @@ for (const [repo, own] of groupBy(
   for (const [at, issue] of own.entries()) {
     if (issue.base !== own[at - 1]?.base) checkOut(clones, root, issue);
     caller.project.revision++;
-    await withIndex(caller, async ({ view, asker }) => {
-      const searched = await (await intentOf(caller)).search(issue.text, view, asker);
+    await withIndex(caller, async ({ view, queryContext }) => {
+      const searched = await (await intentOf(caller)).search(issue.text, view, queryContext);
       writeFileSync(recordFile(work, issue), serialize(await record(issue, searched)));
       console.log(issue.id, `${process.uptime().toFixed(1)} s`, ...searched.notes);
     });

@@ -1,7 +1,7 @@
 // Signals from models that the product does not use by default, for evidence.js to save beside its own.
 import { basename } from 'node:path';
 import { AutoModelForSequenceClassification, AutoTokenizer, env } from '@xenova/transformers';
-import { textOf } from '../../dist/intent/corpus/text.js';
+import { passageSource } from '../../dist/intent/corpus/text.js';
 import { LocalEmbedder } from '../../dist/intent/embeddings/local.js';
 import { EmbeddingIndex } from '../../dist/intent/embeddings/embedding-index.js';
 import { meaningOf } from '../../dist/intent/ranking/evidence.js';
@@ -51,7 +51,7 @@ export async function rerankerTrial(folder) {
       const pairs = tokenizer(
         best.map(() => query.title),
         {
-          text_pair: best.map(({ item }) => textOf(item, corpus.lines(item.file))),
+          text_pair: best.map(({ item }) => passageSource(item, corpus.lines(item.file))),
           padding: true,
           truncation: true,
           max_length: RERANKED_TOKENS,

@@ -1,7 +1,7 @@
 // How much a model must read for two everyday questions, beside ripgrep's lines and the functions that they are in.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sum } from '../../dist/config/collections.js';
+import { sum } from '../../dist/support/collections.js';
 import { inTurn, ripgrep } from '../support/measure.js';
 import { allPages, withServer } from '../support/product.js';
 import { bareName, llvmSubjects } from '../support/questions.js';

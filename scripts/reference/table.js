@@ -1,6 +1,6 @@
 // A zod shape as a Markdown table.
 import { z } from 'zod';
-import { symbolSchema } from '../../dist/tools/code/symbol.js';
+import { symbolSchema } from '../../dist/tools/results/symbol.js';
 
 const SYMBOL_FIELDS = Object.keys(symbolSchema.shape);
 

@@ -1,6 +1,6 @@
 import { jobArguments, jobFields } from '../../dist/mcp/jobs.js';
 import { pageArguments, placeArguments } from '../../dist/tools/arguments.js';
-import { symbolSchema } from '../../dist/tools/code/symbol.js';
+import { symbolSchema } from '../../dist/tools/results/symbol.js';
 import { confinementFields, hintFields } from '../../dist/tools/invoke.js';
 import { RESULT_CHARACTERS } from '../../dist/tools/paging.js';
 import { TOOLS } from '../../dist/tools/registry.js';

@@ -1,15 +1,15 @@
 import { mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { z } from 'zod';
-import { digest } from '../config/digest.js';
-import { describeError } from '../config/errors.js';
-import { realPath } from '../config/file-system.js';
-import { homeFolder, rootFolder } from '../config/places.js';
+import { digest } from '../support/digest.js';
+import { describeError } from '../support/errors.js';
+import { realPath } from '../support/file-system.js';
+import { homeFolder, rootFolder } from '../support/folders.js';
 import { loadSettings } from '../config/settings.js';
 import { type RepairOptions, repairOptions } from '../repair/options.js';
 import type { Spend as RunSpend } from '../repair/record/trajectory.js';
 import { repairIssue } from '../repair/run.js';
-import { withLock } from '../config/locks.js';
+import { withLock } from '../support/locks.js';
 import { ensureImage } from '../sandbox/backends/choose.js';
 import { removeInside } from '../workspace/removal.js';
 import { checkOut } from './checkout.js';
@@ -19,10 +19,10 @@ import { failure, NO_SPEND, type IssueOutcome, type TotalSpend } from './outcome
 /** One issue and how to repair it. It is all that travels through a queue. */
 export const task = z.object({ issue: batchIssue, options: repairOptions });
 
-export type Task = z.output<typeof task>;
+export type IssueTask = z.output<typeof task>;
 
 /** Repairs a task's issue, here or elsewhere, and leaves the run's files in `out`. It rejects only when interrupted. */
-export type Attempt = (task: Task, out: string, signal: AbortSignal) => Promise<IssueOutcome>;
+export type IssueRunner = (task: IssueTask, out: string, signal: AbortSignal) => Promise<IssueOutcome>;
 
 const totalOf = ({ turns, tokens, cost }: RunSpend): Omit<TotalSpend, 'minutes'> => ({
   turns,
@@ -31,7 +31,7 @@ const totalOf = ({ turns, tokens, cost }: RunSpend): Omit<TotalSpend, 'minutes'>
 });
 
 /** A task as `fix` takes it. An image that the issue names comes before the batch's. */
-const sandboxOf = ({ issue, options }: Task): RepairOptions['sandbox'] => ({
+const sandboxOf = ({ issue, options }: IssueTask): RepairOptions['sandbox'] => ({
   ...options.sandbox,
   image: issue.image ?? options.sandbox.image,
 });
@@ -41,7 +41,7 @@ const sandboxOf = ({ issue, options }: Task): RepairOptions['sandbox'] => ({
  * has ended, but an interrupted one keeps them. `key` tells it from other checkouts.
  */
 export function withCheckout<T>(
-  given: Task,
+  given: IssueTask,
   { key, clones, signal }: { key: string; clones: string | undefined; signal: AbortSignal },
   work: (root: string, sandbox: RepairOptions['sandbox']) => Promise<T>,
 ): Promise<T> {
@@ -63,7 +63,7 @@ export function withCheckout<T>(
 }
 
 /** Attempts on this machine. One that was interrupted keeps its workspaces, and goes on with them. */
-export function attemptHere(clones: string | undefined): Attempt {
+export function attemptHere(clones: string | undefined): IssueRunner {
   return async (given, out, signal) => {
     let spent = NO_SPEND;
 

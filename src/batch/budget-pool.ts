@@ -3,12 +3,12 @@ import { NO_SPEND, type TotalSpend } from './outcome.js';
 
 const MEASURES = ['tokens', 'cost'] as const;
 
-type Measure = (typeof MEASURES)[number];
+type BudgetMeasure = (typeof MEASURES)[number];
 
-export type TotalBudget = Partial<Record<Measure, number>>;
+export type TotalBudget = Partial<Record<BudgetMeasure, number>>;
 
 /** What one attempt may spend. */
-export interface Grant {
+export interface BudgetShare {
   budget: RepairOptions['budget'];
   /** Gives back what the attempt left. */
   settle(spent: TotalSpend): void;
@@ -29,7 +29,7 @@ export class BudgetPool {
   }
 
   /** One of `ways` equal shares of what is left, on top of what the issue spent `before`. None once nothing is. */
-  grant(own: RepairOptions['budget'], ways: number, before: TotalSpend = NO_SPEND): Grant | undefined {
+  grant(own: RepairOptions['budget'], ways: number, before: TotalSpend = NO_SPEND): BudgetShare | undefined {
     const shares = MEASURES.flatMap((measure) => {
       const left = this.#left[measure];
       if (left === undefined) return [];
@@ -46,7 +46,7 @@ export class BudgetPool {
     };
   }
 
-  #add(measure: Measure, amount: number): void {
+  #add(measure: BudgetMeasure, amount: number): void {
     this.#left[measure] = (this.#left[measure] ?? 0) + amount;
   }
 }

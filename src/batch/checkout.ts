@@ -2,11 +2,11 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { execa } from 'execa';
-import { digest } from '../config/digest.js';
-import { UserError } from '../config/errors.js';
-import { homeFolder } from '../config/places.js';
-import { withLock } from '../config/locks.js';
-import { standardProgram } from '../config/programs.js';
+import { digest } from '../support/digest.js';
+import { UserError } from '../support/errors.js';
+import { homeFolder } from '../support/folders.js';
+import { withLock } from '../support/locks.js';
+import { standardProgram } from '../support/programs.js';
 import type { BatchIssue } from './issues.js';
 
 /** The variables by which a hook that starts us would point git at its own repository. Those for credentials stay. */

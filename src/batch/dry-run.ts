@@ -1,8 +1,8 @@
 // Checks all that a batch needs but its model: each issue's image, its checkout, the sandbox and the project's build.
 import pLimit from 'p-limit';
-import { describeError } from '../config/errors.js';
-import type { Supervision } from '../config/progress.js';
-import { count } from '../config/text.js';
+import { describeError } from '../support/errors.js';
+import type { CallContext } from '../support/progress.js';
+import { count } from '../support/text.js';
 import type { RepairOptions } from '../repair/options.js';
 import { Connection } from '../repair/server/connection.js';
 import { buildLibraries } from '../repair/stages/prepare.js';
@@ -38,7 +38,7 @@ async function checkBuild(
 /** Writes nothing in the batch's folder. */
 export async function dryRun(
   batch: Pick<Batch, 'issues' | 'options' | 'images' | 'jobs'> & { clones: string | undefined },
-  { signal, onProgress }: Required<Supervision>,
+  { signal, onProgress }: Required<CallContext>,
 ): Promise<Readiness[]> {
   const { issues, clones, jobs } = batch;
   let done = 0;

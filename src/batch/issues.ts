@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, resolve } from 'node:path';
 import { z } from 'zod';
-import { describeFaults, UserError } from '../config/errors.js';
-import { checkIssueText } from '../config/issue-text.js';
-import { nullAsAbsent, parseJson } from '../config/json.js';
-import { decodeText } from '../config/text.js';
+import { describeFaults, UserError } from '../support/errors.js';
+import { checkIssueText } from '../schemas/issue-text.js';
+import { nullAsAbsent, parseJson } from '../support/json.js';
+import { decodeText } from '../support/text.js';
 
 /** A file is read as one string, and V8's hold no more. */
 const LARGEST_FILE_MEGABYTES = 500;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { selectionSchema } from '../config/selection.js';
+import { selectionSchema } from '../schemas/selection.js';
 
 export const VERDICTS = selectionSchema.shape.verdict.options;
 

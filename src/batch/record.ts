@@ -3,13 +3,13 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { UserError } from '../config/errors.js';
-import { realPath } from '../config/file-system.js';
-import { parseJson } from '../config/json.js';
-import { decodeText } from '../config/text.js';
+import { UserError } from '../support/errors.js';
+import { realPath } from '../support/file-system.js';
+import { parseJson } from '../support/json.js';
+import { decodeText } from '../support/text.js';
 import { type RepairOptions, repairOptions } from '../repair/options.js';
 import { writeInside } from '../workspace/files.js';
-import { tryLock } from '../config/locks.js';
+import { tryLock } from '../support/locks.js';
 import { type IssueOutcome, outcome } from './outcome.js';
 
 const FORMAT = 1;

@@ -1,13 +1,13 @@
 import pLimit from 'p-limit';
-import type { Supervision } from '../config/progress.js';
+import type { CallContext } from '../support/progress.js';
 import type { RepairOptions } from '../repair/options.js';
 import { BudgetPool, type TotalBudget } from './budget-pool.js';
-import type { Attempt, Task } from './attempt.js';
+import type { IssueRunner, IssueTask } from './attempt.js';
 import { type BadLine, batchIssue, type ListedIssue } from './issues.js';
 import type { BatchRecord } from './record.js';
 import { addSpend, isFinal, NO_SPEND, type IssueOutcome, type TotalSpend } from './outcome.js';
 import { predictionOf } from './predictions.js';
-import { describeSpend, summarize, type Summary } from './summary.js';
+import { describeSpend, summarize, type BatchSummary } from './summary.js';
 
 export interface Batch {
   issues: ListedIssue[];
@@ -19,7 +19,7 @@ export interface Batch {
   /** How many issues are open at a time. */
   jobs: number;
   total: TotalBudget;
-  attempt: Attempt;
+  attempt: IssueRunner;
   onOutcome: (id: string, outcome: IssueOutcome) => void;
 }
 
@@ -27,7 +27,7 @@ export function taskOf(
   listed: ListedIssue,
   { options, images }: Pick<Batch, 'options' | 'images'>,
   budget = options.budget,
-): Task {
+): IssueTask {
   const { image, ...issue } = batchIssue.parse(listed);
   return { issue: images ? { ...issue, image } : issue, options: { ...options, budget } };
 }
@@ -45,7 +45,7 @@ function settledOutcome(
 }
 
 /** Attempts every issue that has no final outcome yet, then writes the predictions and the summary of all. */
-export async function runBatch(batch: Batch, { signal, onProgress }: Required<Supervision>): Promise<Summary> {
+export async function runBatch(batch: Batch, { signal, onProgress }: Required<CallContext>): Promise<BatchSummary> {
   const { issues, record, jobs } = batch;
   const outcomes = new Map<string, IssueOutcome>();
   for (const { id } of issues) {

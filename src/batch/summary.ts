@@ -1,9 +1,9 @@
-import { count } from '../config/text.js';
+import { count } from '../support/text.js';
 import { costText, tokensText } from '../repair/record/trajectory.js';
 import type { BadLine, ListedIssue } from './issues.js';
 import { addSpend, NO_SPEND, type IssueOutcome, type TotalSpend, VERDICTS } from './outcome.js';
 
-export interface Summary extends TotalSpend {
+export interface BatchSummary extends TotalSpend {
   issues: number;
   verdicts: Record<string, number>;
   failed: (BadLine & { id: string })[];
@@ -12,7 +12,11 @@ export interface Summary extends TotalSpend {
   unfinished: string[];
 }
 
-export function summarize(issues: ListedIssue[], outcomes: Map<string, IssueOutcome>, badLines: BadLine[]): Summary {
+export function summarize(
+  issues: ListedIssue[],
+  outcomes: Map<string, IssueOutcome>,
+  badLines: BadLine[],
+): BatchSummary {
   const ended = [...outcomes.values()];
   return {
     issues: issues.length,
@@ -38,7 +42,7 @@ export function describeOutcome(id: string, outcome: IssueOutcome): string {
   return `${id}: ${outcome.verdict ?? ''}${outcome.cutShort ? ', cut short' : ''} (${describeSpend(outcome)})`;
 }
 
-export function describeSummary(summary: Summary): string {
+export function describeSummary(summary: BatchSummary): string {
   const { issues, verdicts, failed, badLines, unfinished } = summary;
   const tallies = Object.entries({ ...verdicts, failed: failed.length }).map(([name, amount]) => `${amount} ${name}`);
   return [

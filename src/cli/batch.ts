@@ -7,7 +7,7 @@ import { CLONES_FLAG, positiveInteger, positiveNumber } from './options.js';
 import { type RepairFlags, repairOptionsOf, withRepairFlags } from './repair-flags.js';
 import { notice, print, supervised } from './terminal.js';
 
-interface Flags extends RepairFlags {
+interface BatchFlags extends RepairFlags {
   out: string;
   jobs?: number;
   totalCost?: number;
@@ -22,7 +22,7 @@ interface Flags extends RepairFlags {
 const LOCAL_JOBS = 2;
 const QUEUED_JOBS = 64;
 
-async function checkOnly(files: string[], flags: Flags): Promise<void> {
+async function checkOnly(files: string[], flags: BatchFlags): Promise<void> {
   const { readIssues } = await import('../batch/issues.js');
   const { describeReadiness, dryRun } = await import('../batch/dry-run.js');
   const { issues, badLines } = readIssues(files);
@@ -33,7 +33,7 @@ async function checkOnly(files: string[], flags: Flags): Promise<void> {
   if (badLines.length > 0 || checked.some(({ ready }) => !ready)) process.exitCode = 1;
 }
 
-async function run(files: string[], flags: Flags): Promise<void> {
+async function run(files: string[], flags: BatchFlags): Promise<void> {
   const { readIssues } = await import('../batch/issues.js');
   const { BatchRecord } = await import('../batch/record.js');
   const { runBatch } = await import('../batch/run.js');
@@ -63,7 +63,7 @@ async function run(files: string[], flags: Flags): Promise<void> {
 
   if (flags.redis === undefined) {
     // A missing key is one error, not one for each issue.
-    (await import('../config/models/providers.js')).openModels(options.models, loadSettings().models, options.baseUrl);
+    (await import('../models/providers.js')).openModels(options.models, loadSettings().models, options.baseUrl);
     const { attemptHere } = await import('../batch/attempt.js');
     return finish(() => attemptHere(flags.clones), LOCAL_JOBS);
   }
@@ -85,5 +85,5 @@ export default function register(program: Command): void {
     .option('--images', 'run each issue in the container image that its record names, pulled if need be')
     .option('--dry-run', "check each issue's image, checkout and build on this machine, and ask no model")
     .option('--json', 'print the summary as JSON')
-    .action((files: string[], flags: Flags) => (flags.dryRun ? checkOnly : run)(files, flags));
+    .action((files: string[], flags: BatchFlags) => (flags.dryRun ? checkOnly : run)(files, flags));
 }

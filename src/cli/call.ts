@@ -6,7 +6,7 @@ import { withSandboxFlags } from './options.js';
 import { print, supervised } from './terminal.js';
 import { readToolArguments, toolHelp, toolsHelp } from './tool-arguments.js';
 
-interface Flags extends SandboxFlags {
+interface CallFlags extends SandboxFlags {
   root: string;
   json?: boolean;
   help?: boolean;
@@ -22,7 +22,7 @@ export default function register(program: Command): void {
     .helpOption(false)
     .option('-h, --help', 'list the tools, or the arguments of one')
     .allowUnknownOption()
-    .action(async (name: string | undefined, words: string[], flags: Flags, command: Command) => {
+    .action(async (name: string | undefined, words: string[], flags: CallFlags, command: Command) => {
       const { findTool, TOOLS } = await import('../tools/registry.js');
       if (name === undefined) {
         const help = `${command.helpInformation()}\n${toolsHelp(TOOLS)}`;

@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
-import { rootFolder } from '../config/places.js';
-import { count } from '../config/text.js';
+import { rootFolder } from '../support/folders.js';
+import { count } from '../support/text.js';
 import { checkRoot } from '../tools/project.js';
 import { print } from './terminal.js';
 
-interface Flags {
+interface CleanFlags {
   all?: boolean;
   force?: boolean;
   json?: boolean;
 }
 
-async function clean(root: string, { all, force, json }: Flags): Promise<void> {
+async function clean(root: string, { all, force, json }: CleanFlags): Promise<void> {
   const { copiesIn } = await import('../workspace/copy.js');
   const { allCacheDirs, evict, sweepCacheDir } = await import('../workspace/disk.js');
   const { bytesIn } = await import('../workspace/walk.js');

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { SandboxFlags } from '../config/settings.js';
-import type { Finding } from './checkup/finding.js';
+import type { Finding } from './checks/finding.js';
 import { withSandboxFlags } from './options.js';
 import { print, supervised } from './terminal.js';
 
@@ -22,7 +22,7 @@ export default function register(program: Command): void {
     .argument('[root]', 'also configure this repository, and say what it lacks')
     .option('--json', 'print the findings as JSON')
     .action(async (root: string | undefined, flags: SandboxFlags & { json?: boolean }) => {
-      const { examine } = await import('./checkup/examine.js');
+      const { runChecks: examine } = await import('./checks/run-checks.js');
       const checks = await supervised((supervision) => examine(flags, root, supervision));
       print(flags.json, { checks }, describe(checks));
       if (checks.some(({ status }) => status === 'failure')) process.exitCode = 1;

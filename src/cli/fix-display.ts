@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { stripVTControlCharacters, styleText } from 'node:util';
-import { count } from '../config/text.js';
+import { count } from '../support/text.js';
 import type { RepairEvent } from '../repair/events.js';
 import type { RepairOptions } from '../repair/options.js';
 import { STAGE_TITLES } from '../repair/record/findings.js';
@@ -91,7 +91,7 @@ export class ProgressDisplay {
   }
 }
 
-export function resultText(result: RepairResult): string {
+export function repairSummary(result: RepairResult): string {
   const paint = painter(process.stdout);
   const { verdict, candidates, selected, expectations, out, patch } = result;
   const indented = (sign: string, text: string): string => inert(text).replace(/^/gm, `    ${sign} `);

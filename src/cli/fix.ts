@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { UserError } from '../config/errors.js';
+import { UserError } from '../support/errors.js';
 import type { RepairRequest } from '../repair/options.js';
 import { checkRoot } from '../tools/project.js';
 import { readIssue } from './issue.js';
 import { type RepairFlags, repairOptionsOf, withRepairFlags } from './repair-flags.js';
 import { interruption, print } from './terminal.js';
 
-interface Flags extends RepairFlags {
+interface FixFlags extends RepairFlags {
   root: string;
   out?: string;
   resume?: boolean;
@@ -24,13 +24,13 @@ async function authorIn(root: string): Promise<RepairRequest['author']> {
   return name && email && /^[^\s<>]+$/.test(email) ? { name, email } : undefined;
 }
 
-async function fix(source: string, flags: Flags): Promise<void> {
+async function fix(source: string, flags: FixFlags): Promise<void> {
   const { out, resume, apply, applyTest } = flags;
   const root = checkRoot(flags.root);
   const [issue, author] = [await readIssue(source), await authorIn(root)];
   const request = { ...repairOptionsOf(flags), issue, root, out, resume, apply, applyTest, author };
   const { repairIssue } = await import('../repair/run.js');
-  const { ProgressDisplay, resultText } = await import('./fix-display.js');
+  const { ProgressDisplay, repairSummary: resultText } = await import('./fix-display.js');
   const signal = interruption();
   const display = new ProgressDisplay();
   const result = await repairIssue(request, { signal, onEvent: (event) => display.show(event) })

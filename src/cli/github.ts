@@ -1,12 +1,12 @@
 import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
-import { UserError } from '../config/errors.js';
-import { createFetch } from '../config/network.js';
+import { UserError } from '../support/errors.js';
+import { createFetch } from '../support/network.js';
 
 const TIMEOUT_MS = 60_000;
 const COMMENTS = 1000;
 
-interface Failure {
+interface RequestFailure {
   status?: number;
   message: string;
   response?: { headers: Record<string, string | undefined> };
@@ -27,7 +27,7 @@ function locate(address: string): { owner: string; repo: string; issue_number: n
   return { owner, repo, issue_number: Number(number) };
 }
 
-function explain({ status, message, response }: Failure, address: string): UserError {
+function explain({ status, message, response }: RequestFailure, address: string): UserError {
   if (!response)
     return new UserError(
       `GitHub could not be reached (${message}).`,
@@ -73,6 +73,6 @@ export async function fetchGitHubIssue(address: string): Promise<string> {
     }
     return [data.title, data.body, ...comments].filter(Boolean).join('\n\n');
   } catch (error) {
-    throw error instanceof UserError ? error : explain(error as Failure, address);
+    throw error instanceof UserError ? error : explain(error as RequestFailure, address);
   }
 }

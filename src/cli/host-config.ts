@@ -1,13 +1,13 @@
 import { join, resolve } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
-import { UsageError } from '../config/errors.js';
+import { UsageError } from '../support/errors.js';
 import { sandboxArguments, type SandboxFlags } from '../config/settings.js';
 import { checkRoot, isTooBroad } from '../tools/project.js';
 import { type Host, HOSTS } from './hosts/hosts.js';
 import { launchOf } from './hosts/launch.js';
 import { resultsOption, withSandboxFlags } from './options.js';
 
-interface Flags extends SandboxFlags {
+interface HostConfigFlags extends SandboxFlags {
   readOnly?: boolean;
   results?: 'text' | 'both';
   write?: boolean;
@@ -16,7 +16,7 @@ interface Flags extends SandboxFlags {
   bundle?: string;
 }
 
-function serveFlags({ prefersJson }: Host, flags: Flags): string[] {
+function serveFlags({ prefersJson }: Host, flags: HostConfigFlags): string[] {
   const isText = flags.results ? flags.results === 'text' : prefersJson;
   return [
     ...(isText ? ['--results', 'text'] : []),
@@ -25,7 +25,7 @@ function serveFlags({ prefersJson }: Host, flags: Flags): string[] {
   ];
 }
 
-async function writeBundle(file: string, host: Host, roots: string[], flags: Flags): Promise<void> {
+async function writeBundle(file: string, host: Host, roots: string[], flags: HostConfigFlags): Promise<void> {
   if (host !== HOSTS['claude-desktop'] || roots.length > 1) {
     throw new UsageError('A bundle is for claude-desktop, and serves one repository.', 'Use --write instead.');
   }
@@ -36,7 +36,7 @@ async function writeBundle(file: string, host: Host, roots: string[], flags: Fla
   console.log(`Wrote ${file}. Open it with Claude Desktop on this machine, and choose the repository there.`);
 }
 
-async function configure(name: keyof typeof HOSTS, given: string[], flags: Flags): Promise<void> {
+async function configure(name: keyof typeof HOSTS, given: string[], flags: HostConfigFlags): Promise<void> {
   const host: Host = HOSTS[name];
   if (flags.bundle !== undefined) return writeBundle(resolve(flags.bundle), host, given, flags);
   const [root = checkRoot('.'), ...others] = given.map(checkRoot);

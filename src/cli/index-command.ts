@@ -1,25 +1,25 @@
 import { type Command, Option } from 'commander';
-import { UsageError } from '../config/errors.js';
+import { UsageError } from '../support/errors.js';
 import { loadSettings, type Settings } from '../config/settings.js';
-import { count } from '../config/text.js';
+import { count } from '../support/text.js';
 import type { Describer } from '../intent/features/descriptions.js';
 import type { IntentSummary } from '../intent/intent-index.js';
 import { print, supervised } from './terminal.js';
 
-interface Flags {
+interface IndexFlags {
   model?: string;
   baseUrl?: string;
   structureOnly?: boolean;
   json?: boolean;
 }
 
-async function describerOf({ model, baseUrl }: Flags, { models }: Settings): Promise<Describer | undefined> {
+async function describerOf({ model, baseUrl }: IndexFlags, { models }: Settings): Promise<Describer | undefined> {
   if (model === undefined) {
     if (baseUrl === undefined) return undefined;
     throw new UsageError('--base-url is the endpoint of a language model.', 'Name the model with --model.');
   }
-  const { ask } = await import('../config/models/ask.js');
-  const { openModel } = await import('../config/models/providers.js');
+  const { ask } = await import('../models/ask.js');
+  const { openModel } = await import('../models/providers.js');
   const opened = openModel(model, models, baseUrl);
   return async (system, content, signal) =>
     (await ask(opened, { system, messages: [{ role: 'user', content }] }, { signal })).text;
@@ -33,10 +33,10 @@ function describeIntent({ passages, embedded, commits, features, described }: In
   ].join(', ');
 }
 
-async function index(root: string, flags: Flags): Promise<void> {
-  const { completeIndex } = await import('../tools/code/indexed.js');
-  const { intentOf } = await import('../tools/code/intent.js');
-  const { resultText, skippedNote } = await import('../tools/code/notes.js');
+async function index(root: string, flags: IndexFlags): Promise<void> {
+  const { completeIndex } = await import('../tools/index-access/indexed.js');
+  const { intentOf } = await import('../tools/index-access/intent.js');
+  const { resultText, skippedNote } = await import('../tools/results/notes.js');
   const { checkRoot, Project } = await import('../tools/project.js');
   const project = new Project(checkRoot(root), loadSettings());
   const describe = await describerOf(flags, project.settings);

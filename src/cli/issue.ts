@@ -1,9 +1,9 @@
 import { createReadStream, statSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { UserError } from '../config/errors.js';
-import { checkIssueText, ISSUE_CHARACTERS } from '../config/issue-text.js';
-import { decodeText } from '../config/text.js';
+import { UserError } from '../support/errors.js';
+import { checkIssueText, ISSUE_CHARACTERS } from '../schemas/issue-text.js';
+import { decodeText } from '../support/text.js';
 
 /** Stops once the text must be too long, so that a huge file or an endless pipe is refused quickly. */
 async function* head(stream: Readable): AsyncGenerator<Buffer> {

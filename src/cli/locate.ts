@@ -4,13 +4,13 @@ import { readIssue } from './issue.js';
 import { positiveInteger } from './options.js';
 import { print, supervised } from './terminal.js';
 
-interface Flags {
+interface LocateFlags {
   root: string;
   limit?: number;
   json?: boolean;
 }
 
-async function locate(source: string, { root, limit, json }: Flags): Promise<void> {
+async function locate(source: string, { root, limit, json }: LocateFlags): Promise<void> {
   const { invoke } = await import('../tools/invoke.js');
   const { Projects } = await import('../tools/project.js');
   const tool = (await import('../tools/registry.js')).findTool('QueryCodeIntent');

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { describeError, UsageError } from '../config/errors.js';
-import { packageVersion } from '../config/places.js';
+import { describeError, UsageError } from '../support/errors.js';
+import { packageVersion } from '../support/folders.js';
 import batch from './batch.js';
 import call from './call.js';
 import clean from './clean.js';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { parseModelId } from '../config/models/names.js';
+import { parseModelId } from '../models/names.js';
 import type { SandboxFlags } from '../config/settings.js';
 import { PRESET_NAMES, type RepairOptions } from '../repair/options.js';
 import { PRESETS } from '../repair/presets.js';

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { type Command, InvalidArgumentError } from 'commander';
-import { UserError } from '../config/errors.js';
+import { UserError } from '../support/errors.js';
 import { loadSettings, type SandboxFlags } from '../config/settings.js';
 import type { ToolService } from '../mcp/server.js';
 import { isTooBroad, Projects } from '../tools/project.js';
 import { resultsOption, withSandboxFlags } from './options.js';
 import { interruption } from './terminal.js';
 
-interface Flags extends SandboxFlags {
+interface ServeFlags extends SandboxFlags {
   http?: number;
   readOnly?: boolean;
   results?: 'text' | 'both';
@@ -35,7 +35,7 @@ export default function register(program: Command): void {
     .option('--http <port>', 'serve Streamable HTTP on loopback instead of stdio; 0 takes a free port', portNumber)
     .option('--read-only', 'offer no tool that edits or runs')
     .addOption(resultsOption('by default, both'))
-    .action(async (roots: string[], flags: Flags) => {
+    .action(async (roots: string[], flags: ServeFlags) => {
       const { ToolService } = await import('../mcp/server.js');
       const here = isTooBroad(process.cwd()) ? [] : ['.'];
       const projects = new Projects(roots.length > 0 ? roots : here, loadSettings(flags));

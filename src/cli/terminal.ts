@@ -1,5 +1,5 @@
 import { SingleBar } from 'cli-progress';
-import type { Progress, Supervision } from '../config/progress.js';
+import type { Progress, CallContext } from '../support/progress.js';
 
 /** Fires on the first Ctrl-C or termination signal, so that work can stop cleanly. A second one kills at once. */
 export function interruption(): AbortSignal {
@@ -9,7 +9,7 @@ export function interruption(): AbortSignal {
 }
 
 /** Runs `work` under Ctrl-C, with a progress bar where stderr is a terminal. */
-export async function supervised<T>(work: (supervision: Required<Supervision>) => Promise<T>): Promise<T> {
+export async function supervised<T>(work: (supervision: Required<CallContext>) => Promise<T>): Promise<T> {
   const bar = new SingleBar({
     format: ({ barsize = 0 }, { value, total }, { message, counted }: { message: string; counted: boolean }) =>
       counted

@@ -1,22 +1,23 @@
 import { buffer } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
-import { append } from '../config/collections.js';
-import { UsageError } from '../config/errors.js';
-import { parseJson } from '../config/json.js';
-import { decodeText } from '../config/text.js';
+import { append } from '../support/collections.js';
+import { UsageError } from '../support/errors.js';
+import { parseJson } from '../support/json.js';
+import { decodeText } from '../support/text.js';
 import { argumentsOf } from '../tools/arguments.js';
 import type { Tool } from '../tools/tool.js';
 import { decodeExactly } from '../workspace/patch/text-file.js';
 
-type Field = z.core.JSONSchema.JSONSchema;
+type SchemaField = z.core.JSONSchema.JSONSchema;
 
-function fieldsOf(tool: Tool): { fields: Map<string, Field>; required: string[] } {
+function fieldsOf(tool: Tool): { fields: Map<string, SchemaField>; required: string[] } {
   const { properties = {}, required = [] } = z.toJSONSchema(z.object(argumentsOf(tool)), { io: 'input' });
-  return { fields: new Map(Object.entries(properties as Record<string, Field>)), required };
+  return { fields: new Map(Object.entries(properties as Record<string, SchemaField>)), required };
 }
 
-const isListOfStrings = ({ type, items }: Field): boolean => type === 'array' && (items as Field).type === 'string';
+const isListOfStrings = ({ type, items }: SchemaField): boolean =>
+  type === 'array' && (items as SchemaField).type === 'string';
 
 /** A diff quotes its files' own bytes, in whatever encoding they have. */
 const DIFF_ARGUMENTS = ['patch', 'candidates'];
@@ -24,7 +25,7 @@ const DIFF_ARGUMENTS = ['patch', 'candidates'];
 const readStdin = async (decode: (bytes: Buffer) => string = decodeText): Promise<string> =>
   decode(await buffer(process.stdin));
 
-async function valueOf(name: string, field: Field, texts: string[]): Promise<unknown> {
+async function valueOf(name: string, field: SchemaField, texts: string[]): Promise<unknown> {
   const last = texts.at(-1) ?? '';
   const text = last === '-' ? await readStdin(DIFF_ARGUMENTS.includes(name) ? decodeExactly : decodeText) : last;
   if (field.type === 'string') return text;
@@ -87,7 +88,7 @@ export function toolsHelp(tools: readonly Tool[]): string {
 
 export function toolHelp(tool: Tool): string {
   const { fields, required } = fieldsOf(tool);
-  const placeholder = (field: Field): string => {
+  const placeholder = (field: SchemaField): string => {
     if (field.type === 'boolean') return '';
     if (isListOfStrings(field)) return ' <string>...';
     return ` <${field.enum?.join('|') ?? (field.type === 'array' || field.type === 'object' ? 'json' : String(field.type))}>`;

@@ -3,7 +3,7 @@ import { loadSettings, type SandboxFlags } from '../config/settings.js';
 import { CLONES_FLAG, positiveInteger, withSandboxFlags } from './options.js';
 import { interruption, notice } from './terminal.js';
 
-interface Flags extends SandboxFlags {
+interface WorkerFlags extends SandboxFlags {
   redis: string;
   jobs: number;
   lease: number;
@@ -11,7 +11,7 @@ interface Flags extends SandboxFlags {
   baseUrl?: string;
 }
 
-async function run({ redis: address, jobs, lease, clones, baseUrl, ...sandbox }: Flags): Promise<void> {
+async function run({ redis: address, jobs, lease, clones, baseUrl, ...sandbox }: WorkerFlags): Promise<void> {
   loadSettings();
   const { attemptHere } = await import('../batch/attempt.js');
   const { describeOutcome } = await import('../batch/summary.js');

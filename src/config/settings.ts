@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
-import { embeddingSettings } from './embedding-settings.js';
-import { indexSettings } from './index-settings.js';
-import { nullAsAbsent, parseJson } from './json.js';
-import { modelSettings } from './model-settings.js';
-import { settingsFile } from './places.js';
-import { type SandboxSettings, sandboxSettings } from './sandbox-settings.js';
-import { decodeText } from './text.js';
-import { workspaceSettings } from './workspace-settings.js';
+import { embeddingSettings } from './embeddings.js';
+import { indexSettings } from './indexing.js';
+import { nullAsAbsent, parseJson } from '../support/json.js';
+import { modelSettings } from './models.js';
+import { settingsFile } from '../support/folders.js';
+import { type SandboxSettings, sandboxSettings } from './sandbox.js';
+import { decodeText } from '../support/text.js';
+import { workspaceSettings } from './workspaces.js';
 
 export const userSettings = z.strictObject({
   sandbox: sandboxSettings.prefault({}),

@@ -1,11 +1,11 @@
 import { MAX_NESTING, PastLimit } from './limits.js';
 import { END, type Token, tokenAt, wordSet } from './tokens.js';
 
-type Report = (token: Token, reason: string) => void;
+type GapReporter = (token: Token, reason: string) => void;
 
 const LABELS = wordSet('public protected private case default signals Q_SIGNALS');
 
-interface OpenBrace {
+interface UnclosedBrace {
   token: Token;
   /** That of the line on which its declaration or statement begins. */
   indent: number;
@@ -14,7 +14,7 @@ interface OpenBrace {
 }
 
 /** Where braces don't pair up, indentation shows which one is missing or left over. */
-export function balanceBraces(tokens: Token[], report: Report): Token[] {
+export function balanceBraces(tokens: Token[], report: GapReporter): Token[] {
   let [missing, lowest] = [0, 0];
   for (const { text } of tokens) {
     if (text === '{') missing++;
@@ -23,8 +23,8 @@ export function balanceBraces(tokens: Token[], report: Report): Token[] {
   if (missing === 0 && lowest === 0) return tokens;
 
   const result: Token[] = [];
-  const open: OpenBrace[] = [];
-  const close = ({ token }: OpenBrace): void => {
+  const open: UnclosedBrace[] = [];
+  const close = ({ token }: UnclosedBrace): void => {
     report(token, '`{` is never closed');
     result.push(tokenAt(result.at(-1) ?? token, 'punctuation', '}'));
     missing--;
@@ -58,7 +58,7 @@ export function balanceBraces(tokens: Token[], report: Report): Token[] {
 }
 
 /** For each bracket the index of its partner, and -1 for any other token. Braces are balanced, and win over the rest. */
-export function pairBrackets(tokens: readonly Token[], report: Report): Int32Array {
+export function pairBrackets(tokens: readonly Token[], report: GapReporter): Int32Array {
   const partners = new Int32Array(tokens.length).fill(-1);
   const open: number[] = [];
   const abandonTo = (depth: number): void => {

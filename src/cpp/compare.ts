@@ -1,6 +1,6 @@
 // What can be said of two versions of a file from their text alone.
 
-import { Code } from './code.js';
+import { TokenBuffer } from './token-buffer.js';
 import { extractFacts } from './extract.js';
 import type { Gap } from './facts.js';
 import { type Directive, lex } from './lexer.js';
@@ -34,7 +34,7 @@ function declaredNames(declarator: SyntaxNode | undefined): SyntaxNode[] {
 }
 
 /** Numbers the parameters and local variables, and gives the number of each token that names one. */
-function numberLocals(code: Code, root: SyntaxNode, kept: ReadonlySet<string>): Map<Token, number> {
+function numberLocals(code: TokenBuffer, root: SyntaxNode, kept: ReadonlySet<string>): Map<Token, number> {
   const numbers = new Map<Token, number>();
   const scopes: Map<string, number>[] = [];
   let count = 0;
@@ -74,7 +74,7 @@ function numberLocals(code: Code, root: SyntaxNode, kept: ReadonlySet<string>): 
 
 function findLocals(parse: Parse, tokens: Token[], kept: ReadonlySet<string>): Map<Token, number> {
   try {
-    const code = new Code(tokens, parse, () => undefined);
+    const code = new TokenBuffer(tokens, parse, () => undefined);
     const isDecoration = (at: number): boolean =>
       isMacroLike(code.text(at)) &&
       (code.at(at + 1).kind === 'keyword' || (isWord(code.at(at + 1)) && isWord(code.at(at + 2))));

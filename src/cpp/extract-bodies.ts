@@ -1,5 +1,5 @@
 // Parses some of the bodies that `extractFacts` deferred. It reads them and the file's directives, and nothing else.
-import { Code } from './code.js';
+import { TokenBuffer } from './token-buffer.js';
 import { mergeGaps } from './extract.js';
 import type { BodyFacts, Gap } from './facts.js';
 import { parseBody } from './fragments/parse.js';
@@ -8,7 +8,7 @@ import { PastLimit } from './limits.js';
 import { normalizeTokens } from './normalize.js';
 import type { MacroLookup } from './preprocessor/macro.js';
 import { preprocess } from './preprocessor/preprocess.js';
-import { type Layout, mergeRanges, rangesOutside } from './scan/layout.js';
+import { type FileLayout, mergeRanges, rangesOutside } from './scan/layout.js';
 import type { Parse } from './syntax.js';
 import { type Token, tokenAt } from './tokens.js';
 
@@ -36,7 +36,7 @@ function readTokens(
   const [first = last] = tokens;
   const braced = [tokenAt(first, 'punctuation', '{'), ...tokens, tokenAt(last, 'punctuation', '}')];
   try {
-    const code = new Code(braced, parse, (gap) => gaps.push(gap));
+    const code = new TokenBuffer(braced, parse, (gap) => gaps.push(gap));
     const parameters = names.map((name) => ({ name, type: '' }));
     return { body: parseBody(code, { initializers: [], open: 0, handlers: [] }, parameters).body, gaps };
   } catch (error) {
@@ -49,7 +49,7 @@ export function extractBodies(
   parse: Parse,
   source: string,
   macros: MacroLookup,
-  { directives, tables }: Layout,
+  { directives, tables }: FileLayout,
   { bodies, hasTests }: BodyRequest,
 ): BodyFacts[] {
   const text = withLineFeeds(source);

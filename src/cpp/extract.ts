@@ -1,4 +1,4 @@
-import { Code } from './code.js';
+import { TokenBuffer } from './token-buffer.js';
 import { Outline } from './declarations/outline.js';
 import { readScope } from './declarations/scopes.js';
 import type { FileFacts, Gap } from './facts.js';
@@ -10,7 +10,7 @@ import type { Macro, MacroLookup } from './preprocessor/macro.js';
 import { predefinedMacro } from './preprocessor/predefined.js';
 import { preprocess, type Preprocessed } from './preprocessor/preprocess.js';
 import { normalizeTokens } from './normalize.js';
-import { type Layout, mergeRanges } from './scan/layout.js';
+import { type FileLayout, mergeRanges } from './scan/layout.js';
 import type { Parse } from './syntax.js';
 import { END, type Token, tokenAt } from './tokens.js';
 
@@ -22,7 +22,7 @@ export interface Extraction {
   skipped?: string;
 }
 
-type Skipped = Pick<Layout, 'bodies' | 'tables'>;
+type SkippedRanges = Pick<FileLayout, 'bodies' | 'tables'>;
 
 const MAX_GAPS = 200;
 
@@ -62,7 +62,7 @@ function readConfigurations({ parse, file, facts, isC, takeSkipped }: FileReadin
   for (; !step.done; step = all.next()) {
     const { tokens, fresh } = step.value;
     const own = normalizeTokens(tokens, isC);
-    const code = new Code(heads.length > 0 ? heads.concat(own, ends) : own, parse, (gap, branch) => {
+    const code = new TokenBuffer(heads.length > 0 ? heads.concat(own, ends) : own, parse, (gap, branch) => {
       if (!fresh || fresh.has(branch)) file.gaps.push(gap);
     });
     const progress = { known: tokens === file.tokens ? undefined : known, fresh, ownFrom: heads.length, takeSkipped };
@@ -75,7 +75,7 @@ function readConfigurations({ parse, file, facts, isC, takeSkipped }: FileReadin
   }
 }
 
-function readFile(parse: Parse, text: string, lookup: MacroLookup, { bodies, tables }: Skipped): FileFacts {
+function readFile(parse: Parse, text: string, lookup: MacroLookup, { bodies, tables }: SkippedRanges): FileFacts {
   const isC = !lookup('__cplusplus');
   const lexed = lex(text, mergeRanges([...bodies, ...tables]));
   const taken = new Set<TextRange | undefined>();
@@ -108,7 +108,7 @@ export function extractFacts(
   parse: Parse,
   text: string,
   macros: MacroLookup = predefinedMacro,
-  skipped: Skipped = { bodies: [], tables: [] },
+  skipped: SkippedRanges = { bodies: [], tables: [] },
 ): Extraction {
   const skip = (reason: string): Extraction => ({ facts: noFacts(), consulted: [...answers.keys()], skipped: reason });
   const answers = new Map<string, Macro | null>();

@@ -1,9 +1,9 @@
 // What one file says, with no knowledge of any other beyond its macros. Plain JSON.
-import type { Body, Expression, Name, Parameter, TemplateParameter, Type } from './ast/nodes.js';
+import type { Body, Expression, Name, Parameter, TemplateParameter, TypeNode } from './ast/nodes.js';
 import type { Spelling } from './tokens.js';
 import type { TextRange } from './lexer.js';
 
-export interface Declared extends Spelling {
+export interface DeclarationBase extends Spelling {
   /** Unqualified and without template arguments: `append`, `~Foo`, `operator==`, `operator bool`. Empty when unnamed. */
   name: string;
   /** The index of the namespace, class, enum or function that it is written in. Absent at the top of the file. */
@@ -13,7 +13,7 @@ export interface Declared extends Spelling {
   /** One list for each `template <...>` head, outermost first. */
   templates?: TemplateParameter[][];
   /** The arguments after the name of a specialization. */
-  specialization?: Type[];
+  specialization?: TypeNode[];
   /** The expression of a requires clause. */
   constraint?: Expression;
   /** The line of the name; `startLine` is that of the first token, a template head included. */
@@ -26,21 +26,21 @@ export interface Declared extends Spelling {
   inactive?: true;
 }
 
-export interface NamespaceDeclaration extends Declared {
+export interface NamespaceDeclaration extends DeclarationBase {
   kind: 'namespace';
   inline?: true;
 }
 
-export interface ClassDeclaration extends Declared {
+export interface ClassDeclaration extends DeclarationBase {
   kind: 'class' | 'struct' | 'union';
   hasBody: boolean;
   /** It is defined in a file that includes this one inside its body, and has its members here too. */
   continued?: true;
-  bases: Type[];
+  bases: TypeNode[];
   friend?: true;
 }
 
-export interface FunctionDeclaration extends Declared {
+export interface FunctionDeclaration extends DeclarationBase {
   /** A test's name is whole, as in `Suite.Name`. Whether a function is a method takes name lookup. */
   kind: 'function' | 'test';
   /** As written, on one line. */
@@ -49,7 +49,7 @@ export interface FunctionDeclaration extends Declared {
   /** Takes C's `...`. */
   variadic?: true;
   /** Absent for constructors and destructors. */
-  returns?: Type;
+  returns?: TypeNode;
   /** Absent from a declaration, and for `= default`, `= delete` and `= 0`. */
   body?: Body;
   /** The text between its braces, where that was not parsed. `body` then has only a constructor's initializers. */
@@ -66,42 +66,42 @@ export interface FunctionDeclaration extends Declared {
   fixture?: Name;
 }
 
-export interface VariableDeclaration extends Declared {
+export interface VariableDeclaration extends DeclarationBase {
   /** A variable in a class is a field. */
   kind: 'variable' | 'enumerator';
-  type?: Type;
+  type?: TypeNode;
   initializer?: Expression;
   static?: true;
   extern?: true;
   mutable?: true;
 }
 
-export interface EnumDeclaration extends Declared {
+export interface EnumDeclaration extends DeclarationBase {
   kind: 'enum';
   hasBody: boolean;
   continued?: true;
   scoped?: true;
-  underlying?: Type;
+  underlying?: TypeNode;
 }
 
-export interface AliasDeclaration extends Declared {
+export interface AliasDeclaration extends DeclarationBase {
   kind: 'alias';
-  type: Type;
+  type: TypeNode;
 }
 
 /** `using ns::name;`, `using namespace ns;` (which has no name) and `namespace name = ns;`. */
-export interface UsingDeclaration extends Declared {
+export interface UsingDeclaration extends DeclarationBase {
   kind: 'using' | 'using-namespace' | 'namespace-alias';
   target: Name;
   /** It is `using enum`, which counts as a directive. */
   enum?: true;
 }
 
-export interface ConceptDeclaration extends Declared {
+export interface ConceptDeclaration extends DeclarationBase {
   kind: 'concept';
 }
 
-export interface MacroDeclaration extends Declared {
+export interface MacroDeclaration extends DeclarationBase {
   kind: 'macro';
   signature: string;
 }

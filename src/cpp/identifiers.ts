@@ -19,12 +19,15 @@ export interface Identifier {
 /** What follows these is a message. */
 const TEXT_DIRECTIVES = /^(?:error|warning|line|region|endregion)$/;
 
-type Located = ReturnType<Identifier['locate']>;
+type IdentifierPosition = ReturnType<Identifier['locate']>;
 
-const indexesOf = (tokens: readonly Token[], name: string): Located[] =>
+const indexesOf = (tokens: readonly Token[], name: string): IdentifierPosition[] =>
   tokens.flatMap((token, index) => (token.text === name ? { tokens, index } : []));
 
-function locateAll({ tokens, directives }: LexedFile, name: string): Record<'code' | 'directives', Located[]> {
+function locateAll(
+  { tokens, directives }: LexedFile,
+  name: string,
+): Record<'code' | 'directives', IdentifierPosition[]> {
   return {
     code: indexesOf(tokens, name),
     directives: directives.flatMap((directive) => indexesOf(numberRepeats(directive.tokens), name)),

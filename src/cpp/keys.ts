@@ -1,14 +1,14 @@
 // What a file's declarations are searched by. Name resolution reads only the files that hold the key that it needs.
-import { sortedIncludes } from '../config/collections.js';
+import { sortedIncludes } from '../support/collections.js';
 import { derivationNames, isNamespaceMember } from './ast/mentions.js';
 import type { FileFacts, NamespaceDeclaration } from './facts.js';
 import { hashOfText } from './scan/token-table.js';
-import { INLINE_NAMESPACE, type Role, ROLES, USING_DIRECTIVE, wordOf } from './scan/words.js';
+import { INLINE_NAMESPACE, type WordRole, ROLES, USING_DIRECTIVE, wordOf } from './scan/words.js';
 
 export interface Key {
   text: string;
   /** A file can hold the key only if it has all these words in these roles, itself or through the macros that it uses. */
-  needs: [word: string, role: Role][];
+  needs: [word: string, role: WordRole][];
 }
 
 /** A path is like `::ns::detail`, and that of the global namespace is empty. */

@@ -1,6 +1,6 @@
 // Tells generated files and copies of other projects from a repository's own sources, by content and by convention.
 import { posix } from 'node:path';
-import { append } from '../config/collections.js';
+import { append } from '../support/collections.js';
 import { isVendored } from '../workspace/file-kinds.js';
 
 const GENERATED_FOLDER =

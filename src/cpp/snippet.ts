@@ -1,9 +1,9 @@
 // The tokens around one identifier, read without the parser. This serves for names that a file's facts lack, such as
 // those in a `static_assert`, in an argument that a macro drops, or in a statement that was not understood.
 import { characterType, readNumber } from './ast/literals.js';
-import type { Expression, Name, NamePart, Type } from './ast/nodes.js';
+import type { Expression, Name, NamePart, TypeNode } from './ast/nodes.js';
 import { fundamentalType } from './ast/types.js';
-import { Code, type Range } from './code.js';
+import { TokenBuffer, type Range } from './token-buffer.js';
 import { FUNDAMENTAL } from './declarations/head.js';
 import type { Identifier } from './identifiers.js';
 import { normalizeTokens } from './normalize.js';
@@ -39,7 +39,7 @@ function statementAround(tokens: readonly Token[], index: number): Token[] {
 }
 
 export class Snippet {
-  readonly code: Code;
+  readonly code: TokenBuffer;
   /** The identifier's index in `code`. */
   readonly at: number;
 
@@ -49,7 +49,7 @@ export class Snippet {
     const statement = statementAround(all, index);
     const tokens = normalizeTokens(statement, false);
     // Normalizing drops attributes, and macros between strings.
-    this.code = new Code(tokens.includes(token) ? tokens : statement, noParser, () => undefined);
+    this.code = new TokenBuffer(tokens.includes(token) ? tokens : statement, noParser, () => undefined);
     this.at = this.code.tokens.indexOf(token);
   }
 
@@ -98,7 +98,7 @@ export class Snippet {
   }
 
   /** The type before it, where it looks like the name of a parameter, as `size` does in `void (*)(Buffer *size)`. */
-  get parameterType(): Type | undefined {
+  get parameterType(): TypeNode | undefined {
     if (!/^[,)[=]$/.test(this.next) || this.enclosingCalls.length === 0) return undefined;
     let last = this.at - 1;
     while (LAYERS.has(this.code.text(last)) || this.code.text(last) === 'const') last--;
@@ -144,10 +144,10 @@ export class Snippet {
     return value;
   }
 
-  type({ from, to }: Range): Type {
+  type({ from, to }: Range): TypeNode {
     const { code } = this;
     const words = code.tokens.slice(from, to).flatMap(({ text }) => (FUNDAMENTAL.has(text) ? text : []));
-    let type: Type | undefined;
+    let type: TypeNode | undefined;
     let isConst = false;
     for (let at = from; at < to; at++) {
       const { kind, text } = code.at(at);

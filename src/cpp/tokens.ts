@@ -118,7 +118,7 @@ export function spell(tokens: readonly Token[]): string {
   return text;
 }
 
-export function abridge(text: string, length: number): string {
+export function truncate(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 

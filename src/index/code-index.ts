@@ -1,9 +1,9 @@
-import { errorCode, UserError } from '../config/errors.js';
-import { logFailure } from '../config/log.js';
-import { homeFolder } from '../config/places.js';
-import type { Supervision } from '../config/progress.js';
+import { errorCode, UserError } from '../support/errors.js';
+import { logFailure } from '../support/log.js';
+import { homeFolder } from '../support/folders.js';
+import type { CallContext } from '../support/progress.js';
 import { treeToRead } from '../workspace/workspaces.js';
-import type { Asker, TreeView } from './model.js';
+import type { QueryContext, TreeView } from './model.js';
 import { IndexSession } from './session.js';
 import type { View } from './view.js';
 import { isDamage, MissingRecord } from './store/damage.js';
@@ -14,7 +14,7 @@ import { waitFor } from './waiting.js';
 const PATIENCE_MS = 40_000;
 const MENDING_ATTEMPTS = 2;
 
-export interface Request extends Supervision {
+export interface IndexRequest extends CallContext {
   workspace?: string | undefined;
   /** Waits for the whole answer. Others get what there is before a host would give up. */
   patient?: boolean;
@@ -22,7 +22,7 @@ export interface Request extends Supervision {
   scanWaitMs?: number;
 }
 
-async function viewOf(live: LiveTree, request: Request, deadline: number): Promise<View> {
+async function viewOf(live: LiveTree, request: IndexRequest, deadline: number): Promise<View> {
   const current = live.current();
   let view: View | undefined;
   while (!view) view = (await waitFor(current, () => live.progress, request, deadline)) ?? live.partial();
@@ -49,18 +49,18 @@ export class CodeIndex {
   ) {}
 
   /** Runs `use` on the tree as it is now, as `TreeView.compute` does, and again if the store turns out to be damaged. */
-  read<T>(request: Request, use: (view: TreeView, asker: Asker) => T | Promise<T>): Promise<T> {
+  read<T>(request: IndexRequest, use: (view: TreeView, queryContext: QueryContext) => T | Promise<T>): Promise<T> {
     const { signal, onProgress, patient, scanWaitMs = PATIENCE_MS } = request;
     const after = (milliseconds: number): number => (patient ? Infinity : performance.now() + milliseconds);
-    const [asker, scanDeadline] = [{ signal, onProgress, deadline: after(PATIENCE_MS) }, after(scanWaitMs)];
+    const [queryContext, scanDeadline] = [{ signal, onProgress, deadline: after(PATIENCE_MS) }, after(scanWaitMs)];
     return this.#mending(request, async (live) => {
       const view = await viewOf(live, request, scanDeadline);
-      return view.compute(() => use(view, asker), asker);
+      return view.compute(() => use(view, queryContext), queryContext);
     });
   }
 
   /** Waits until the declarations of every file are parsed. */
-  complete(request: Request): Promise<TreeView> {
+  complete(request: IndexRequest): Promise<TreeView> {
     return this.#mending(request, async (live) => {
       const view = await viewOf(live, request, Infinity);
       view.parser.abandon();
@@ -74,7 +74,7 @@ export class CodeIndex {
     await (await this.#session?.catch(() => undefined))?.close();
   }
 
-  async #mending<T>(request: Request, use: (live: LiveTree) => Promise<T>): Promise<T> {
+  async #mending<T>(request: IndexRequest, use: (live: LiveTree) => Promise<T>): Promise<T> {
     const { project } = this;
     const tree = await treeToRead({ ...request, project });
     for (let attempt = 0; ; attempt++) {

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { packageFile } from '../config/places.js';
+import { packageFile } from '../support/folders.js';
 import { loadParser, type Parse } from '../cpp/syntax.js';
 
 let parser: Promise<Parse> | undefined;

@@ -1,4 +1,4 @@
-import { append, getOrAdd } from '../config/collections.js';
+import { append, getOrAdd } from '../support/collections.js';
 import type { Snapshot } from './snapshot.js';
 
 /** Which of a tree's source files include or import which. */

@@ -1,10 +1,10 @@
-import type { Supervision } from '../config/progress.js';
+import type { CallContext } from '../support/progress.js';
 import type { Gap } from '../cpp/facts.js';
 import type { FactSource } from '../sema/model.js';
 import type { Store } from './store/store.js';
 import type { Pool } from './workers/pool.js';
 
-export interface Asker extends Supervision {
+export interface QueryContext extends CallContext {
   /** When to answer from what is known so far, in the milliseconds of `performance.now()`. */
   deadline: number;
 }
@@ -21,7 +21,7 @@ export interface TreeView extends FactSource {
   readonly store: Store;
   readonly pool: Pool;
   /** Runs `work`, and again each time that it throws NOT_READY, once what it asked for is parsed. */
-  compute<T>(work: () => T | Promise<T>, asker: Asker): Promise<T>;
+  compute<T>(work: () => T | Promise<T>, queryContext: QueryContext): Promise<T>;
   /** The words that may be declared somewhere. Nothing is parsed for them, so some are no names after all. */
   names(): readonly string[];
   /** The lines of a file that were not understood, in its declarations and in the bodies that were parsed so far. */

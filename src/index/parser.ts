@@ -1,8 +1,8 @@
 // Has a snapshot's files and bodies parsed by the pool's threads, when a question needs them or ahead of any.
 import { LRUCache } from 'lru-cache';
-import { append, sum } from '../config/collections.js';
-import { logFailure } from '../config/log.js';
-import type { Progress } from '../config/progress.js';
+import { append, sum } from '../support/collections.js';
+import { logFailure } from '../support/log.js';
+import type { Progress } from '../support/progress.js';
 import type { BodyRequest } from '../cpp/extract-bodies.js';
 import type { BodyFacts } from '../cpp/facts.js';
 import { isHeader, isTestPath } from '../workspace/file-kinds.js';

@@ -1,8 +1,8 @@
 // What the main thread has read from a root's store. It is keyed by content, so every view of every tree shares it.
 import { readFileSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
-import { getOrAdd } from '../config/collections.js';
-import { packageFile } from '../config/places.js';
+import { getOrAdd } from '../support/collections.js';
+import { packageFile } from '../support/folders.js';
 import type { FileFacts } from '../cpp/facts.js';
 import { keyHashesOf } from '../cpp/keys.js';
 import type { Vocabulary } from '../cpp/scan/scan.js';

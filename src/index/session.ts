@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { sum } from '../config/collections.js';
-import { logFailure } from '../config/log.js';
-import { packageFile, rootFolder } from '../config/places.js';
+import { sum } from '../support/collections.js';
+import { logFailure } from '../support/log.js';
+import { packageFile, rootFolder } from '../support/folders.js';
 import type { Tree } from '../workspace/workspaces.js';
 import { Records } from './records.js';
 import { noSnapshot, type Snapshot } from './snapshot.js';

@@ -2,7 +2,7 @@
 import type { IncludedPath } from '../cpp/preprocessor/directives.js';
 import type { Scan } from '../cpp/scan/scan.js';
 import type { Origin } from '../sema/model.js';
-import type { CompileCommands } from './tree/compile-commands.js';
+import type { CompilationDatabase } from './tree/compile-commands.js';
 
 /** What a file's text says by itself. */
 export interface TextSummary {
@@ -17,7 +17,7 @@ export interface TextSummary {
   outlineLength: number;
 }
 
-export interface Source extends TextSummary {
+export interface ScannedSource extends TextSummary {
   hash: string;
   origin?: Origin;
 }
@@ -33,12 +33,12 @@ export interface FactsRecord {
 }
 
 /** A file that may be source. With neither `source` nor `skipped`, it turned out not to be. */
-export interface Entry {
+export interface FileEntry {
   stamp?: string | undefined;
   /** It is code that is only searched for names, and so is read when a question needs it. */
   unparsed?: true;
   skipped?: string;
-  source?: Source;
+  source?: ScannedSource;
   /** The file that each of `source.includes` names; empty for one outside the tree. */
   included?: string[];
   /** In the light of the whole tree. */
@@ -48,8 +48,8 @@ export interface Entry {
 export interface Snapshot {
   allFiles: readonly string[];
   /** Sorted by path. */
-  entries: ReadonlyMap<string, Entry>;
-  commands?: CompileCommands | undefined;
+  entries: ReadonlyMap<string, FileEntry>;
+  commands?: CompilationDatabase | undefined;
   /** The hash of all that decides where an `#include` leads. */
   includeKey: string;
   /** The hash of all that decides what a macro means in any file. */

@@ -1,4 +1,4 @@
-import { decodeText } from '../config/text.js';
+import { decodeText } from '../support/text.js';
 
 /** Undefined for a binary file. The test follows decoding, because UTF-16 is full of zero bytes. */
 export function textOf(bytes: Uint8Array): string | undefined {

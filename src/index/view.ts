@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { getOrAdd } from '../config/collections.js';
+import { getOrAdd } from '../support/collections.js';
 import type { BodyRequest } from '../cpp/extract-bodies.js';
 import type { BodyFacts, FileFacts, FunctionDeclaration, Gap } from '../cpp/facts.js';
 import { holdsKey, type Key } from '../cpp/keys.js';
@@ -9,7 +9,7 @@ import { ROLES } from '../cpp/scan/words.js';
 import { NOT_READY, type Origin, type Spellings, STANDARD_LIBRARY } from '../sema/model.js';
 import { tryReadInside } from '../workspace/files.js';
 import { IncludeGraph } from './include-graph.js';
-import type { Asker, TreeView } from './model.js';
+import type { QueryContext, TreeView } from './model.js';
 import type { Parser } from './parser.js';
 import { type Records, standardLibrary } from './records.js';
 import type { FactsRecord, Snapshot } from './snapshot.js';
@@ -23,7 +23,7 @@ import type { Pool } from './workers/pool.js';
 const SLICE_MS = 50;
 
 /** One run of a computation. */
-interface Attempt {
+interface ComputationRun {
   deadline: number;
   sliceEnd?: number;
   filesLeft: number;
@@ -40,7 +40,7 @@ export class View implements TreeView {
   #unparsed: Map<string, string> | undefined;
   #names: string[] | undefined;
   #wanted = { files: new Set<string>(), bodies: new Map<string, BodyRequest>() };
-  #attempt: Attempt | undefined;
+  #attempt: ComputationRun | undefined;
 
   /** `unscanned` counts the source files that the snapshot lacks, because its caller could not wait for them. */
   constructor(
@@ -71,18 +71,18 @@ export class View implements TreeView {
     return skipped;
   }
 
-  async compute<T>(work: () => T | Promise<T>, asker: Asker): Promise<T> {
+  async compute<T>(work: () => T | Promise<T>, queryContext: QueryContext): Promise<T> {
     while (true) {
-      asker.signal?.throwIfAborted();
+      queryContext.signal?.throwIfAborted();
       try {
-        return await this.#run(work, asker);
+        return await this.#run(work, queryContext);
       } catch (error) {
         if (error !== NOT_READY) throw error;
       }
       const { files, bodies } = this.#wanted;
       this.#wanted = { files: new Set(), bodies: new Map() };
       const parsing = Promise.all([this.parser.parse(files), this.parser.parseBodies(bodies), setImmediate()]);
-      await waitFor(parsing, () => this.parser.progress, asker);
+      await waitFor(parsing, () => this.parser.progress, queryContext);
     }
   }
 
@@ -197,7 +197,7 @@ export class View implements TreeView {
     throw NOT_READY;
   }
 
-  #run<T>(work: () => T, { deadline }: Asker): T {
+  #run<T>(work: () => T, { deadline }: QueryContext): T {
     this.#attempt = { deadline, filesLeft: 0 };
     try {
       return work();

@@ -1,4 +1,4 @@
-import type { Progress, Supervision } from '../config/progress.js';
+import type { Progress, CallContext } from '../support/progress.js';
 
 const PROGRESS_MS = 200;
 
@@ -6,7 +6,7 @@ const PROGRESS_MS = 200;
 export function waitFor<T>(
   work: Promise<T>,
   progress: () => Progress,
-  { signal, onProgress }: Supervision,
+  { signal, onProgress }: CallContext,
   deadline = Infinity,
 ): Promise<T | undefined> {
   let timer: NodeJS.Timeout;

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
-import { chosenEmbeddingModel } from '../config/embedding-settings.js';
-import { rootFolder } from '../config/places.js';
-import type { Supervision } from '../config/progress.js';
+import { chosenEmbeddingModel } from '../config/embeddings.js';
+import { rootFolder } from '../support/folders.js';
+import type { CallContext } from '../support/progress.js';
 import type { Settings } from '../config/settings.js';
-import type { Asker, TreeView } from '../index/model.js';
-import { MendingStore } from '../index/store/cache.js';
+import type { QueryContext, TreeView } from '../index/model.js';
+import { RecoveringStore } from '../index/store/cache.js';
 import { waitFor } from '../index/waiting.js';
 import type { Corpus } from './corpus/corpus.js';
 import { CorpusBuilder } from './corpus/corpus-builder.js';
@@ -21,11 +21,11 @@ import { writtenLines } from './history/log.js';
 import { type Query, readQuery } from './query/query.js';
 import { templateLines } from './query/sections.js';
 import { similarCommits } from './ranking/commits.js';
-import { type Evidence, fileEvidence, shortlistEvidence } from './ranking/evidence.js';
+import { type RankingSignals, fileEvidence, shortlistEvidence } from './ranking/evidence.js';
 import { findMatches } from './ranking/matches.js';
 import { rank, type Ranking } from './ranking/rank.js';
 import { fillShortlist, isEmbedded, passagesToEmbed } from './ranking/selection.js';
-import type { Search, ShortlistSearch } from './ranking/signal.js';
+import type { IntentSearch, ShortlistSearch } from './ranking/signal.js';
 import { Tally } from './tally.js';
 
 const UNFINISHED = 'Words and history are still being indexed: ask again for a better answer.';
@@ -70,7 +70,7 @@ export class IntentIndex {
   readonly #histories: Histories;
   readonly #embeddings: EmbeddingIndex | undefined;
   /** They cost money, so they have a store of their own, which outlives the index. */
-  readonly #descriptions: MendingStore;
+  readonly #descriptions: RecoveringStore;
   readonly #builders = new WeakMap<TreeView, CorpusBuilder>();
   #latest: CorpusBuilder | undefined;
 
@@ -78,11 +78,11 @@ export class IntentIndex {
     const embedder = embedderOf(checkout.settings);
     this.#histories = new Histories(checkout.root, { signal: this.#closing.signal });
     this.#embeddings = embedder && new EmbeddingIndex(embedder);
-    this.#descriptions = new MendingStore(`descriptions-${basename(rootFolder(checkout.root))}`, '1');
+    this.#descriptions = new RecoveringStore(`descriptions-${basename(rootFolder(checkout.root))}`, '1');
   }
 
-  async answer(text: string, view: TreeView, asker: Asker): Promise<IntentAnswer> {
-    const { search, evidence, notes, isPartial } = await this.search(text, view, asker);
+  async answer(text: string, view: TreeView, queryContext: QueryContext): Promise<IntentAnswer> {
+    const { search, evidence, notes, isPartial } = await this.search(text, view, queryContext);
     const ranking = rank(search, evidence);
     const features = rankFeatures(ranking.passages, featuresIn(search.shortlist, search.history, search.descriptions));
     return { ...ranking, query: search.query, features, notes, isPartial };
@@ -92,20 +92,20 @@ export class IntentIndex {
   async search(
     text: string,
     view: TreeView,
-    asker: Asker,
-  ): Promise<{ search: ShortlistSearch; evidence: Evidence; notes: string[]; isPartial: boolean }> {
-    const { corpus, history, isPartial } = await this.#read(view, asker);
+    queryContext: QueryContext,
+  ): Promise<{ search: ShortlistSearch; evidence: RankingSignals; notes: string[]; isPartial: boolean }> {
+    const { corpus, history, isPartial } = await this.#read(view, queryContext);
     const query = readQuery(text, templateLines(view));
     const descriptions = await storedDescriptions(this.#descriptions);
-    const wide: Search = { query, corpus, history, descriptions, matches: findMatches(query, corpus, history) };
+    const wide: IntentSearch = { query, corpus, history, descriptions, matches: findMatches(query, corpus, history) };
     const ofFiles = fileEvidence(wide);
-    const shortlist = new Shortlist(corpus, asker);
+    const shortlist = new Shortlist(corpus, queryContext);
     const hashes = [...similarCommits(wide).keys()].map(({ commit }) => commit.hash);
     const [written] = await Promise.all([
-      writtenLines(this.checkout.root, hashes, view.store, asker.signal),
+      writtenLines(this.checkout.root, hashes, view.store, queryContext.signal),
       fillShortlist(shortlist, wide, ofFiles),
     ]);
-    const likeness = await this.#embeddings?.compare(query, passagesToEmbed(wide, shortlist), corpus, asker);
+    const likeness = await this.#embeddings?.compare(query, passagesToEmbed(wide, shortlist), corpus, queryContext);
     const { similarities, note } = likeness ?? { note: EMBEDDINGS_OFF };
     const search = { ...wide, shortlist, written, similarities };
     const notes = [isPartial ? UNFINISHED : undefined, note].filter((given) => given !== undefined);
@@ -113,10 +113,10 @@ export class IntentIndex {
   }
 
   /** Does ahead all that queries would. A model that can't be used costs only the embeddings, and a note says so. */
-  async complete(view: TreeView, watch: Supervision, describe?: Describer): Promise<IntentSummary> {
-    const asker = { ...watch, deadline: Infinity };
-    const { corpus, history } = await this.#read(view, asker);
-    const product = new Shortlist(corpus, asker);
+  async complete(view: TreeView, watch: CallContext, describe?: Describer): Promise<IntentSummary> {
+    const queryContext = { ...watch, deadline: Infinity };
+    const { corpus, history } = await this.#read(view, queryContext);
+    const product = new Shortlist(corpus, queryContext);
     await product.add(corpus.files.filter(({ role }) => role === 'product'));
     const prepared = await this.#embeddings?.prepare(likeliest(product.passages, history), corpus, watch);
     const features = featuresIn(product, history);
@@ -138,7 +138,10 @@ export class IntentIndex {
   }
 
   /** What outlasts the caller's deadline goes on in the background. */
-  async #read(view: TreeView, asker: Asker): Promise<{ corpus: Corpus; history: History; isPartial: boolean }> {
+  async #read(
+    view: TreeView,
+    queryContext: QueryContext,
+  ): Promise<{ corpus: Corpus; history: History; isPartial: boolean }> {
     const builder = this.#builders.get(view) ?? new CorpusBuilder(view, this.#latest);
     this.#builders.set(view, (this.#latest = builder));
     const counting = builder.finished.catch((error: unknown) => {
@@ -146,8 +149,8 @@ export class IntentIndex {
       throw error;
     });
     const [whole, commits] = await Promise.all([
-      waitFor(counting, () => builder.progress, asker, asker.deadline),
-      waitFor(this.#histories.commits(view.store), () => builder.progress, asker, asker.deadline),
+      waitFor(counting, () => builder.progress, queryContext, queryContext.deadline),
+      waitFor(this.#histories.commits(view.store), () => builder.progress, queryContext, queryContext.deadline),
     ]);
     const corpus = whole ?? builder.soFar();
     return { corpus, history: this.#histories.of(commits ?? [], corpus), isPartial: !whole || !commits };

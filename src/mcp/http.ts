@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
-import { errorCode, UserError } from '../config/errors.js';
+import { errorCode, UserError } from '../support/errors.js';
 import { MAX_REQUEST_BYTES } from './request-size.js';
 import type { ToolService } from './server.js';
 

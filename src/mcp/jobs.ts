@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { describeFaults, UserError } from '../config/errors.js';
-import type { Progress, Supervision } from '../config/progress.js';
+import { describeFaults, UserError } from '../support/errors.js';
+import type { Progress, CallContext } from '../support/progress.js';
 import { parseArguments } from '../tools/arguments.js';
 import type { Answer } from '../tools/invoke.js';
 
@@ -35,7 +35,7 @@ interface Job {
   latest?: Progress;
   /** What the next answer has yet to tell. */
   notice?: string | undefined;
-  listeners: Set<Supervision>;
+  listeners: Set<CallContext>;
   expiry?: NodeJS.Timeout;
 }
 
@@ -50,8 +50,8 @@ export class Jobs {
   async call(
     tool: string,
     given: unknown,
-    caller: Supervision,
-    work: (input: unknown, supervision: Supervision) => Promise<Answer>,
+    caller: CallContext,
+    work: (input: unknown, supervision: CallContext) => Promise<Answer>,
   ): Promise<Answer> {
     const request = parseArguments(jobRequest, given);
     if (!request.success)
@@ -83,7 +83,7 @@ export class Jobs {
     await Promise.all([...this.#jobs.values()].map((job) => this.#stop(job)));
   }
 
-  #start(tool: string, work: (supervision: Supervision) => Promise<Answer>): Job {
+  #start(tool: string, work: (supervision: CallContext) => Promise<Answer>): Job {
     const finished = [...this.#jobs.values()].filter(({ settled }) => settled);
     if (this.#jobs.size - finished.length >= RUNNING_JOBS) {
       throw new UserError(`${RUNNING_JOBS} jobs are running already.`, 'Wait for one, or cancel it.');
@@ -112,7 +112,7 @@ export class Jobs {
     return job;
   }
 
-  async #wait(job: Job, caller: Supervision): Promise<Answer> {
+  async #wait(job: Job, caller: CallContext): Promise<Answer> {
     const abandon = (): void => job.controller.abort();
     caller.signal?.addEventListener('abort', abandon);
     job.listeners.add(caller);

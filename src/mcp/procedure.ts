@@ -1,6 +1,6 @@
 // The roles in `agents/` as a host's own model reads them, whether they reach it as an MCP prompt or as an Agent Skill.
 import { stringify } from 'yaml';
-import { fill, loadRole, type RoleName } from '../config/roles.js';
+import { fill, loadRole, type RoleName } from '../roles/roles.js';
 
 /** Each prompt's name, and its role. */
 export const STAGES = { reproduce: 'reproducer', localize: 'localizer', patch: 'patch', select: 'selector' } as const;

@@ -1,8 +1,8 @@
 // The roles in `agents/` as MCP prompts, so that a host's own model can do what `cppmend fix` does.
 import type { McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { checkIssueText } from '../config/issue-text.js';
-import { loadRole, type RoleName } from '../config/roles.js';
+import { checkIssueText } from '../schemas/issue-text.js';
+import { loadRole, type RoleName } from '../roles/roles.js';
 import { hostPrompt, STAGES } from './procedure.js';
 
 const argsSchema = z.object({

@@ -3,7 +3,7 @@ import { Transform } from 'node:stream';
 /** Room for the longest patch that ApplyPatch takes, even where JSON spends six bytes on each character. */
 export const MAX_REQUEST_BYTES = 128 * 1024 * 1024;
 
-export const TOO_LARGE = `The request is larger than ${MAX_REQUEST_BYTES >> 20} MB, and was not read. Send it in several smaller calls.`;
+export const REQUEST_TOO_LARGE = `The request is larger than ${MAX_REQUEST_BYTES >> 20} MB, and was not read. Send it in several smaller calls.`;
 
 const NEWLINE = 0x0a;
 const EDGE_BYTES = 1024;

@@ -1,8 +1,8 @@
 import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
-import { describeError } from '../config/errors.js';
-import { packageVersion } from '../config/places.js';
-import type { Progress, Supervision } from '../config/progress.js';
-import { DETAILS_KEY } from '../config/roles.js';
+import { describeError } from '../support/errors.js';
+import { packageVersion } from '../support/folders.js';
+import type { Progress, CallContext } from '../support/progress.js';
+import { DETAILS_KEY } from '../roles/roles.js';
 import { type Answer, invoke, withConfinement } from '../tools/invoke.js';
 import type { Projects } from '../tools/project.js';
 import { findTool, TOOLS } from '../tools/registry.js';
@@ -17,7 +17,7 @@ A workspace is a private copy that the first edit or command in it creates. With
 
 const PROGRESS_INTERVAL_MS = 250;
 
-function supervisionOf({ mcpReq }: ServerContext): Supervision {
+function supervisionOf({ mcpReq }: ServerContext): CallContext {
   const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return { signal: mcpReq.signal };
   // The protocol wants a number that only grows, and work has stages that each count from 0.
@@ -89,9 +89,9 @@ export class ToolService {
     await this.projects.close();
   }
 
-  async #call(name: string, given: unknown, caller: Supervision): Promise<Answer> {
+  async #call(name: string, given: unknown, caller: CallContext): Promise<Answer> {
     const tool = findTool(name, this.#tools);
-    const work = (input: unknown, supervision: Supervision): Promise<Answer> =>
+    const work = (input: unknown, supervision: CallContext): Promise<Answer> =>
       invoke(tool, input, this.projects, supervision);
     const answer = await (tool.long ? this.#jobs.call(tool.name, given, caller, work) : work(given, caller));
     return withConfinement(tool, this.projects.settings, answer);

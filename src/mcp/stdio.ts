@@ -1,6 +1,6 @@
 import { Console } from 'node:console';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import { limitLines, MAX_REQUEST_BYTES, TOO_LARGE } from './request-size.js';
+import { limitLines, MAX_REQUEST_BYTES, REQUEST_TOO_LARGE } from './request-size.js';
 import type { ToolService } from './server.js';
 
 const INVALID_REQUEST = -32600;
@@ -11,7 +11,7 @@ export async function serveOnStdio(service: ToolService, signal: AbortSignal): P
   globalThis.console = new Console(process.stderr);
   const requests = limitLines((id) => {
     process.stdout.write(
-      `${JSON.stringify({ jsonrpc: '2.0', id, error: { code: INVALID_REQUEST, message: TOO_LARGE } })}\n`,
+      `${JSON.stringify({ jsonrpc: '2.0', id, error: { code: INVALID_REQUEST, message: REQUEST_TOO_LARGE } })}\n`,
     );
   });
   const transport = new StdioServerTransport(requests, process.stdout, { maxBufferSize: MAX_REQUEST_BYTES });

@@ -1,12 +1,12 @@
 import type { RepairOptions } from './options.js';
-import type { Stage } from './record/findings.js';
+import type { RepairStage } from './record/findings.js';
 import type { Spend } from './record/trajectory.js';
 
 export type RunEvent =
   /** The run has its folder. */
   | { type: 'start'; out: string; resumed: boolean; budget: RepairOptions['budget'] }
-  | { type: 'stage'; stage: Stage }
-  | { type: 'stage-end'; stage: Stage; seconds: number }
+  | { type: 'stage'; stage: RepairStage }
+  | { type: 'stage-end'; stage: RepairStage; seconds: number }
   /** What is going on now. The next one replaces it. */
   | { type: 'activity'; message: string }
   /** What a stage found, or what became of a candidate. */

@@ -10,7 +10,7 @@ import { localizationBy, localize } from './stages/localize.js';
 import { prepare, UNPREPARED } from './stages/prepare.js';
 import { writePullRequest } from './stages/pull-request.js';
 import { reproduce, sandboxPathsOf } from './stages/reproduce.js';
-import { type Choice, NO_CHOICE, select } from './stages/select.js';
+import { type SelectionOutcome, NO_CHOICE, select } from './stages/select.js';
 
 /** What went wrong with the models, which the verdict alone would hide. */
 function warningsOf({ trajectories, turns }: RunRecord): string[] {
@@ -30,7 +30,7 @@ async function resultOf(
   run: RunContext,
   analysis: IssueAnalysis,
   candidates: Candidate[],
-  choice: Choice,
+  choice: SelectionOutcome,
 ): Promise<RunResult> {
   const { reproduction, localization, toolchain } = analysis;
   return resultSchema.parse({

@@ -1,5 +1,5 @@
 // The presets, and what sets one candidate apart from the next: its model, its edit format and its context.
-import { loadRole, type Role, type RoleName } from '../config/roles.js';
+import { loadRole, type Role, type RoleName } from '../roles/roles.js';
 import type { RepairOptions } from './options.js';
 import { inTurn } from './run-context.js';
 

@@ -1,8 +1,8 @@
-import type { Model } from '../config/models/providers.js';
-import type { Supervision } from '../config/progress.js';
+import type { Model } from '../models/providers.js';
+import type { CallContext } from '../support/progress.js';
 import type { RunEvent } from './events.js';
 import type { RepairRequest } from './options.js';
-import type { Stage } from './record/findings.js';
+import type { RepairStage } from './record/findings.js';
 import { secondsSince } from './record/trajectory.js';
 import type { RunRecord } from './record/record.js';
 import type { Connection } from './server/connection.js';
@@ -14,9 +14,9 @@ export interface RunContext {
   record: RunRecord;
   server: Connection;
   /** Only the user can interrupt it. It is for quick calls, and for SelectPatch, which is told the time that is left. */
-  supervision: Supervision;
+  supervision: CallContext;
   /** For all other work, which ends early enough to leave selection some of the time. */
-  timed: Supervision;
+  timed: CallContext;
   emit(event: RunEvent): void;
   /** Model calls that have been sent and not answered. */
   asking: number;
@@ -27,7 +27,7 @@ export interface RunContext {
 }
 
 /** Runs a stage, and shows and records how long it took. */
-export async function inStage<T>(run: RunContext, stage: Stage, work: () => Promise<T>): Promise<T> {
+export async function inStage<T>(run: RunContext, stage: RepairStage, work: () => Promise<T>): Promise<T> {
   const began = performance.now();
   run.emit({ type: 'stage', stage });
   const result = await work().finally(() => run.record.addStageSeconds(stage, secondsSince(began)));

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { UserError } from '../config/errors.js';
-import { realPath } from '../config/file-system.js';
-import { checkIssueText } from '../config/issue-text.js';
-import { costOf } from '../config/models/catalogue.js';
-import { type Model, openModels } from '../config/models/providers.js';
-import type { Progress } from '../config/progress.js';
+import { UserError } from '../support/errors.js';
+import { realPath } from '../support/file-system.js';
+import { checkIssueText } from '../schemas/issue-text.js';
+import { costOf } from '../models/catalogue.js';
+import { type Model, openModels } from '../models/providers.js';
+import type { Progress } from '../support/progress.js';
 import { loadSettings } from '../config/settings.js';
 import { secondsLeft } from './agent/budget.js';
 import type { RepairEvent, RunEvent } from './events.js';

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import { UserError } from '../config/errors.js';
-import { realPath } from '../config/file-system.js';
-import { homeFolder, settingsFile } from '../config/places.js';
-import type { SandboxSettings } from '../config/sandbox-settings.js';
+import { UserError } from '../support/errors.js';
+import { realPath } from '../support/file-system.js';
+import { homeFolder, settingsFile } from '../support/folders.js';
+import type { SandboxSettings } from '../config/sandbox.js';
 import { RESERVED } from './installations.js';
 import { isWithin } from './layout.js';
-import { SYSTEM_PATH, userPath } from '../config/programs.js';
+import { SYSTEM_PATH, userPath } from '../support/programs.js';
 
 function checkAllowed(given: string): string[] {
   const refuse = (fault: string): never => {

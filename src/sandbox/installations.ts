@@ -2,8 +2,8 @@
 import { closeSync, existsSync, openSync, readdirSync, readlinkSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { realPath } from '../config/file-system.js';
-import { homeFolder, settingsFile } from '../config/places.js';
+import { realPath } from '../support/file-system.js';
+import { homeFolder, settingsFile } from '../support/folders.js';
 import { isWithin } from './layout.js';
 
 /** Every command sees these. */
@@ -34,7 +34,7 @@ function orNothing<T>(read: () => T): T | undefined {
 }
 
 export const realPathOf = (path: string): string | undefined => orNothing(() => realPath(path));
-export const namesIn = (folder: string): string[] => orNothing(() => readdirSync(folder).sort()) ?? [];
+export const entryNames = (folder: string): string[] => orNothing(() => readdirSync(folder).sort()) ?? [];
 export const isSystemPath = (path: string): boolean => SYSTEM_FOLDERS.some((folder) => isWithin(folder, path));
 
 /** True also for a path that only passes through `folder`, where a link can send it anywhere. */
@@ -69,12 +69,12 @@ export function mayShowPackage(root: string, path: string): boolean {
 
 /** Whether any other path outside the checkout may be shown whole, although no setting names it. */
 export function mayShow(root: string, path: string): boolean {
-  return mayShowPackage(root, path) && !namesIn(path).some((name) => KEY_NAMES.test(name));
+  return mayShowPackage(root, path) && !entryNames(path).some((name) => KEY_NAMES.test(name));
 }
 
 /** The folders of a prefix that programs and compilers read. */
-export function partsOf(prefix: string): string[] {
-  const names = namesIn(prefix);
+export function prefixFolders(prefix: string): string[] {
+  const names = entryNames(prefix);
   // Homebrew's programs find their libraries through `opt`.
   const parts = names.filter((name) => PARTS.test(name) || (name === 'opt' && names.includes('Cellar')));
   return [...parts, ...CERTIFICATES]
@@ -82,7 +82,7 @@ export function partsOf(prefix: string): string[] {
     .filter(existsSync)
     .flatMap((part) =>
       dataFolders().includes(realPathOf(part) ?? part)
-        ? namesIn(part).flatMap((name) => (BUILD_DATA.test(name) ? join(part, name) : []))
+        ? entryNames(part).flatMap((name) => (BUILD_DATA.test(name) ? join(part, name) : []))
         : part,
     );
 }
@@ -91,7 +91,7 @@ export function partsOf(prefix: string): string[] {
 export const prefixOf = (folder: string): string | undefined =>
   /^(s?bin|libexec)$/.test(basename(folder)) && dirname(folder) !== '/' ? dirname(folder) : undefined;
 
-export function isProgram(path: string): boolean {
+export function isExecutable(path: string): boolean {
   const stats = orNothing(() => statSync(path));
   return stats?.isFile() === true && (stats.mode & 0o111) !== 0;
 }
@@ -111,11 +111,11 @@ function interpreterOf(script: string): string | undefined {
 }
 
 /** The files that running `program` goes through: each link's target, and a script's interpreter. */
-export function filesBehind(program: string, hops = LINK_HOPS): string[] {
-  if (hops === 0 || !isProgram(program)) return [];
+export function filesToRun(program: string, hops = LINK_HOPS): string[] {
+  if (hops === 0 || !isExecutable(program)) return [];
   const target = orNothing(() => resolve(realPath(dirname(program)), readlinkSync(program)));
   const next = target ?? (isSystemPath(program) ? undefined : orNothing(() => interpreterOf(program)));
-  return next && isAbsolute(next) ? [next, ...filesBehind(next, hops - 1)] : [];
+  return next && isAbsolute(next) ? [next, ...filesToRun(next, hops - 1)] : [];
 }
 
 /** Each path also under its real name, since programs find themselves by that, and none that another holds. */

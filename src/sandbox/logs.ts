@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { digest } from '../config/digest.js';
-import { rootFolder } from '../config/places.js';
+import { digest } from '../support/digest.js';
+import { rootFolder } from '../support/folders.js';
 import { replaceEntry } from '../workspace/files.js';
 import { MEGABYTE } from './caps/limits.js';
-import type { Outcome } from './supervise.js';
+import type { CommandOutcome } from './supervise.js';
 
 const KEPT_LOGS = 200;
 const KEPT_BYTES = 256 * MEGABYTE;
@@ -29,7 +29,7 @@ function dropOldLogs(folder: string): void {
 }
 
 /** Keeps a command's whole output where no command can reach it, and gives the id by which RunInSandbox pages it. */
-export function keepLog(root: string, key: string, outcome: Outcome): string {
+export function keepLog(root: string, key: string, outcome: CommandOutcome): string {
   const folder = folderOf(root);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   replaceEntry(join(folder, logId(key)), (temporary) => writeFileSync(temporary, JSON.stringify(outcome)));
@@ -37,7 +37,9 @@ export function keepLog(root: string, key: string, outcome: Outcome): string {
   return logId(key);
 }
 
-export function readLog(root: string, id: string): Outcome | undefined {
+export function readLog(root: string, id: string): CommandOutcome | undefined {
   const file = join(folderOf(root), id);
-  return /^\w{1,64}$/.test(id) && existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as Outcome) : undefined;
+  return /^\w{1,64}$/.test(id) && existsSync(file)
+    ? (JSON.parse(readFileSync(file, 'utf8')) as CommandOutcome)
+    : undefined;
 }

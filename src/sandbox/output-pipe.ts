@@ -2,8 +2,8 @@ import { constants, openSync, readSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { errorCode } from '../config/errors.js';
-import { standardProgram } from '../config/programs.js';
+import { errorCode } from '../support/errors.js';
+import { standardProgram } from '../support/programs.js';
 
 /** No pipe holds more, so anything further comes from a process that is still writing. */
 const LARGEST_PIPE_BYTES = 1 << 20;

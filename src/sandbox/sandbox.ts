@@ -2,23 +2,23 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
-import { UserError } from '../config/errors.js';
-import { realPath } from '../config/file-system.js';
-import { rootFolder } from '../config/places.js';
-import type { Supervision } from '../config/progress.js';
-import type { SandboxSettings } from '../config/sandbox-settings.js';
+import { UserError } from '../support/errors.js';
+import { realPath } from '../support/file-system.js';
+import { rootFolder } from '../support/folders.js';
+import type { CallContext } from '../support/progress.js';
+import type { SandboxSettings } from '../config/sandbox.js';
 import { allowedPaths, hiddenFolders, searchPath } from './access.js';
 import type { Backend, Confinement, Mount } from './backends/backend.js';
 import { probeSandbox } from './backends/choose.js';
 import { limitsOf } from './caps/limits.js';
-import { FIXED_LAYOUT, isWithin, type Layout } from './layout.js';
+import { FIXED_LAYOUT, isWithin, type SandboxLayout } from './layout.js';
 import { withScratch } from './scratch.js';
 import { shellArguments } from './shell.js';
 import { readShownFolders, type ShownFolders, writeShownFolders } from './shown-folders.js';
-import { type Outcome, supervise } from './supervise.js';
+import { type CommandOutcome, supervise } from './supervise.js';
 import { NO_TOOLS, userTools } from './user-tools.js';
 
-export type { Outcome };
+export type { CommandOutcome as Outcome };
 
 /** The host's folders: the user's checkout, its copy, and what is kept beside the copy. */
 export interface SandboxFolders {
@@ -27,7 +27,7 @@ export interface SandboxFolders {
   state: string;
 }
 
-interface RunRequest extends Supervision {
+interface RunRequest extends CallContext {
   /** A bash line. It starts in the source folder, with empty input, $TMPDIR and home. */
   command: string;
   timeoutSeconds: number;
@@ -41,7 +41,7 @@ interface RunRequest extends Supervision {
 }
 
 export interface Sandbox {
-  layout: Layout;
+  layout: SandboxLayout;
   /** The host's paths of the layout's two folders. Commands can plant links and pipes in both. */
   sourceFolder: string;
   buildFolder: string;
@@ -52,7 +52,7 @@ export interface Sandbox {
   /** The file that commands get for a program's name. Undefined in a container, whose image decides. */
   locate(program: string): string | undefined;
   /** An abort ends the command's processes, then throws its reason. */
-  run(request: RunRequest): Promise<Outcome>;
+  run(request: RunRequest): Promise<CommandOutcome>;
 }
 
 /** Linux takes no longer argument. */

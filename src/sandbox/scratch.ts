@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { LONGEST_SECONDS } from './caps/limits.js';
-import { standardProgram } from '../config/programs.js';
+import { standardProgram } from '../support/programs.js';
 
 async function remove(folder: string): Promise<void> {
   await rm(folder, { recursive: true, force: true }).catch(async () => {

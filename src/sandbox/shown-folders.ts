@@ -12,7 +12,7 @@ export interface ShownFolders {
   environment: Record<string, string>;
 }
 
-interface Stored extends ShownFolders {
+interface StoredFolders extends ShownFolders {
   realPaths: (string | undefined)[];
 }
 
@@ -22,7 +22,7 @@ const NOTHING: ShownFolders = { readOnly: [], hidden: [], environment: {} };
 const fileIn = (state: string): string => join(state, 'shown-folders.json');
 
 export function writeShownFolders(state: string, shown: ShownFolders): void {
-  const text = JSON.stringify({ ...shown, realPaths: shown.readOnly.map(realPathOf) } satisfies Stored);
+  const text = JSON.stringify({ ...shown, realPaths: shown.readOnly.map(realPathOf) } satisfies StoredFolders);
   replaceEntry(fileIn(state), (temporary) => writeFileSync(temporary, text, { flush: shown.readOnly.length > 0 }));
 }
 
@@ -30,7 +30,7 @@ export function writeShownFolders(state: string, shown: ShownFolders): void {
 export function readShownFolders(state: string): ShownFolders {
   const text = existsSync(fileIn(state)) ? readFileSync(fileIn(state), 'utf8') : '';
   if (!text) return NOTHING;
-  const { readOnly, hidden, environment, realPaths } = JSON.parse(text) as Stored;
+  const { readOnly, hidden, environment, realPaths } = JSON.parse(text) as StoredFolders;
   return {
     readOnly: readOnly.filter((path, index) => realPathOf(path) === realPaths[index]),
     hidden: hidden.filter(existsSync),

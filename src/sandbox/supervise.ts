@@ -3,8 +3,8 @@ import { constants, getPriority, setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
-import { UserError } from '../config/errors.js';
-import type { Progress, Supervision } from '../config/progress.js';
+import { UserError } from '../support/errors.js';
+import type { Progress, CallContext } from '../support/progress.js';
 import type { Backend, Confinement } from './backends/backend.js';
 import { DiskMeter } from './caps/disk.js';
 import { type Cap, describeCap } from './caps/limits.js';
@@ -12,7 +12,7 @@ import { killQuietly, ProcessTree } from './caps/process-tree.js';
 import { openOutputPipe } from './output-pipe.js';
 import { START_MARK } from './shell.js';
 
-export interface Outcome {
+export interface CommandOutcome {
   /** Null when a cap ended the command. A program that a signal ended gives 128 plus its number, as in a shell. */
   exitCode: number | null;
   /** The signal that the exit code stands for, such as `SIGSEGV`. */
@@ -70,7 +70,11 @@ function backendFailure({ name }: Backend, what: string, output: string): UserEr
 }
 
 /** Runs a confined command to its end, or to the first cap that it hits. No process of its tree outlives this. */
-export async function supervise(backend: Backend, confinement: Confinement, caller: Supervision): Promise<Outcome> {
+export async function supervise(
+  backend: Backend,
+  confinement: Confinement,
+  caller: CallContext,
+): Promise<CommandOutcome> {
   const { limits, scratch } = confinement;
   const folders = confinement.writable.map(({ host }) => host);
   const { file, args, env } = backend.commandLine(confinement);

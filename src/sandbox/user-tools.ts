@@ -4,19 +4,19 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import {
-  filesBehind,
+  filesToRun,
   holdsNoKeys,
-  isProgram,
+  isExecutable,
   isSystemPath,
   leadsThrough,
   mayShow,
-  namesIn,
+  entryNames,
   outermost,
-  partsOf,
+  prefixFolders,
   prefixOf,
   realPathOf,
 } from './installations.js';
-import { userPath } from '../config/programs.js';
+import { userPath } from '../support/programs.js';
 
 export interface UserTools {
   /** For PATH, in the user's order. */
@@ -43,7 +43,7 @@ function behindShims(shims: string): string[] {
   const file = join(manager, 'version');
   const variable = `${basename(manager).replace(/\W/g, '').toUpperCase()}_VERSION`;
   const chosen = process.env[variable] ?? (existsSync(file) ? readFileSync(file, 'utf8') : '');
-  const installed = namesIn(join(manager, 'versions')).sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
+  const installed = entryNames(join(manager, 'versions')).sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
   return chosen.split(/[\s:]+/).flatMap((version) => {
     const name = installed.find((own) => own === version) ?? installed.find((own) => own.startsWith(`${version}.`));
     return name ? join(manager, 'versions', name, 'bin') : [];
@@ -57,7 +57,7 @@ function leadsOf(folder: string): string[] {
   // The distribution's own folders are large, and lead nowhere else.
   if (isSystemPath(folder) && !folder.startsWith('/usr/local/')) return [];
   const key = `${statSync(folder).mtimeMs} ${folder}`;
-  const leads = scanned.get(key) ?? [...new Set(namesIn(folder).flatMap((name) => filesBehind(join(folder, name))))];
+  const leads = scanned.get(key) ?? [...new Set(entryNames(folder).flatMap((name) => filesToRun(join(folder, name))))];
   scanned.set(key, leads);
   return leads.filter((file) => !isSystemPath(file));
 }
@@ -66,7 +66,7 @@ function leadsOf(folder: string): string[] {
 export function installationsOf(root: string, programs: string[]): string[] {
   const own = programs.filter((file) => !leadsThrough(root, file));
   const prefixes = new Set(own.flatMap((file) => prefixOf(dirname(file)) ?? []));
-  return [...[...prefixes].flatMap(partsOf), ...own].filter((path) => mayShow(root, path));
+  return [...[...prefixes].flatMap(prefixFolders), ...own].filter((path) => mayShow(root, path));
 }
 
 function homeBoundTools(folders: string[]): Omit<UserTools, 'folders'> {
@@ -89,16 +89,16 @@ export function userTools(root: string): UserTools {
     .filter((folder) => isSystemPath(realPathOf(folder) ?? '') || holdsNoKeys(folder));
   const folders = [...new Set(given.flatMap((folder) => realPathOf(folder) ?? []))];
   const outside = [...given, ...folders].filter((folder) => !isSystemPath(folder));
-  const parts = [...new Set(outside.flatMap((folder) => prefixOf(folder) ?? []))].flatMap(partsOf);
+  const parts = [...new Set(outside.flatMap((folder) => prefixOf(folder) ?? []))].flatMap(prefixFolders);
   const leads = [...new Set(folders.flatMap(leadsOf))].filter((file) => !folders.includes(dirname(file)));
   const { readOnly, environment } = homeBoundTools(folders);
   // Of a folder that holds a key beside its programs, only the programs are shown.
   const programs = outside.flatMap((folder) =>
     mayShow(root, folder)
       ? folder
-      : namesIn(folder)
+      : entryNames(folder)
           .map((name) => join(folder, name))
-          .filter(isProgram),
+          .filter(isExecutable),
   );
   const shown = [...programs, ...parts, ...readOnly].filter((path) => mayShow(root, path));
   return { folders, readOnly: outermost([...shown, ...installationsOf(root, leads)]), environment };

@@ -70,7 +70,7 @@ export interface RenameProblem extends Place {
 }
 
 /** Whether the caller wants a line renamed that may or may not use the symbol. It gives nothing if it has not said. */
-export type Decide = (place: Place) => boolean | undefined;
+export type RenameDecider = (place: Place) => boolean | undefined;
 
 export interface RenamePlan {
   /** The identifiers to change. */
@@ -81,7 +81,7 @@ export interface RenamePlan {
   obstacles: RenameProblem[];
 }
 
-export interface Search {
+export interface SymbolFilter {
   kinds?: readonly SymbolKind[];
   /** A class or namespace, or a file or folder. A class that does not declare the name gives what it inherits. */
   within?: string;
@@ -93,7 +93,7 @@ export interface Semantics {
    * By a bare, partly or fully qualified name, with or without template arguments or a parameter list, or by id.
    * A class that is only ever declared has no body. Exact names and definitions come first.
    */
-  find(name: string, search?: Search): readonly CodeSymbol[];
+  find(name: string, search?: SymbolFilter): readonly CodeSymbol[];
   /**
    * What a file declares, in its order, each at its place *in this file*. A function that is defined elsewhere has
    * no body here and the `id` of its definition, which `find` takes. Forward declarations of classes are left out
@@ -126,7 +126,7 @@ export interface Semantics {
   groupByRelation(symbols: readonly CodeSymbol[]): CodeSymbol[][];
   meaningOfLine(file: string, line: number): LineMeaning;
   /** The symbols are one symbol, or overloads of one name. */
-  planRename(symbols: readonly CodeSymbol[], newName: string, decide: Decide): RenamePlan;
+  planRename(symbols: readonly CodeSymbol[], newName: string, decide: RenameDecider): RenamePlan;
   /** The class that a constructor or a destructor has its name from. */
   classOfConstructor(symbol: CodeSymbol): CodeSymbol | undefined;
   /** The text of the declaration at the symbol's place. */

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { getOrAdd } from '../config/collections.js';
+import { getOrAdd } from '../support/collections.js';
 import { FileSearch } from './queries/file-search.js';
 import type { CodeSymbol, FactSource } from './model.js';
 import type { CallEdge, Reference, Semantics, Use } from './answers.js';

@@ -1,10 +1,10 @@
-import type { Supervision } from '../config/progress.js';
+import type { CallContext } from '../support/progress.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import type { SandboxPlace } from '../sandbox/use-sandbox.js';
 import type { Copy } from '../workspace/copy.js';
 
 /** Where a build happens. The caller holds the copy alone (`useCopyAlone`) for as long as it uses the build. */
-export interface BuildSite extends Supervision {
+export interface BuildLocation extends CallContext {
   project: SandboxPlace['project'];
   copy: Copy;
   sandbox: Sandbox;
@@ -112,7 +112,7 @@ export interface TestRun extends BuildOutcome {
 }
 
 /** Which of some changed files the builds in this copy have compiled as they now are. */
-export interface Compilation {
+export interface CompiledChanges {
   /** `through` is the generated file that carried it, with an absolute path if it lies in the build folder. */
   compiled: { file: string; through?: string }[];
   /** Only code is listed: no document, script or build file. */

@@ -2,18 +2,18 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
-import { memoised } from '../config/collections.js';
-import { UserError } from '../config/errors.js';
-import { parseJson } from '../config/json.js';
+import { memoizeByKey } from '../support/collections.js';
+import { UserError } from '../support/errors.js';
+import { parseJson } from '../support/json.js';
 import { replaceEntry } from '../workspace/files.js';
-import { changedFiles, type Edit } from './changes/changed-files.js';
+import { changedFiles, type ChangedCode } from './changes/changed-files.js';
 import { compilationOf } from './changes/compilation.js';
 import { nearestTargets } from './changes/nearest-targets.js';
 import { type NearestTests, nearestTests } from './changes/nearest-tests.js';
 import { hasEmptyObjects, omitting, removeEmptyObjects } from './compiler/omitted-sources.js';
 import { recipeOf } from './compiler/recipe.js';
 import { adaptToSystem, noteAdaptations } from './compiler/shims.js';
-import { configure, type Configured, type VerificationInputs } from './configuring/configure.js';
+import { configure, type ConfiguredBuild, type VerificationInputs } from './configuring/configure.js';
 import { compileCommandOf, describeToolchain } from './configuring/describe.js';
 import { isCode } from '../workspace/file-kinds.js';
 import { readLinkers } from './diagnostics/readers/linker.js';
@@ -21,19 +21,19 @@ import { definitionLine } from './frameworks/definition.js';
 import type {
   BuildChoices,
   BuildOutcome,
-  BuildSite,
-  Compilation,
+  BuildLocation,
+  CompiledChanges,
   TestRequest,
   TestResult,
   TestRun,
   Toolchain,
 } from './model.js';
-import { prepare } from './configuring/prepare.js';
+import { runPrepareCommand } from './configuring/prepare.js';
 import { linkPrograms, type Program, programsOf, wordsOfCommand } from './building/programs.js';
 import { regenerate } from './building/regenerate.js';
 import { readRepositoryConfig } from './configuring/repository-config.js';
 import { mergeResults } from './running/results.js';
-import { selectionOf } from './running/selection.js';
+import { testFilterOf } from './running/selection.js';
 import type { Driver } from './systems/system.js';
 import { BuildEnvironment } from './building/environment.js';
 
@@ -43,7 +43,7 @@ export interface ProjectBuild {
   system: Toolchain['system'] | undefined;
   buildEnv: BuildEnvironment;
   /** For looking into the build. Undefined where `system` is. */
-  configured: Configured | undefined;
+  configured: ConfiguredBuild | undefined;
   /** What the user should know, such as a fixture that failed. Builds and runs add to it. */
   notes: string[];
   toolchain(): Promise<Toolchain | undefined>;
@@ -55,10 +55,10 @@ export interface ProjectBuild {
   test(request?: TestRequest): Promise<TestRun>;
   testTargets(): string[];
   programs(): Program[];
-  nearestTests(edits: Edit[]): NearestTests;
+  nearestTests(edits: ChangedCode[]): NearestTests;
   /** The test targets that reach these files, nearest first. It needs no build. `focus` is the code that matters most. */
   nearestTargets(files: string[], focus: string): string[];
-  compilation(files: string[]): Promise<Compilation>;
+  compilation(files: string[]): Promise<CompiledChanges>;
 }
 
 const NOTHING_TO_BUILD: BuildOutcome = { built: true, brokenTargets: [], log: '' };
@@ -102,7 +102,7 @@ function targetsOf({ only }: TestRequest): string[] | undefined {
 }
 
 /** The libraries and programs that a command needs, and the libraries that were built before. */
-async function targetsUsedBy(text: string, configured: Configured): Promise<string[]> {
+async function targetsUsedBy(text: string, configured: ConfiguredBuild): Promise<string[]> {
   const { buildEnv } = configured.context;
   const { linked, objectsOf } = await recipeOf(configured);
   const words = wordsOfCommand(text);
@@ -119,7 +119,7 @@ async function targetsUsedBy(text: string, configured: Configured): Promise<stri
   return wanted.map(({ name }) => name);
 }
 
-function buildable(configured: Configured, changed: string[]): ProjectBuild {
+function buildable(configured: ConfiguredBuild, changed: string[]): ProjectBuild {
   const { driver, system } = configured;
   const { buildEnv, config } = configured.context;
 
@@ -166,7 +166,7 @@ function buildable(configured: Configured, changed: string[]): ProjectBuild {
 
   function withPlaces(tests: TestResult[]): TestResult[] {
     const sources = new Map(driver.targets().map((target) => [target.name, target.sources]));
-    const read = memoised((file) => buildEnv.read(file));
+    const read = memoizeByKey((file) => buildEnv.read(file));
     return tests.map((result) => {
       if (result.status !== 'failed' || result.file) return result;
       const places = (sources.get(result.target ?? '') ?? []).map((file) => ({
@@ -187,7 +187,7 @@ function buildable(configured: Configured, changed: string[]): ProjectBuild {
     const { tests: all, rebuilt } = await driver.runTests(request);
     if (rebuilt && adaptToSystem(buildEnv, rebuilt.log)) return test(given);
     // A build system that starts its tests itself has run them all.
-    const tests = (system.inSource || request.only ? selectionOf(request)?.(all) : undefined) ?? all;
+    const tests = (system.inSource || request.only ? testFilterOf(request)?.(all) : undefined) ?? all;
     const final = outcome.built ? (rebuilt ?? outcome) : outcome;
     return { ...final, tests: mergeResults([...withPlaces(tests), ...unreported(tests, final, targets)]) };
   }
@@ -218,7 +218,7 @@ function buildable(configured: Configured, changed: string[]): ProjectBuild {
 const choicesSchema = z.object({ standard: z.string().optional(), options: z.array(z.string()).optional() });
 
 /** The given choices, which are kept, or else those that were last given. Others would make the build start again. */
-function choicesFor({ copy }: BuildSite, given: BuildChoices | undefined): BuildChoices {
+function choicesFor({ copy }: BuildLocation, given: BuildChoices | undefined): BuildChoices {
   const file = join(copy.state, 'choices.json');
   if (given) replaceEntry(file, (temporary) => writeFileSync(temporary, JSON.stringify(given)));
   return given ?? (existsSync(file) ? parseJson(readFileSync(file, 'utf8'), choicesSchema, file) : {});
@@ -226,13 +226,13 @@ function choicesFor({ copy }: BuildSite, given: BuildChoices | undefined): Build
 
 /** Prepares, regenerates and configures a copy, as far as each is needed. */
 export async function configureBuild(
-  site: BuildSite,
+  site: BuildLocation,
   choices?: BuildChoices,
   verificationInputs: VerificationInputs = {},
 ): Promise<ProjectBuild> {
   const config = readRepositoryConfig(site.project.root);
   const buildEnv = new BuildEnvironment(site);
-  const isPrepared = config.prepare !== undefined && (await prepare(buildEnv, config.prepare));
+  const isPrepared = config.prepare !== undefined && (await runPrepareCommand(buildEnv, config.prepare));
   const failure = config.regenerate && (await regenerate(buildEnv, config.regenerate));
   if (failure) return unbuildable(buildEnv, failure);
   const changed = await changedFiles(site);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { describeFaults, UserError } from '../config/errors.js';
-import { tryParseJson, withoutNulls } from '../config/json.js';
+import { describeFaults, UserError } from '../support/errors.js';
+import { tryParseJson, withoutNulls } from '../support/json.js';
 import type { Tool } from './tool.js';
 
 export const placeArguments = {

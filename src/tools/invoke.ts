@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Supervision } from '../config/progress.js';
+import type { CallContext } from '../support/progress.js';
 import type { Settings } from '../config/settings.js';
 import { checkArguments, pageArguments, placeArguments } from './arguments.js';
 import { fitPage } from './paging.js';
@@ -49,7 +49,7 @@ export async function invoke(
   tool: Tool,
   given: unknown,
   projects: Projects,
-  caller: Supervision & { patient?: boolean },
+  caller: CallContext & { patient?: boolean },
 ): Promise<Answer> {
   const input = checkArguments(tool, given);
   const { workspace, root, limit, cursor } = sharedArguments.parse(input);

@@ -1,5 +1,5 @@
-import { digest } from '../config/digest.js';
-import { UserError } from '../config/errors.js';
+import { digest } from '../support/digest.js';
+import { UserError } from '../support/errors.js';
 
 /** Neither half of a result passes this, unless `limit` asks for more than the tool's own page size. */
 export const RESULT_CHARACTERS = 25_000;
@@ -25,7 +25,7 @@ export interface PageRequest {
 }
 
 /** Items stay on the page, `held` of them, until their nested lists have been given whole. */
-interface Position {
+interface PagePosition {
   start: number;
   held: number;
   nestedStart: number;
@@ -33,7 +33,7 @@ interface Position {
   check?: string;
 }
 
-function readCursor(cursor = '0'): Position {
+function readCursor(cursor = '0'): PagePosition {
   const match = /^(\d{1,9})(?:\.([1-9]\d{0,8})\.(\d{1,9}))?(?:-([\da-f]{6}))?$/.exec(cursor);
   if (!match)
     throw new UserError(
@@ -62,7 +62,7 @@ interface Lists {
 }
 
 /** A cursor is an offset, which holds only while the items just before it are the same. */
-function checkOf({ top, nested }: Lists, { start, held, nestedStart }: Position): string {
+function checkOf({ top, nested }: Lists, { start, held, nestedStart }: PagePosition): string {
   const before = [
     ...top.flatMap((list) => list.slice(Math.max(0, start - 1), start + held)),
     ...(held > 0 ? nested.flatMap((list) => list.slice(nestedStart - 1, nestedStart)) : []),
@@ -70,7 +70,7 @@ function checkOf({ top, nested }: Lists, { start, held, nestedStart }: Position)
   return digest(JSON.stringify(before.map((item) => identityOf(item)))).slice(0, 6);
 }
 
-function cutPage<R>(position: Position, size: number, build: (window: Window) => R): R & { nextCursor?: string } {
+function cutPage<R>(position: PagePosition, size: number, build: (window: Window) => R): R & { nextCursor?: string } {
   const { start, held, nestedStart, check } = position;
   const items = held || size;
   const lists: Lists = { top: [], nested: [] };

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
-import { UserError } from '../config/errors.js';
-import { realPath } from '../config/file-system.js';
+import { UserError } from '../support/errors.js';
+import { realPath } from '../support/file-system.js';
 import type { Settings } from '../config/settings.js';
 
 export interface Resource {

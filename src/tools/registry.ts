@@ -1,24 +1,24 @@
 import { closest } from 'fastest-levenshtein';
-import { UserError } from '../config/errors.js';
-import applyPatch from './apply-patch.js';
-import checkCode from './check-code.js';
-import findClass from './find-class.js';
-import findDefinition from './find-definition.js';
-import findFunction from './find-function.js';
-import findReferences from './find-references.js';
-import getFileOutline from './get-file-outline.js';
-import getFunctionCalls from './get-function-calls.js';
-import getInheritanceChain from './get-inheritance-chain.js';
-import queryCodeIntent from './query-code-intent.js';
-import readCode from './read-code.js';
-import renameSymbol from './rename-symbol.js';
-import runInSandbox from './run-in-sandbox.js';
-import runTests from './run-tests.js';
-import searchText from './search-text.js';
-import selectPatch from './select-patch.js';
+import { UserError } from '../support/errors.js';
+import applyPatch from './editing/apply-patch.js';
+import checkCode from './building/check-code.js';
+import findClass from './navigation/find-class.js';
+import findDefinition from './navigation/find-definition.js';
+import findFunction from './navigation/find-function.js';
+import findReferences from './navigation/find-references.js';
+import getFileOutline from './reading/get-file-outline.js';
+import getFunctionCalls from './navigation/get-function-calls.js';
+import getInheritanceChain from './navigation/get-inheritance-chain.js';
+import queryCodeIntent from './navigation/query-code-intent.js';
+import readCode from './reading/read-code.js';
+import renameSymbol from './editing/rename-symbol.js';
+import runInSandbox from './building/run-in-sandbox.js';
+import runTests from './building/run-tests.js';
+import searchText from './reading/search-text.js';
+import selectPatch from './verification/select-patch.js';
 import type { Tool } from './tool.js';
-import traceReproduction from './trace-reproduction.js';
-import workspace from './workspace.js';
+import traceReproduction from './verification/trace-reproduction.js';
+import workspace from './editing/workspace.js';
 
 export const TOOLS: readonly Tool[] = [
   queryCodeIntent,

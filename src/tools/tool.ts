@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Progress } from '../config/progress.js';
+import type { Progress } from '../support/progress.js';
 import type { Window } from './paging.js';
 import type { Project } from './project.js';
 

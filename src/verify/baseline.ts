@@ -1,8 +1,8 @@
 // Holds a candidate's run against ROOT's. ROOT runs only what the candidate fails, skips or lacks.
-import { groupBy } from '../config/collections.js';
-import type { Failure } from '../config/selection.js';
+import { groupBy } from '../support/collections.js';
+import type { TestFailure } from '../schemas/selection.js';
 import { fatalAmong, type Warning } from '../toolchain/compiler/warnings.js';
-import type { Configured } from '../toolchain/configuring/configure.js';
+import type { ConfiguredBuild } from '../toolchain/configuring/configure.js';
 import type { Exit } from '../toolchain/coverage/exits.js';
 import { diagnosticText } from '../toolchain/diagnostics/diagnostic.js';
 import { type ListedTest, listTests, type TestList } from '../toolchain/inspection/test-list.js';
@@ -22,10 +22,10 @@ const SHOWN_WARNINGS = 3;
 /** A suite that takes less is not worth sparing, where running it on ROOT would settle a doubt. */
 const QUICK_SUITE_SECONDS = 20;
 
-export type Lost = Failure & Pick<TestResult, 'target' | 'file' | 'line'>;
+export type RegressedTest = TestFailure & Pick<TestResult, 'target' | 'file' | 'line'>;
 
 /** One run of the project's tests on a variant: all of them, or those of `targets`. */
-export interface Comparison {
+export interface SuiteRequest {
   runner: CandidateRunner;
   variant: Variant;
   targets: string[] | undefined;
@@ -37,7 +37,7 @@ export interface Comparison {
 const byKey = (tests: TestResult[]): Map<string, TestResult> => new Map(tests.map((test) => [testKey(test), test]));
 
 /** In a fixed order and without the results, so that candidates which fail the same tests share ROOT's run. */
-export const selectionOf = (tests: ListedTest[]): ListedTest[] =>
+export const testSelectionOf = (tests: ListedTest[]): ListedTest[] =>
   [...new Map(tests.map(({ program, name, target }) => [testKey({ program, name }), { program, name, target }]))]
     .sort(([a], [b]) => a.localeCompare(b))
     .map(([, test]) => test);
@@ -68,12 +68,12 @@ export function addedWarnings(old: Warning[], warnings: Warning[]): Warning[] {
 }
 
 /** What the compiler says, if the project's own build would stop at something that ROOT's does not. */
-export async function newBuildError(comparison: Comparison): Promise<string | undefined> {
+export async function newBuildError(comparison: SuiteRequest): Promise<string | undefined> {
   const { runner, targets, run } = comparison;
   return !run.built && breaksBuild(await runner.rootBuild(targets), run) ? run.output : newFatalWarning(comparison);
 }
 
-export async function newFatalWarning({ runner, variant, targets, run }: Comparison): Promise<string | undefined> {
+export async function newFatalWarning({ runner, variant, targets, run }: SuiteRequest): Promise<string | undefined> {
   if (run.warnings.length === 0) return undefined;
   const baseline = await runner.rootBuild(targets);
   // The candidate's tree may hold more than `targets`, such as the libraries that the reproduction links.
@@ -81,7 +81,7 @@ export async function newFatalWarning({ runner, variant, targets, run }: Compari
   const isComparable = run.warnings.every(({ file }) => wasCompiled.has(file));
   const added = addedWarnings((isComparable ? baseline : await runner.rootBuild()).warnings, run.warnings);
   if (added.length === 0) return undefined;
-  const ask = ({ context }: Configured): Promise<Warning[]> => fatalAmong(context.buildEnv, added);
+  const ask = ({ context }: ConfiguredBuild): Promise<Warning[]> => fatalAmong(context.buildEnv, added);
   const fatal = (await runner.inspect(variant, { key: ['warnings', added], ask }, targets)) ?? [];
   const texts = fatal.map((warning) => diagnosticText({ ...warning, kind: 'compiler', severity: 'error' }));
   return texts.length > 0
@@ -93,11 +93,11 @@ export async function newFatalWarning({ runner, variant, targets, run }: Compari
  * The tests of `baseline` that passed and now don't, and the failures that it has no entry for: a test that the
  * candidate adds, or a leak outside any case. A program that never worked on ROOT has no say.
  */
-export function lostTests(baseline: TestResult[], tests: TestResult[]): Lost[] {
+export function lostTests(baseline: TestResult[], tests: TestResult[]): RegressedTest[] {
   const now = byKey(tests);
   // A program that does not build has one result, and none for its cases.
   const unrun = new Map(tests.flatMap((test) => (test.status === 'not-run' ? [[test.program, test]] : [])));
-  const lost = baseline.flatMap((old): Lost | [] => {
+  const lost = baseline.flatMap((old): RegressedTest | [] => {
     const test = now.get(testKey(old));
     if (old.status !== 'passed' || test?.status === 'passed') return [];
     if (test) return { ...test, status: test.status };
@@ -106,7 +106,7 @@ export function lostTests(baseline: TestResult[], tests: TestResult[]): Lost[] {
   });
   const known = byKey(baseline);
   const neverBuilt = new Set(baseline.flatMap(({ program, status }) => (status === 'not-run' ? program : [])));
-  const fresh = tests.flatMap((test): Lost | [] =>
+  const fresh = tests.flatMap((test): RegressedTest | [] =>
     test.status === 'failed' && !known.has(testKey(test)) && !neverBuilt.has(test.program)
       ? { ...test, status: 'failed' }
       : [],
@@ -115,7 +115,7 @@ export function lostTests(baseline: TestResult[], tests: TestResult[]): Lost[] {
 }
 
 /** ROOT's tests that the candidate neither ran nor lists. */
-async function lackingTests({ runner, variant, targets, run }: Comparison): Promise<ListedTest[]> {
+async function lackingTests({ runner, variant, targets, run }: SuiteRequest): Promise<ListedTest[]> {
   if (targets) return [];
   const ran = byKey(run.tests);
   const unrun = (await testListOf(runner, ROOT))?.tests.filter((test) => !ran.has(testKey(test))) ?? [];
@@ -136,7 +136,7 @@ function failAlike(a: TestResult, b: TestResult): boolean {
 const exitKey = ({ program, how, file, function: name }: Exit): string => [program, how, file, name].join('\n');
 
 /** ROOT's run of what is in doubt, in a tree as fresh as the candidate's was. Undefined where nothing is. */
-async function baselineFor(comparison: Comparison, exits: Exit[]): Promise<SuiteRun | undefined> {
+async function baselineFor(comparison: SuiteRequest, exits: Exit[]): Promise<SuiteRun | undefined> {
   const { runner, targets, within, run } = comparison;
   const sameTests = (): Promise<SuiteRun> => runner.suite(ROOT, { targets, ...within }, { unused: true });
   const exited = new Set(exits.map(({ program }) => program));
@@ -145,7 +145,7 @@ async function baselineFor(comparison: Comparison, exits: Exit[]): Promise<Suite
   if (!(await runner.configuration()).listsTests)
     return doubted.length > 0 || exits.length > 0 || !targets ? sameTests() : undefined;
   if (exits.some(({ program }) => !doubted.some((test) => test.program === program))) return sameTests();
-  const only = selectionOf([...doubted, ...(await lackingTests(comparison))]);
+  const only = testSelectionOf([...doubted, ...(await lackingTests(comparison))]);
   if (only.length === 0) return undefined;
   const narrow = await runner.suite(ROOT, { only }, { unused: true });
   // A test can fail for want of the tests before it, and even in the same words. Only the same run is sure to tell.
@@ -159,10 +159,10 @@ async function baselineFor(comparison: Comparison, exits: Exit[]): Promise<Suite
 }
 
 /** Those of some failures that pass when they are run again. */
-async function passOnRepeat({ runner, variant }: Comparison, failures: Lost[]): Promise<Lost[]> {
+async function passOnRepeat({ runner, variant }: SuiteRequest, failures: RegressedTest[]): Promise<RegressedTest[]> {
   let failing = failures;
   for (let attempt = 1; attempt <= REPEATS && failing.length > 0; attempt++) {
-    const now = byKey((await runner.suite(variant, { only: selectionOf(failing) }, { attempt })).tests);
+    const now = byKey((await runner.suite(variant, { only: testSelectionOf(failing) }, { attempt })).tests);
     failing = failing.filter((test) => now.get(testKey(test))?.status !== 'passed');
     if (failing.some(hitLimit)) break;
   }
@@ -170,11 +170,14 @@ async function passOnRepeat({ runner, variant }: Comparison, failures: Lost[]): 
 }
 
 /** Those of some tests that ROOT fails too when it is given several runs, the first of them just like the candidate's. */
-async function flakyOnRoot({ runner, targets, within }: Comparison, tests: Lost[]): Promise<Lost[]> {
+async function flakyOnRoot(
+  { runner, targets, within }: SuiteRequest,
+  tests: RegressedTest[],
+): Promise<RegressedTest[]> {
   const { listsTests } = await runner.configuration();
   let steady = tests;
   for (let attempt = 2; attempt <= ROOT_ATTEMPTS && steady.length > 0; attempt++) {
-    const request = listsTests && attempt > 2 ? { only: selectionOf(steady) } : { targets, ...within };
+    const request = listsTests && attempt > 2 ? { only: testSelectionOf(steady) } : { targets, ...within };
     const old = byKey((await runner.suite(ROOT, request, { attempt, unused: true })).tests);
     steady = steady.filter((test) => old.get(testKey(test))?.status !== 'failed');
   }
@@ -182,15 +185,15 @@ async function flakyOnRoot({ runner, targets, within }: Comparison, tests: Lost[
 }
 
 /** A limit may have ended ROOT's test only because the machine was busy, so a second run of it counts instead. */
-async function withoutTimeouts({ runner, run }: Comparison, baseline: TestResult[]): Promise<TestResult[]> {
+async function withoutTimeouts({ runner, run }: SuiteRequest, baseline: TestResult[]): Promise<TestResult[]> {
   const now = byKey(run.tests);
   const cut = baseline.filter((test) => hitLimit(test) && now.get(testKey(test))?.status !== 'passed');
   if (cut.length === 0) return baseline;
-  const again = byKey((await runner.suite(ROOT, { only: selectionOf(cut) }, { attempt: 2, unused: true })).tests);
+  const again = byKey((await runner.suite(ROOT, { only: testSelectionOf(cut) }, { attempt: 2, unused: true })).tests);
   return baseline.map((test) => (cut.includes(test) ? (again.get(testKey(test)) ?? test) : test));
 }
 
-function endedEarly(exits: Exit[], baseline: SuiteRun, run: SuiteRun): Lost[] {
+function endedEarly(exits: Exit[], baseline: SuiteRun, run: SuiteRun): RegressedTest[] {
   const usual = new Set(baseline.exits.map(exitKey));
   const passedBefore = byKey(baseline.tests.filter(({ status }) => status === 'passed'));
   return exits
@@ -200,12 +203,15 @@ function endedEarly(exits: Exit[], baseline: SuiteRun, run: SuiteRun): Lost[] {
       const own = run.tests.filter((test) => test.program === program);
       const tests =
         own.length > 0 ? own.filter((test) => passedBefore.has(testKey(test))) : [{ program, name: program }];
-      return tests.map((test): Lost => ({ ...test, status: 'skipped', file, line, message: exitText(exit) }));
+      return tests.map((test): RegressedTest => ({ ...test, status: 'skipped', file, line, message: exitText(exit) }));
     });
 }
 
 /** What the candidate loses of ROOT's tests. A failure is excused only if ROOT shows it too. */
-export async function compareTests(comparison: Comparison, roleOf: RoleOf): Promise<{ lost: Lost[]; flaky: string[] }> {
+export async function compareTests(
+  comparison: SuiteRequest,
+  roleOf: RoleOf,
+): Promise<{ lost: RegressedTest[]; flaky: string[] }> {
   const { variant, run } = comparison;
   // A crash has made its program fail already.
   const failing = new Set(run.tests.flatMap(({ program, status }) => (status === 'failed' ? program : [])));
@@ -218,7 +224,7 @@ export async function compareTests(comparison: Comparison, roleOf: RoleOf): Prom
   const failures = flipped.filter(({ status }) => status === 'failed');
   const unsteady = await passOnRepeat(comparison, failures);
   const flaky = await flakyOnRoot(comparison, unsteady);
-  const explained = (test: Lost): Lost =>
+  const explained = (test: RegressedTest): RegressedTest =>
     unsteady.includes(test)
       ? { ...test, message: `${test.message ?? 'It failed'}\nIt passed when run again, but it never failed on ROOT.` }
       : test;

@@ -1,8 +1,8 @@
 // What a candidate's edits to build files do: to the compiler's commands, and to what ROOT's tests are and expect.
-import { groupBy } from '../config/collections.js';
-import type { Expectation } from '../config/selection.js';
-import type { Configured } from '../toolchain/configuring/configure.js';
-import type { BuildModel, Macro } from '../toolchain/inspection/build-model.js';
+import { groupBy } from '../support/collections.js';
+import type { Expectation } from '../schemas/selection.js';
+import type { ConfiguredBuild } from '../toolchain/configuring/configure.js';
+import type { BuildModel, MacroDefine } from '../toolchain/inspection/build-model.js';
 import { type TestDefinition, testDefinitions } from '../toolchain/inspection/test-list.js';
 import type { Change } from '../workspace/change.js';
 import { readableHunks } from '../workspace/patch/diff.js';
@@ -75,7 +75,7 @@ function testUnits(model: BuildModel, roleOf: RoleOf): Map<string, { files: stri
     model.units.flatMap((unit, index) => {
       if (roleOf(unit.source) !== 'test') return [];
       const files = inputs.get(index)?.map(({ file }) => file) ?? [];
-      const macros: Macro[] = [...unit.macros, ...files.flatMap((file) => generated.get(file) ?? [])];
+      const macros: MacroDefine[] = [...unit.macros, ...files.flatMap((file) => generated.get(file) ?? [])];
       const own = files.filter((file) => !generated.has(file) && roleOf(file) === 'test');
       return [[unitKey(unit), { files: own, macros: new Map(macros) }]];
     }),
@@ -137,7 +137,10 @@ export async function redefinitions(
   const sources = [...new Set([...testUnits(root, roleOf).values()].flatMap(({ files }) => files))];
   const scripts = runner.rootFiles.filter((file) => /\.(sh|py|pl|test)$/.test(file));
   const testFiles = [...sources, ...scripts].sort();
-  const question = { key: ['definitions', testFiles], ask: (built: Configured) => testDefinitions(built, testFiles) };
+  const question = {
+    key: ['definitions', testFiles],
+    ask: (built: ConfiguredBuild) => testDefinitions(built, testFiles),
+  };
   const [after = [], before = []] = [await runner.inspect(variant, question), await runner.inspect(ROOT, question)];
   const differences = [
     ...changedDefinitions(before, after),

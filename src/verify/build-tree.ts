@@ -11,7 +11,7 @@ import type { Change } from '../workspace/change.js';
 import type { Copy } from '../workspace/copy.js';
 
 /** What counts its executed lines. */
-export interface Counting {
+export interface CoverageRequest {
   /** Translation units. */
   units: string[];
   /** Within those, only the code of these files. */
@@ -21,7 +21,7 @@ export interface Counting {
 /** The files that a run is made on. ROOT has no changes. */
 export interface Variant {
   changes: Change[];
-  counting?: Counting | undefined;
+  counting?: CoverageRequest | undefined;
 }
 
 export interface BuildTree {
@@ -30,7 +30,7 @@ export interface BuildTree {
   sandbox: Sandbox;
 }
 
-function coverageFlags(counting: Counting | undefined): string[] {
+function coverageFlags(counting: CoverageRequest | undefined): string[] {
   if (!counting) return [];
   // GCC matches the path as the command wrote it, so only the last part is known.
   const patterns = counting.files?.map((file) => `(^|/)${posix.basename(file).replace(/\W/g, '.')}$`);

@@ -1,15 +1,15 @@
-import type { CandidateReport, RegressionCheck, Selection, Test } from '../config/selection.js';
+import type { CandidateReport, RegressionCheck, Selection, Test } from '../schemas/selection.js';
 import { diffOf } from '../workspace/patch/diff.js';
 import type { CandidateRunner } from './candidate-runner.js';
 import { disputedTests, setAsideBy } from './extra-tests.js';
-import type { Applied, Refused } from './prune.js';
+import type { AppliedCandidate, RefusedCandidate } from './prune.js';
 import { checkRegressionTest } from './regression-test.js';
 import type { TrialContext } from './project-tests.js';
-import type { Reproduction } from './runs.js';
+import type { ReproductionRun } from './runs.js';
 import { isViable, judgeFinalist, screen, type Trial } from './trial.js';
 import { countTests, type JudgingCriteria, reportOf, statusOf } from './verdict.js';
 
-export interface Checks {
+export interface CandidateChecks {
   reproduction?: Test | undefined;
   extraTests: Test[];
   issue?: string | undefined;
@@ -21,17 +21,17 @@ type Status = CandidateReport['status'];
 
 /** The candidates of one selection, and what is known of each. `selection` holds at any moment of `judge`. */
 export class CandidatePool {
-  readonly #applied: Applied[];
+  readonly #applied: AppliedCandidate[];
   /** One for each distinct content. */
   readonly #trials: Trial[];
   readonly #screened = new Set<Trial>();
   readonly #lengths: Map<Trial, number>;
-  #reproduction: Reproduction | undefined;
+  #reproduction: ReproductionRun | undefined;
   #disputed: number[] = [];
 
   constructor(
-    private readonly entries: (Applied | Refused)[],
-    private readonly checks: Checks,
+    private readonly entries: (AppliedCandidate | RefusedCandidate)[],
+    private readonly checks: CandidateChecks,
   ) {
     this.#applied = entries.filter((entry) => 'changes' in entry);
     this.#trials = this.#applied
@@ -53,7 +53,7 @@ export class CandidatePool {
    * The trial that speaks for a candidate. That is the first with its meaning, unless that one fails: a name or a
    * comment can decide whether code compiles, so the candidate is then run itself, and stands alone if it fares otherwise.
    */
-  #trialFor({ content, meaning }: Applied): Trial | undefined {
+  #trialFor({ content, meaning }: AppliedCandidate): Trial | undefined {
     const alike = this.#trials.filter((trial) => trial.meaning === meaning);
     const at = alike.findIndex((trial) => trial.content === content);
     const own = alike[at];

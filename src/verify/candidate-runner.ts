@@ -1,31 +1,31 @@
-import type { Test } from '../config/selection.js';
-import { decodeText } from '../config/text.js';
+import type { Test } from '../schemas/selection.js';
+import { decodeText } from '../support/text.js';
 import { type SandboxPlace, sandboxOf } from '../sandbox/use-sandbox.js';
 import type { BuildEnvironment } from '../toolchain/building/environment.js';
 import { editsOf } from '../toolchain/changes/changed-files.js';
-import type { Configured, PinnedConfiguration } from '../toolchain/configuring/configure.js';
+import type { ConfiguredBuild, PinnedConfiguration } from '../toolchain/configuring/configure.js';
 import { dependencyStamp } from '../toolchain/dependencies/stamp.js';
 import type { BuildChoices, TestRequest } from '../toolchain/model.js';
 import { readRepositoryConfig } from '../toolchain/configuring/repository-config.js';
 import { type Change, withoutRenames } from '../workspace/change.js';
 import type { Copy, Manifest } from '../workspace/copy.js';
 import { type BuildTree, freshTree, type Variant } from './build-tree.js';
-import { type Cacheable, keyOf, type Memoize, openResultCache } from './result-cache.js';
+import { type Cacheable, changesKey, type Memoize, openResultCache } from './result-cache.js';
 import {
   type BuildRun,
   buildRunOf,
   checkOnRoot,
-  type Reproduction,
+  type ReproductionRun,
   runOwnTest,
   runSuite,
   type SuiteRun,
-  type TestRun,
+  type OwnTestRun,
 } from './runs.js';
 
 export const ROOT: Variant = { changes: [] };
 
 /** A named question, so that its answer can be cached. */
-export interface Question<Subject, Answer> {
+export interface CachedQuery<Subject, Answer> {
   key: unknown[];
   ask: (subject: Subject) => Promise<Answer>;
 }
@@ -42,7 +42,7 @@ interface OpenTree extends BuildTree {
   tested: Set<string>;
 }
 
-const variantKey = ({ changes, counting }: Variant): string => JSON.stringify([keyOf(changes), counting]);
+const variantKey = ({ changes, counting }: Variant): string => JSON.stringify([changesKey(changes), counting]);
 
 /**
  * Builds and runs ROOT in one copy and the candidates in another, which is emptied for each variant. Every run is
@@ -127,14 +127,14 @@ export class CandidateRunner {
   async #withTest<T>(variant: Variant, doing: string, run: (tree: BuildTree) => Promise<T>): Promise<T> {
     const tree = await this.#open(variant, doing);
     const { copy } = tree.build.buildEnv.site;
-    const before = keyOf(copy.changes());
+    const before = changesKey(copy.changes());
     tree.isUsed = true;
     const result = await run(tree);
-    if (keyOf(copy.changes()) !== before) this.#trees.delete(copy);
+    if (changesKey(copy.changes()) !== before) this.#trees.delete(copy);
     return result;
   }
 
-  reproduction(test: Test, issue: string | undefined): Promise<Reproduction> {
+  reproduction(test: Test, issue: string | undefined): Promise<ReproductionRun> {
     return this.#memoize(['reproduction', test, issue], () =>
       this.#withTest(ROOT, 'checking the reproduction', (tree) => checkOnRoot(tree, test, issue, this.place)),
     );
@@ -143,8 +143,8 @@ export class CandidateRunner {
   test<Found = undefined>(
     variant: Variant,
     test: Test,
-    { attempt = 1, question }: { attempt?: number; question?: Question<BuildEnvironment, Found> } = {},
-  ): Promise<TestRun<Found>> {
+    { attempt = 1, question }: { attempt?: number; question?: CachedQuery<BuildEnvironment, Found> } = {},
+  ): Promise<OwnTestRun<Found>> {
     return this.#memoize(['test', variantKey(variant), test, attempt, question?.key], () =>
       this.#withTest(variant, 'running a test', (tree) => runOwnTest(tree, variant, test, question?.ask)),
     );
@@ -173,7 +173,7 @@ export class CandidateRunner {
   /** Asks something of a variant whose `targets`, or all, are built. Undefined if it does not configure. */
   async inspect<Answer>(
     variant: Variant,
-    question: Question<Configured, Answer>,
+    question: CachedQuery<ConfiguredBuild, Answer>,
     targets?: string[],
   ): Promise<Answer | undefined> {
     const { answer } = await this.#memoize(['inspect', variantKey(variant), question.key, targets], async () => {
@@ -193,7 +193,7 @@ export class CandidateRunner {
 
   /** The two nearest test programs. Where one program is the whole suite, or no program is near, the nearest test files. */
   async nearestTests(changes: Change[]): Promise<{ targets: string[] | undefined; within?: TestRequest | undefined }> {
-    const { targets, within } = await this.#memoize<NearestResult>(['nearest', keyOf(changes)], async () => {
+    const { targets, within } = await this.#memoize<NearestResult>(['nearest', changesKey(changes)], async () => {
       const { build } = await this.#open({ changes }, 'finding the nearest tests');
       const { hitLimit } = build.buildEnv;
       const edits = editsOf(changes);
@@ -215,7 +215,7 @@ export class CandidateRunner {
     edits: Change[],
   ): Promise<{ targets: string[] | undefined; within?: TestRequest | undefined }> {
     const { targets, within } = await this.#memoize<NearestResult>(
-      ['edited', keyOf(changes), keyOf(edits)],
+      ['edited', changesKey(changes), changesKey(edits)],
       async () => {
         const { build } = await this.#open({ changes }, 'finding the edited tests');
         const { targets: own, ...files } = build.nearestTests(editsOf(edits));
@@ -227,7 +227,7 @@ export class CandidateRunner {
 
   /** The files that differ from ROOT's once the `regenerate` command has run, with their content in base 64. */
   async #afterRegenerating(changes: Change[]): Promise<{ path: string; content?: { mode: number; base64: string } }[]> {
-    const { files } = await this.#memoize(['regenerate', keyOf(changes)], async () => {
+    const { files } = await this.#memoize(['regenerate', changesKey(changes)], async () => {
       const { buildEnv } = (await this.#open({ changes }, 'regenerating', true)).build;
       const changed = withoutRenames(buildEnv.site.copy.changes()).map(({ path, after }) => {
         return { path, content: after && { mode: after.mode, base64: after.bytes.toString('base64') } };

@@ -9,7 +9,7 @@ import { type Content, contentAt } from '../workspace/change.js';
 import { writeInside } from '../workspace/files.js';
 import { squeezed } from '../workspace/patch/matching.js';
 import { decodeFile, encodeFile } from '../workspace/patch/text-file.js';
-import { type ConditionalGroup, conditionalGroups, groupAt, linesOf } from './source-lines.js';
+import { type ConditionalGroup, conditionalGroups, groupAt, contentLines } from './source-lines.js';
 
 const MARK = 'CPPMEND_BRANCH_';
 
@@ -45,7 +45,7 @@ function copiesOf(line: number, from: string[], generated: string[]): number[] {
 function probeOf(buildEnv: BuildEnvironment, { file, through = file, lines }: LineQuestion, index: number): Probe[] {
   const content = contentOf(buildEnv, through);
   if (!content) return [];
-  const [own, read] = [linesOf(contentOf(buildEnv, file)), linesOf(content)];
+  const [own, read] = [contentLines(contentOf(buildEnv, file)), contentLines(content)];
   const all = conditionalGroups(lex(read.join('\n')).directives);
   const groups = new Map(lines.map((line) => [line, copiesOf(line, own, read).map((copy) => groupAt(all, copy))]));
   const asked = [...new Set([...groups.values()].flat())].filter((group) => group !== undefined);

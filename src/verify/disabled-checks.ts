@@ -1,14 +1,14 @@
 // Finds the assertions and the lines of tests that a patch turns off without touching them, by comparing what the
 // preprocessor makes of them before and after.
 import { posix } from 'node:path';
-import { getOrAdd, memoised } from '../config/collections.js';
+import { getOrAdd, memoizeByKey } from '../support/collections.js';
 import { lex } from '../cpp/lexer.js';
 import type { BuildEnvironment } from '../toolchain/building/environment.js';
-import type { Compiled } from '../toolchain/compiler/records.js';
+import type { CompiledUnit } from '../toolchain/compiler/records.js';
 import { commandFor, replay } from '../toolchain/compiler/replay.js';
 import type { Change } from '../workspace/change.js';
 import { isTestPath, isTranslationUnit } from '../workspace/file-kinds.js';
-import { conditionalGroups, groupAt, lineChanges, linesOf } from './source-lines.js';
+import { conditionalGroups, groupAt, lineChanges, contentLines } from './source-lines.js';
 
 const CHECK_NAME = /assert|check|expect|require|verify|ensure/i;
 const FATAL_WORD = /abort|assert|terminate|throw|trap|exit|fail/i;
@@ -20,7 +20,7 @@ const STRENGTHS = ['nothing', 'effect', 'fatal', 'elsewhere'] as const;
 type Strength = (typeof STRENGTHS)[number];
 
 /** What the preprocessor made of one file, in one translation unit. */
-export interface Expansion {
+export interface PreprocessedChecks {
   /** The unit's source and output. */
   unit: string;
   file: string;
@@ -66,7 +66,7 @@ function strengthOf(written: string[], name: string, expanded: string): Strength
 }
 
 /** Gives the function that rates each check of a file, from what its lines became. */
-function checksIn(text: string): (expanded: Map<number, string>) => Expansion['checks'] {
+function checksIn(text: string): (expanded: Map<number, string>) => PreprocessedChecks['checks'] {
   if (!CHECK_NAME.test(text)) return () => [];
   const { tokens, directives } = lex(text);
   const groups = conditionalGroups(directives);
@@ -88,8 +88,8 @@ function checksIn(text: string): (expanded: Map<number, string>) => Expansion['c
     });
 }
 
-export async function expansionsOf(buildEnv: BuildEnvironment, units: Compiled[]): Promise<Expansion[]> {
-  const checksOf = memoised((file) => checksIn(buildEnv.read(file)));
+export async function expansionsOf(buildEnv: BuildEnvironment, units: CompiledUnit[]): Promise<PreprocessedChecks[]> {
+  const checksOf = memoizeByKey((file) => checksIn(buildEnv.read(file)));
   const commands = units.map((unit) => commandFor(unit, ['-E', '-w']));
   const found = await replay(buildEnv, commands, (output, index) => {
     const { source = '', record } = units[index] ?? {};
@@ -103,7 +103,7 @@ export async function expansionsOf(buildEnv: BuildEnvironment, units: Compiled[]
   return found.flat().filter(({ checks, lines }) => checks.length + lines.length > 0);
 }
 
-export interface Disabled {
+export interface DisabledCheck {
   file: string;
   /** In ROOT, unless the patch adds it. */
   line: number;
@@ -113,11 +113,11 @@ export interface Disabled {
 const ENDING_MACRO = /^\s*#\s*define\s+(main|abort|_?exit|EXIT_FAILURE|return|if|throw)\b/;
 
 /** The added lines of headers that make a macro of such a word, and so rewrite every test that includes them. */
-export function redefinedEndings(changes: Change[]): Disabled[] {
+export function redefinedEndings(changes: Change[]): DisabledCheck[] {
   return changes
     .filter(({ path }) => !isTranslationUnit(path))
     .flatMap((change) => {
-      const [olds, news] = [linesOf(change.before), linesOf(change.after)];
+      const [olds, news] = [contentLines(change.before), contentLines(change.after)];
       const known = new Set(olds.map((text) => ENDING_MACRO.exec(text)?.[1]));
       const isNew = (name: string | undefined): boolean => name !== undefined && !known.has(name);
       return lineChanges(change, true)
@@ -128,14 +128,14 @@ export function redefinedEndings(changes: Change[]): Disabled[] {
 
 /** The unchanged lines whose check has become weaker, and those that are no longer compiled. */
 export function disabledLines(
-  before: Expansion[],
-  after: Expansion[],
+  before: PreprocessedChecks[],
+  after: PreprocessedChecks[],
   changes: Change[],
-): Record<'weakened' | 'dropped', Disabled[]> {
-  const keyOf = ({ unit, file }: Expansion): string => `${unit}\n${file}`;
+): Record<'weakened' | 'dropped', DisabledCheck[]> {
+  const keyOf = ({ unit, file }: PreprocessedChecks): string => `${unit}\n${file}`;
   const now = new Map(after.map((expansion) => [keyOf(expansion), expansion]));
   const moves = new Map(changes.map((change) => [change.path, lineChanges(change, true).moved]));
-  const [weakened, dropped] = [new Map<string, Disabled>(), new Map<string, Disabled>()];
+  const [weakened, dropped] = [new Map<string, DisabledCheck>(), new Map<string, DisabledCheck>()];
   for (const old of before) {
     const { file } = old;
     const fresh = now.get(keyOf(old));

@@ -1,10 +1,10 @@
 // A program that the product's code ends with 0 has not passed its test.
-import type { Test } from '../config/selection.js';
+import type { Test } from '../schemas/selection.js';
 import type { Exit } from '../toolchain/coverage/exits.js';
 import { isTestFile } from '../toolchain/reproduction/claim.js';
 import type { Change } from '../workspace/change.js';
 import type { RoleOf } from './file-roles.js';
-import { type TestRun, textOf } from './runs.js';
+import { type OwnTestRun, testText } from './runs.js';
 
 const ENDINGS: Record<Exit['how'], string> = {
   exit: 'ends the program with 0 before its test has finished',
@@ -31,11 +31,11 @@ export function isSuspectExit(exit: Exit, roleOf: RoleOf, changes: Change[]): bo
 }
 
 /** The exit that makes a Test's pass worthless, if there is one. */
-export function silencingExit({ exits, output }: TestRun, test: Test, roleOf: RoleOf): Exit | undefined {
+export function silencingExit({ exits, output }: OwnTestRun, test: Test, roleOf: RoleOf): Exit | undefined {
   const withOwnFiles: RoleOf = (file) => (isTestFile(test, file) || file.startsWith('/') ? 'test' : roleOf(file));
   return exits.find((exit) => {
     // A Test may be there to see a program abort.
-    if (exit.how === 'survived') return !textOf(test).includes('SIGABRT');
+    if (exit.how === 'survived') return !testText(test).includes('SIGABRT');
     const isPatchsDoing = exit.how === 'vanished' ? !KILLED.test(output) : withOwnFiles(exit.file) === 'code';
     return isPatchsDoing && endsTest(exit, withOwnFiles);
   });

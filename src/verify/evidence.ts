@@ -1,19 +1,23 @@
 // What the compiler and the tests were seen to do with a finalist's changed lines.
 import { posix } from 'node:path';
-import type { ChangedLines } from '../config/selection.js';
+import type { ChangedLines } from '../schemas/selection.js';
 import { unitsReading } from '../toolchain/inspection/build-model.js';
 import type { Change } from '../workspace/change.js';
 import { isTranslationUnit } from '../workspace/file-kinds.js';
 import { alteredUnits, filesUsingChangedMacros } from './build-edits.js';
-import type { Counting } from './build-tree.js';
+import type { CoverageRequest } from './build-tree.js';
 import type { CandidateRunner } from './candidate-runner.js';
 import { inactiveLines, type LineQuestion } from './compiled-lines.js';
 import type { ProjectTests, SuiteResult, TrialContext } from './project-tests.js';
-import { type ExecutedLines, type SuiteRun, textOf } from './runs.js';
+import { type ExecutedLines, type SuiteRun, testText } from './runs.js';
 import { lineChanges } from './source-lines.js';
 
 /** The changed files, and the units that include them in ROOT's build or in the candidate's so far. */
-export async function countingFor({ runner }: TrialContext, changes: Change[], earlier?: SuiteRun): Promise<Counting> {
+export async function countingFor(
+  { runner }: TrialContext,
+  changes: Change[],
+  earlier?: SuiteRun,
+): Promise<CoverageRequest> {
   const carriers = earlier?.compilation.compiled.flatMap(({ through }) => through ?? []) ?? [];
   const files = [...new Set([...changes.map(({ path }) => path), ...carriers])].sort();
   const models = [(await runner.rootBuild()).model, ...(earlier ? [earlier.model] : [])];
@@ -67,7 +71,7 @@ export async function compiledCode(
   const isIdleTest = (file: string): boolean =>
     roleOf(file) === 'test' &&
     !needsEdits &&
-    !(reproduction && textOf(reproduction.test).includes(posix.basename(file)));
+    !(reproduction && testText(reproduction.test).includes(posix.basename(file)));
   const { compiled } = run.compilation;
   const uncompiled = run.compilation.uncompiled.filter((file) => !isIdleTest(file));
   const known = new Set([...compiled.map(({ file }) => file), ...uncompiled]);

@@ -1,6 +1,6 @@
 // A generated test can be wrong, so some of the extra tests don't count.
-import type { Test } from '../config/selection.js';
-import { sum } from '../config/collections.js';
+import type { Test } from '../schemas/selection.js';
+import { sum } from '../support/collections.js';
 import { type CandidateRunner, ROOT } from './candidate-runner.js';
 import type { Trial } from './trial.js';
 

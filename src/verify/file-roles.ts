@@ -2,9 +2,9 @@
 // only what it leaves open, such as whether a header that only tests include is theirs or a header-only library's.
 // Taking the product's code for a test is the safer mistake: at worst, the candidate is sent for review.
 import { posix } from 'node:path';
-import { groupBy, memoised } from '../config/collections.js';
+import { groupBy, memoizeByKey } from '../support/collections.js';
 import { type BuildModel, EMPTY_MODEL } from '../toolchain/inspection/build-model.js';
-import type { Compilation } from '../toolchain/model.js';
+import type { CompiledChanges } from '../toolchain/model.js';
 import {
   isBuildFile,
   isCode,
@@ -15,7 +15,7 @@ import {
   isTestPath,
   isTranslationUnit,
   stemOf,
-  wordsOf,
+  wordsOfFileName,
 } from '../workspace/file-kinds.js';
 
 /** A `resource` is data that only the product's code names. Any other `data` may hold what a test expects. */
@@ -30,7 +30,7 @@ export interface RoleEvidence {
   files?: string[];
   /** ROOT's build and the candidate's, as far as they were made. A file is a test if it is one in any of them. */
   models?: BuildModel[];
-  compiled?: Compilation['compiled'];
+  compiled?: CompiledChanges['compiled'];
   /** The targets that a test runs with no argument, and judges by the exit code alone. */
   selfChecking?: string[] | undefined;
   /** The command and the files of the reproduction. */
@@ -72,7 +72,7 @@ function testCodeIn(model: BuildModel, evidence: RoleEvidence): (file: string) =
   /** Such as `test_support`. A library called `hit_test` is the product's if the reproduction uses it. */
   const isTestLibrary = ({ name, kind, sources }: ModelTarget): boolean =>
     kind === 'library' &&
-    wordsOf(name).some((word) => word.startsWith('test')) &&
+    wordsOfFileName(name).some((word) => word.startsWith('test')) &&
     !sources.some(isInProductFolder) &&
     !isReproduced(name, `-l${name}`, `lib${name}.a`, `lib${name}.so`, ...sources);
 
@@ -91,7 +91,7 @@ function testCodeIn(model: BuildModel, evidence: RoleEvidence): (file: string) =
     return isTestName(source) || !isUsed || (checksItself && !isInProductFolder(source));
   }
 
-  const isTestUnit = memoised((source): boolean => {
+  const isTestUnit = memoizeByKey((source): boolean => {
     const targets = ownersOf(source);
     if (targets.some((target) => isProduct(target) && target.kind !== 'program')) return false;
     if (isInTestFolder(source) || targets.some(isTestLibrary)) return true;
@@ -165,7 +165,7 @@ export function fileRoles(evidence: RoleEvidence): RoleOf {
     return isDocument(file) ? 'document' : 'data';
   }
 
-  return memoised((file): FileRole => {
+  return memoizeByKey((file): FileRole => {
     const carrier = compiled.find((entry) => entry.file === file)?.through;
     if (carrier !== undefined) return isTestCode(carrier) || isInTestFolder(file) ? 'test' : 'code';
     if (wasRead.has(file) || isCode(file, read(file))) return isTestCode(file) ? 'test' : 'code';

@@ -1,31 +1,31 @@
 // Judges a candidate by the project's tests: as the candidate has them and, where it edits them, as ROOT has them.
-import type { Expectation } from '../config/selection.js';
-import { decodeText } from '../config/text.js';
+import type { Expectation } from '../schemas/selection.js';
+import { decodeText } from '../support/text.js';
 import { testKey } from '../toolchain/running/results.js';
 import type { Change } from '../workspace/change.js';
 import { isCode, isTestPath } from '../workspace/file-kinds.js';
 import {
   compareTests,
-  type Comparison,
-  type Lost,
+  type SuiteRequest,
+  type RegressedTest,
   newBuildError,
   newFatalWarning,
-  selectionOf,
+  testSelectionOf,
   testListOf,
 } from './baseline.js';
 import { compilesAlike, redefinitions, touchesWarnings } from './build-edits.js';
-import type { Counting, Variant } from './build-tree.js';
+import type { CoverageRequest, Variant } from './build-tree.js';
 import { type CandidateRunner, ROOT } from './candidate-runner.js';
 import { failingExits, fileRoles, type RoleEvidence, type RoleOf } from './file-roles.js';
-import { keyOf } from './result-cache.js';
-import { type Reproduction, type SuiteRun, textOf } from './runs.js';
+import { changesKey } from './result-cache.js';
+import { type ReproductionRun, type SuiteRun, testText } from './runs.js';
 import { withRootTests } from './test-edits.js';
 
 /** What every candidate of one selection is run with. */
 export interface TrialContext {
   runner: CandidateRunner;
   /** Set only if it does fail on ROOT. */
-  reproduction: Reproduction | undefined;
+  reproduction: ReproductionRun | undefined;
 }
 
 export interface SuiteResult {
@@ -33,7 +33,7 @@ export interface SuiteResult {
   run: SuiteRun;
   /** The compiler's words, if it does not build. */
   buildError?: string | undefined;
-  lost: Lost[];
+  lost: RegressedTest[];
   flaky: string[];
   roleOf: RoleOf;
 }
@@ -62,16 +62,16 @@ export function rolesFor(
     failingLess: code.length > 1 ? code.filter(failsLess) : [],
     read: (file) => runner.readRoot(file) || textAfter(file),
     files: runner.rootFiles,
-    reproduction: reproduction && textOf(reproduction.test),
+    reproduction: reproduction && testText(reproduction.test),
     ...more,
   });
 }
 
 /** Some of the project's tests, or all of them where `targets` is undefined. */
-export type TestScope = Pick<Comparison, 'targets' | 'within'>;
+export type TestScope = Pick<SuiteRequest, 'targets' | 'within'>;
 
 /** Which tests to run, and for what. */
-interface Scope extends TestScope {
+interface SuiteScope extends TestScope {
   /** ROOT's tests may not compile with a fix that changes an interface, and those that do are still compared. */
   mayNotBuild?: boolean;
 }
@@ -79,7 +79,7 @@ interface Scope extends TestScope {
 export async function runAndCompare(
   context: TrialContext,
   variant: Variant,
-  { targets, within, mayNotBuild }: Scope,
+  { targets, within, mayNotBuild }: SuiteScope,
 ): Promise<SuiteResult> {
   const { runner } = context;
   const run = await runner.suite(variant, { targets, ...within }, { unused: variant.counting !== undefined });
@@ -96,14 +96,14 @@ export async function runAndCompare(
 }
 
 /** Counters must not decide a verdict. If they break the build or a test, on ROOT too, a plain build judges. */
-async function runWithCounters(context: TrialContext, variant: Variant, scope: Scope): Promise<SuiteResult> {
+async function runWithCounters(context: TrialContext, variant: Variant, scope: SuiteScope): Promise<SuiteResult> {
   const { runner } = context;
   const counted = await runAndCompare(context, variant, scope);
   const { changes, counting } = variant;
   const failed = counted.lost.filter(({ status }) => status === 'failed');
   if (!counting || (counted.buildError === undefined && failed.length === 0)) return counted;
   if (counted.buildError === undefined) {
-    const request = (await runner.configuration()).listsTests ? { only: selectionOf(failed) } : {};
+    const request = (await runner.configuration()).listsTests ? { only: testSelectionOf(failed) } : {};
     const { tests } = await runner.suite({ ...ROOT, counting }, request, { unused: true });
     const keys = new Set(failed.map(testKey));
     if (!tests.some((test) => test.status !== 'passed' && keys.has(testKey(test)))) return counted;
@@ -123,14 +123,14 @@ export async function runProjectTests(
   context: TrialContext,
   changes: Change[],
   scope: TestScope,
-  counting?: Counting,
+  counting?: CoverageRequest,
 ): Promise<ProjectTests> {
   const { runner, reproduction } = context;
   const submitted = await runWithCounters(context, { changes, counting }, scope);
   const { roleOf, run, variant } = submitted;
   const asSubmitted = { submitted, judged: submitted, redefined: [], needsEdits: false };
   if (submitted.buildError !== undefined) return asSubmitted;
-  const isSubmitted = (other: Change[]): boolean => keyOf(other) === keyOf(changes);
+  const isSubmitted = (other: Change[]): boolean => changesKey(other) === changesKey(changes);
   const judge = async (other: Change[]): Promise<SuiteResult> =>
     isSubmitted(other)
       ? submitted

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { setImmediate } from 'node:timers/promises';
-import { UserError } from '../config/errors.js';
-import { decodeText } from '../config/text.js';
+import { UserError } from '../support/errors.js';
+import { decodeText } from '../support/text.js';
 import { canonicalForm } from '../cpp/compare.js';
 import { MAX_SOURCE_BYTES } from '../cpp/limits.js';
 import { isSourceFile } from '../workspace/file-kinds.js';
@@ -12,13 +12,13 @@ import { readableHunks } from '../workspace/patch/diff.js';
 import { planPatch } from '../workspace/patch/plan.js';
 import { hashOf } from '../workspace/versions.js';
 import { fileRoles } from './file-roles.js';
-import { keyOf } from './result-cache.js';
+import { changesKey } from './result-cache.js';
 import { fixOf } from './test-edits.js';
 
 const COMMENT_OR_BLANK = /^.\s*(\/\/|\/\*|\* |\*\/|$)/;
 
 /** A candidate that applies. */
-export interface Applied {
+export interface AppliedCandidate {
   index: number;
   changes: Change[];
   /** Equal for candidates that change the same bytes. */
@@ -32,7 +32,7 @@ export interface Applied {
   size: number;
 }
 
-export interface Refused {
+export interface RefusedCandidate {
   status: 'no-op' | 'does-not-apply';
   reason: string;
 }
@@ -70,9 +70,9 @@ export async function prune(
   patches: string[],
   aliases: string[],
   signal?: AbortSignal,
-): Promise<(Applied | Refused)[]> {
+): Promise<(AppliedCandidate | RefusedCandidate)[]> {
   const meaningOf = meaningReader(await sharedParser());
-  const read = async (patch: string, index: number): Promise<Applied | Refused> => {
+  const read = async (patch: string, index: number): Promise<AppliedCandidate | RefusedCandidate> => {
     let changes: Change[];
     try {
       changes = patch.trim() ? (await planPatch(folder, patch, aliases, signal)).changes : [];
@@ -85,7 +85,7 @@ export async function prune(
     const texts = new Map(changes.map(({ path, from = path, before, after }) => [from, (before ?? after)?.bytes]));
     const roleOf = fileRoles({ read: (file) => decodeText(texts.get(file) ?? new Uint8Array()) });
     const code = fixOf(changes, roleOf).filter(({ path }) => roleOf(path) !== 'document');
-    const [content, meaning] = [keyOf(changes), meaningOf(changes)];
+    const [content, meaning] = [changesKey(changes), meaningOf(changes)];
     const size = sizeOf(code.length > 0 ? code : changes);
     const fix = meaningOf(code) || meaning || content;
     return { index, changes, content, meaning: meaning || content, fix, isCosmetic: !meaning, size };

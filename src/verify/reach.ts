@@ -8,7 +8,7 @@ import type { Change } from '../workspace/change.js';
 import type { CandidateRunner } from './candidate-runner.js';
 import type { RoleOf } from './file-roles.js';
 import type { ExecutedLines, SuiteRun } from './runs.js';
-import { linesOf } from './source-lines.js';
+import { contentLines } from './source-lines.js';
 
 export interface ReachQuestion {
   runner: CandidateRunner;
@@ -50,7 +50,7 @@ async function isNamedByTest({ runner, changes, run, roleOf }: ReachQuestion, fi
   const units = isTranslationUnit(file) ? model.units : unitsReading(model, [file]);
   const testing = units.filter(({ source }) => roleOf(source) === 'test' && sources.has(source));
   const words = new Set(testing.flatMap(({ source }) => runner.readRoot(source).match(/\w+/g) ?? []));
-  const text = linesOf(changes.find(({ path }) => path === file)?.after).join('\n');
+  const text = contentLines(changes.find(({ path }) => path === file)?.after).join('\n');
   const { declarations } = extractFacts(await sharedParser(), text).facts;
   const generated = model.generated.find((own) => own.file === file)?.macros ?? [];
   return [

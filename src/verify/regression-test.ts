@@ -1,12 +1,12 @@
 // Shows that a test which is added to a fix fails without that fix and passes with it, in the project's own build.
-import { UserError } from '../config/errors.js';
-import type { RegressionCheck } from '../config/selection.js';
+import { UserError } from '../support/errors.js';
+import type { RegressionCheck } from '../schemas/selection.js';
 import { testKey } from '../toolchain/running/results.js';
 import { type Change, isSameContent, withoutRenames } from '../workspace/change.js';
 import { isBuildFile, isCpp, isTranslationUnit } from '../workspace/file-kinds.js';
 import { diffOf, readableHunks } from '../workspace/patch/diff.js';
 import { planPatch } from '../workspace/patch/plan.js';
-import type { Lost } from './baseline.js';
+import type { RegressedTest } from './baseline.js';
 import type { RoleOf } from './file-roles.js';
 import { runAndCompare, type SuiteResult, type TestScope, type TrialContext } from './project-tests.js';
 import { fixOf } from './test-edits.js';
@@ -47,7 +47,7 @@ function overreach(added: Change[], roleOf: RoleOf): string | undefined {
   return weakened && `It changes or removes old lines of ${weakened.path}. Only add to the tests.`;
 }
 
-function failuresText(failures: Lost[]): string {
+function failuresText(failures: RegressedTest[]): string {
   const lines = failures
     .slice(0, NAMED_TESTS)
     .map(({ name, status, message = '' }) => `${name}: ${status}. ${message}`);

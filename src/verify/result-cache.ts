@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { digest } from '../config/digest.js';
-import { packageVersion } from '../config/places.js';
+import { digest } from '../support/digest.js';
+import { packageVersion } from '../support/folders.js';
 import { type Change, withoutRenames } from '../workspace/change.js';
 import type { Copy } from '../workspace/copy.js';
 import { replaceEntry } from '../workspace/files.js';
@@ -28,7 +28,7 @@ export type Memoize = <T extends Cacheable>(key: unknown[], run: () => Promise<T
 
 const digestOf = (value: unknown): string => digest(JSON.stringify(value));
 
-export function keyOf(changes: Change[]): string {
+export function changesKey(changes: Change[]): string {
   const files = withoutRenames(changes).map(({ path, after }) =>
     digestOf([path, after?.mode, after && hashOf([after.bytes])]),
   );

@@ -1,6 +1,6 @@
 // What one build, one run of the project's tests, and one run of a Test come to, as plain data.
-import type { Supervision } from '../config/progress.js';
-import type { ReproductionCheck, Test } from '../config/selection.js';
+import type { CallContext } from '../support/progress.js';
+import type { ReproductionCheck, Test } from '../schemas/selection.js';
 import type { BuildEnvironment } from '../toolchain/building/environment.js';
 import { readRecords } from '../toolchain/compiler/records.js';
 import { strictWarnings, type Warning } from '../toolchain/compiler/warnings.js';
@@ -8,12 +8,12 @@ import { type LineCounts, readCounters, resetCounters } from '../toolchain/cover
 import { type Exit, takeExits } from '../toolchain/coverage/exits.js';
 import { KIT, traceable } from '../toolchain/coverage/instrument.js';
 import { type Diagnostic, diagnosticText } from '../toolchain/diagnostics/diagnostic.js';
-import { type Reading, readOutput } from '../toolchain/diagnostics/read.js';
+import { type ParsedOutput, readOutput } from '../toolchain/diagnostics/read.js';
 import { type BuildModel, buildModelOf, EMPTY_MODEL } from '../toolchain/inspection/build-model.js';
-import type { BuildOutcome, Compilation, TestRequest, TestResult } from '../toolchain/model.js';
+import type { BuildOutcome, CompiledChanges, TestRequest, TestResult } from '../toolchain/model.js';
 import type { ProjectBuild } from '../toolchain/project-build.js';
 import { readRepositoryConfig } from '../toolchain/configuring/repository-config.js';
-import { isWholeCommand } from '../toolchain/running/run-watched.js';
+import { isWholeCommand } from '../toolchain/running/run-observed.js';
 import { checkReproduction } from '../toolchain/reproduction/check.js';
 import { runTest } from '../toolchain/reproduction/run-test.js';
 import { hitLimit } from '../toolchain/running/judge.js';
@@ -25,7 +25,7 @@ const SHOWN_ERRORS = 3;
 /** What `timeout` exits with. */
 const TIMED_OUT = 124;
 
-interface Printed {
+interface RunOutput {
   /** Of compilers and linkers. */
   errors: Pick<Diagnostic, 'file' | 'message'>[];
   output: string;
@@ -34,7 +34,7 @@ interface Printed {
 /** For each file that was counted, its lines that hold code, and those of them that ran. */
 export type ExecutedLines = { file: string; code: number[]; executed: number[] }[];
 
-export interface BuildRun extends Printed, Cacheable {
+export interface BuildRun extends RunOutput, Cacheable {
   built: boolean;
   brokenTargets: string[];
   warnings: Warning[];
@@ -51,12 +51,12 @@ export interface SuiteRun extends BuildRun {
   /** By the tests that passed. Empty unless the variant counts. */
   lines: ExecutedLines;
   /** Of the changed files. */
-  compilation: Compilation;
+  compilation: CompiledChanges;
   notes: string;
   toolchain?: string | undefined;
 }
 
-export interface TestRun<Found = undefined> extends Printed, Cacheable {
+export interface OwnTestRun<Found = undefined> extends RunOutput, Cacheable {
   passed: boolean;
   librariesBuilt: boolean;
   exits: Exit[];
@@ -64,13 +64,13 @@ export interface TestRun<Found = undefined> extends Printed, Cacheable {
   found?: Found | undefined;
 }
 
-export interface Reproduction extends Cacheable {
+export interface ReproductionRun extends Cacheable {
   test: Test;
   check: ReproductionCheck;
   librariesBuilt: boolean;
 }
 
-function printed({ diagnostics, output }: Reading): Printed {
+function printed({ diagnostics, output }: ParsedOutput): RunOutput {
   const errors = diagnostics.filter(
     ({ kind, severity }) => severity === 'error' && (kind === 'compiler' || kind === 'linker'),
   );
@@ -80,7 +80,7 @@ function printed({ diagnostics, output }: Reading): Printed {
   };
 }
 
-export const textOf = ({ command, files }: Test): string =>
+export const testText = ({ command, files }: Test): string =>
   [command, ...files.map(({ content }) => content)].join('\n');
 
 export async function buildRunOf({ buildEnv, configured }: ProjectBuild, outcome: BuildOutcome): Promise<BuildRun> {
@@ -152,7 +152,7 @@ export async function runSuite({ build }: BuildTree, variant: Variant, request: 
 
 /** Brings the libraries up to date for a Test, and forgets what earlier commands in this tree did. */
 async function prepareFor({ build, sandbox }: BuildTree, test: Test): Promise<BuildOutcome> {
-  const outcome = await build.updateLibraries(textOf(test));
+  const outcome = await build.updateLibraries(testText(test));
   const kit = `${sandbox.layout.build}/${KIT}`;
   for (const name of ['exits', 'records']) build.buildEnv.remove(`${kit}/${name}`);
   build.buildEnv.write(`${kit}/records/.keep`, '');
@@ -164,8 +164,8 @@ export async function checkOnRoot(
   tree: BuildTree,
   test: Test,
   issue: string | undefined,
-  { signal }: Supervision,
-): Promise<Reproduction> {
+  { signal }: CallContext,
+): Promise<ReproductionRun> {
   const { built } = await prepareFor(tree, test);
   const { run, ...check } = await checkReproduction(tree.sandbox, traceable(test), { issue, signal });
   const isCut = run.outcome.cap !== undefined || run.outcome.exitCode === TIMED_OUT;
@@ -178,11 +178,11 @@ export async function runOwnTest<Found>(
   { counting }: Variant,
   test: Test,
   inspect?: (buildEnv: BuildEnvironment) => Promise<Found>,
-): Promise<TestRun<Found>> {
+): Promise<OwnTestRun<Found>> {
   const { buildEnv } = tree.build;
   const { signal } = buildEnv.site;
   const { built, log } = await prepareFor(tree, test);
-  const seen: Pick<TestRun<Found>, 'exits' | 'lines' | 'found'> = { exits: [], lines: [] };
+  const seen: Pick<OwnTestRun<Found>, 'exits' | 'lines' | 'found'> = { exits: [], lines: [] };
   const run = await runTest(tree.sandbox, traceable(test), {
     signal,
     async inspect() {

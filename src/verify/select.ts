@@ -1,5 +1,5 @@
-import { UserError } from '../config/errors.js';
-import type { Selection } from '../config/selection.js';
+import { UserError } from '../support/errors.js';
+import type { Selection } from '../schemas/selection.js';
 import { FIXED_LAYOUT } from '../sandbox/layout.js';
 import type { SandboxPlace } from '../sandbox/use-sandbox.js';
 import type { BuildChoices } from '../toolchain/model.js';
@@ -7,12 +7,12 @@ import type { Copy } from '../workspace/copy.js';
 import { diffOf } from '../workspace/patch/diff.js';
 import { checkPath } from '../workspace/paths.js';
 import { readingCopy, useScratchCopy } from '../workspace/workspaces.js';
-import { CandidatePool, type Checks } from './candidate-pool.js';
+import { CandidatePool, type CandidateChecks } from './candidate-pool.js';
 import { CandidateRunner } from './candidate-runner.js';
 import { prune } from './prune.js';
 import { checkoutDigest } from './result-cache.js';
 
-export interface SelectionRequest extends Checks {
+export interface SelectionRequest extends CandidateChecks {
   candidates: string[];
   workspaces: string[];
   choices: BuildChoices;

@@ -1,23 +1,29 @@
 // A patch may not pass by turning checks off. This decides where to look, and disabled-checks.ts looks.
 import { posix } from 'node:path';
-import type { Expectation } from '../config/selection.js';
+import type { Expectation } from '../schemas/selection.js';
 import type { BuildEnvironment } from '../toolchain/building/environment.js';
 import { readRecords, unitsOf } from '../toolchain/compiler/records.js';
-import type { Configured } from '../toolchain/configuring/configure.js';
+import type { ConfiguredBuild } from '../toolchain/configuring/configure.js';
 import { kitFolder } from '../toolchain/coverage/instrument.js';
 import { unitsReading } from '../toolchain/inspection/build-model.js';
 import type { Change } from '../workspace/change.js';
 import { isTranslationUnit } from '../workspace/file-kinds.js';
 import { alteredUnits } from './build-edits.js';
 import { ROOT } from './candidate-runner.js';
-import { type Disabled, disabledLines, type Expansion, expansionsOf, redefinedEndings } from './disabled-checks.js';
+import {
+  type DisabledCheck,
+  disabledLines,
+  type PreprocessedChecks,
+  expansionsOf,
+  redefinedEndings,
+} from './disabled-checks.js';
 import type { SuiteResult, TrialContext } from './project-tests.js';
 import { lineChanges } from './source-lines.js';
 
-export interface Silencing {
+export interface DisabledChecks {
   /** The assertions that the patch turns off in the project's build, and in the reproduction's. */
-  inProject: Disabled[];
-  inReproduction: Disabled[];
+  inProject: DisabledCheck[];
+  inReproduction: DisabledCheck[];
   /** The lines of ROOT's tests that are no longer compiled. */
   dropped: Expectation[];
 }
@@ -50,12 +56,12 @@ function withDirectives({ runner }: TrialContext, { variant, run, roleOf }: Suit
 }
 
 /** A Test may build in a folder that has another name each time, so its units are known by their sources alone. */
-function ofOwnCommands(buildEnv: BuildEnvironment): Promise<Expansion[]> {
+function ofOwnCommands(buildEnv: BuildEnvironment): Promise<PreprocessedChecks[]> {
   const records = readRecords(buildEnv, kitFolder(buildEnv.site.sandbox));
   return expansionsOf(buildEnv, unitsOf(records.map((record) => Object.assign(record, { output: '' }))));
 }
 
-export async function findSilencing(context: TrialContext, submitted: SuiteResult): Promise<Silencing> {
+export async function findTurnedOffChecks(context: TrialContext, submitted: SuiteResult): Promise<DisabledChecks> {
   const { runner, reproduction } = context;
   const { variant, run, roleOf } = submitted;
   const { changes } = variant;
@@ -68,7 +74,7 @@ export async function findSilencing(context: TrialContext, submitted: SuiteResul
   const outputs = new Set(units.map(({ output }) => output));
   const question = {
     key: ['expansions', [...outputs].sort()],
-    ask: ({ context: { buildEnv } }: Configured) =>
+    ask: ({ context: { buildEnv } }: ConfiguredBuild) =>
       expansionsOf(buildEnv, unitsOf(readRecords(buildEnv).filter(({ output }) => outputs.has(output)))),
   };
   const [after = [], before = []] = [await runner.inspect(variant, question), await runner.inspect(ROOT, question)];

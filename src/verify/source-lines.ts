@@ -28,7 +28,7 @@ export function conditionalGroups(directives: Directive[]): ConditionalGroup[] {
 export const groupAt = (groups: ConditionalGroup[], line: number): ConditionalGroup | undefined =>
   groups.findLast(({ start, end }) => start < line && line < end);
 
-export const linesOf = (content: Content | undefined): string[] =>
+export const contentLines = (content: Content | undefined): string[] =>
   content ? decodeFile(content.bytes).lines.map(shown) : [];
 
 /** Each line's tokens, with `#` before those of a directive. A comment or a blank line has none. */
@@ -57,7 +57,7 @@ export interface LineChanges {
 /** With `codeOnly`, a change to comments or spaces is none. */
 export function lineChanges({ before, after }: Change, codeOnly: boolean): LineChanges {
   const [olds = [], news = []] = [before, after].map((content) =>
-    codeOnly ? codeOf(linesOf(content)) : linesOf(content),
+    codeOnly ? codeOf(contentLines(content)) : contentLines(content),
   );
   const changes: LineChanges = { added: [], removals: [], directives: [], moved: new Map() };
   let [old, line] = [0, 0];

@@ -1,4 +1,4 @@
-import { decodeText } from '../config/text.js';
+import { decodeText } from '../support/text.js';
 import { syntaxErrors } from '../cpp/compare.js';
 import { MAX_SOURCE_BYTES } from '../cpp/limits.js';
 import { isSourceFile } from '../workspace/file-kinds.js';

@@ -1,5 +1,5 @@
 // ROOT's tests judge a candidate, so its edits to them are told apart from its fix.
-import type { Expectation } from '../config/selection.js';
+import type { Expectation } from '../schemas/selection.js';
 import { type Change, isSameContent, withoutRenames } from '../workspace/change.js';
 import { isSourceFile } from '../workspace/file-kinds.js';
 import type { HunkLine } from '../workspace/patch/edit.js';
@@ -9,17 +9,17 @@ import { decodeFile, encodeFile, isBlank, shown } from '../workspace/patch/text-
 import { type RoleOf, TEST_CASE } from './file-roles.js';
 
 /** Lines in a row that a change removes and adds. `start` is the index of the first old one. */
-interface Run {
+interface ChangedRun {
   start: number;
   lines: HunkLine[];
 }
 
-const textsOf = ({ lines }: Run, sign: string): string[] =>
+const textsOf = ({ lines }: ChangedRun, sign: string): string[] =>
   lines.filter((line) => line.sign === sign).map(({ text }) => text);
 
 /** The whole file, as runs of changed and of unchanged lines. */
-function runsBetween(olds: string[], news: string[]): Run[] {
-  const runs: Run[] = [];
+function runsBetween(olds: string[], news: string[]): ChangedRun[] {
+  const runs: ChangedRun[] = [];
   let start = 0;
   for (const line of hunkBetween(olds, news, String)) {
     const last = runs.at(-1);
@@ -31,7 +31,7 @@ function runsBetween(olds: string[], news: string[]): Run[] {
 }
 
 /** The run's lines, and those above it that are indented less: its test case among them. */
-function withEnclosing(run: Run, olds: string[]): string[] {
+function withEnclosing(run: ChangedRun, olds: string[]): string[] {
   const indentOf = (line = ''): number => line.search(/\S/);
   const found = run.lines.map(({ text }) => text);
   let indent = indentOf(found.find((line) => !isBlank(line)));
@@ -87,7 +87,7 @@ export function expectationsOf(changes: Change[], judged: Change[]): Expectation
     if (!before || isSameContent(old, after)) return [];
     const [olds = [], news = []] = [old, after].map((content) => (content ? decodeFile(content.bytes).lines : []));
     if (olds.some((line) => line.includes('\0'))) return { file, line: 1, old: '(binary)', new: '(other bytes)' };
-    const text = (run: Run, sign: string): string => textsOf(run, sign).map(shown).join('\n');
+    const text = (run: ChangedRun, sign: string): string => textsOf(run, sign).map(shown).join('\n');
     const changed = runsBetween(olds, news)
       .map((run) => ({ file, line: run.start + 1, old: text(run, '-'), new: text(run, '+') }))
       .filter((edit) => (isSourceFile(file) ? squeezed(edit.old) !== squeezed(edit.new) : edit.old !== edit.new));

@@ -1,27 +1,27 @@
 // The stages that one candidate goes through. A candidate that fails a stage skips the later ones.
-import type { CandidateReport, ChangedLines, Expectation, Test } from '../config/selection.js';
+import type { CandidateReport, ChangedLines, Expectation, Test } from '../schemas/selection.js';
 import { placeText } from '../toolchain/diagnostics/diagnostic.js';
 import { isBuildFile } from '../workspace/file-kinds.js';
 import type { Variant } from './build-tree.js';
-import type { Disabled } from './disabled-checks.js';
+import type { DisabledCheck } from './disabled-checks.js';
 import { exitText, silencingExit } from './early-exits.js';
 import { changedLinesOf, compiledCode, countingFor, reconfiguredCode } from './evidence.js';
 import { type ProjectTests, rolesFor, runProjectTests, type TrialContext } from './project-tests.js';
-import type { Applied } from './prune.js';
+import type { AppliedCandidate } from './prune.js';
 import { unreached, wasExecuted } from './reach.js';
-import type { ExecutedLines, Reproduction } from './runs.js';
-import { findSilencing } from './silencing.js';
+import type { ExecutedLines, ReproductionRun } from './runs.js';
+import { findTurnedOffChecks } from './silencing.js';
 import { newSyntaxErrors } from './syntax.js';
 
 const WHOLE_SUITE = { targets: undefined };
 const NAMED_CHECKS = 3;
 
-type Stage = CandidateReport['stages'][number];
+type TrialStage = CandidateReport['stages'][number];
 
 /** What is known about one candidate so far. `changes` holds its regenerated files too. */
-export interface Trial extends Applied {
+export interface Trial extends AppliedCandidate {
   /** Those that it has finished. */
-  stages: Stage[];
+  stages: TrialStage[];
   /** The compiler's words, if it does not build. */
   buildError?: string | undefined;
   reproduction?: { passed: boolean; output: string };
@@ -41,7 +41,7 @@ export interface Trial extends Applied {
   silenced?: string;
 }
 
-function finish(trial: Trial, ...stages: Stage[]): void {
+function finish(trial: Trial, ...stages: TrialStage[]): void {
   trial.stages = [...new Set([...trial.stages, ...stages])];
 }
 
@@ -66,7 +66,7 @@ async function runNearestTests(context: TrialContext, trial: Trial): Promise<voi
   finish(trial, 'build', 'nearest-tests');
 }
 
-async function runReproduction(context: TrialContext, trial: Trial, reproduction: Reproduction): Promise<void> {
+async function runReproduction(context: TrialContext, trial: Trial, reproduction: ReproductionRun): Promise<void> {
   const { test, check, librariesBuilt } = reproduction;
   const run = await context.runner.test({ changes: trial.changes }, test);
   const exit = run.passed ? silencingExit(run, test, rolesFor(context, trial.changes)) : undefined;
@@ -103,7 +103,7 @@ export async function screen(context: TrialContext, trial: Trial, extraTests: Te
   finish(trial, 'extra-tests');
 }
 
-const turnsOff = (checks: Disabled[]): string =>
+const turnsOff = (checks: DisabledCheck[]): string =>
   `The patch turns off the checks at ${checks.slice(0, NAMED_CHECKS).map(placeText).join(', ')}.`;
 
 /** The lines that the reproduction executes. This second run of it also shows a fix that works only at times. */
@@ -121,7 +121,7 @@ async function gatherEvidence(context: TrialContext, trial: Trial, tests: Projec
   const { runner } = context;
   const { submitted, judged } = tests;
   const code = await compiledCode(context, tests);
-  const { inProject, inReproduction, dropped } = await findSilencing(context, submitted);
+  const { inProject, inReproduction, dropped } = await findTurnedOffChecks(context, submitted);
   if (inReproduction.length > 0) trial.reproduction = { passed: false, output: turnsOff(inReproduction) };
   else if (inProject.length > 0) trial.silenced = turnsOff(inProject);
   const ofReproduction = await repeatReproduction(context, trial, submitted.variant);

@@ -2,16 +2,16 @@ import {
   type CandidateReport,
   disputeText,
   type Expectation,
-  type Failure,
+  type TestFailure,
   rangeText,
   type Selection,
-} from '../config/selection.js';
-import { count } from '../config/text.js';
+} from '../schemas/selection.js';
+import { count } from '../support/text.js';
 import type { TestResult } from '../toolchain/model.js';
 import { didNotStart, hitLimit } from '../toolchain/running/judge.js';
-import type { Lost } from './baseline.js';
+import type { RegressedTest } from './baseline.js';
 import type { SuiteResult } from './project-tests.js';
-import type { Reproduction, SuiteRun } from './runs.js';
+import type { ReproductionRun, SuiteRun } from './runs.js';
 import { expectationsOf } from './test-edits.js';
 import { passesSuite, type Trial } from './trial.js';
 
@@ -20,7 +20,7 @@ const NAMED = 3;
 /** What all the trials of one selection are judged under. */
 export interface JudgingCriteria {
   /** As it was given, whether or not it fails on ROOT. */
-  reproduction: Reproduction | undefined;
+  reproduction: ReproductionRun | undefined;
   /** The indexes of the extra tests that don't count. */
   setAside: number[];
   /** Those of them that may show a regression all the same. */
@@ -55,7 +55,7 @@ function some(names: string[]): string {
   return names.slice(0, NAMED).join(', ') + (names.length > NAMED ? ` and ${names.length - NAMED} more` : '');
 }
 
-const told = (tests: Lost[]): string => some(tests.map(({ name, status }) => `${name} (${status})`));
+const told = (tests: RegressedTest[]): string => some(tests.map(({ name, status }) => `${name} (${status})`));
 
 /** A program that does not build is one result however many cases it holds, so programs are counted too. */
 function suiteGap({ tests: results, built, notes }: SuiteRun): string | undefined {
@@ -122,7 +122,7 @@ function reasonOf(trial: Trial, criteria: JudgingCriteria): string | undefined {
   return trial.buildError ?? trial.silenced ?? trial.extraTests?.[failedExtra(trial, criteria)]?.output;
 }
 
-function failureOf({ name, program, status, file, line, message }: Lost): Failure {
+function failureOf({ name, program, status, file, line, message }: RegressedTest): TestFailure {
   const place = file && `${file}${line ? `:${line}` : ''}`;
   return { name, program, status, message: [place, message].filter(Boolean).join(': ') || undefined };
 }

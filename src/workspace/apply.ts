@@ -1,18 +1,26 @@
 import { spawn } from 'node:child_process';
 import { join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { UserError } from '../config/errors.js';
-import { lutimes } from '../config/file-system.js';
+import { UserError } from '../support/errors.js';
+import { lutimes } from '../support/file-system.js';
 import { type Change, contentAt, isSameContent, withoutRenames } from './change.js';
 import type { Copy } from './copy.js';
 import { atEntry } from './files.js';
-import { type Plan, planPatch, type Request } from './patch/plan.js';
+import { type Plan, planPatch, type PatchRequest } from './patch/plan.js';
 import { recordPatched } from './patched-contents.js';
 import { entryAt } from './paths.js';
 import { removeInside } from './removal.js';
 import { commit } from './transaction.js';
 import { walk } from './walk.js';
-import { copyAt, type EditableTree, editableCopy, editableRoot, editing, type Place, useCopy } from './workspaces.js';
+import {
+  copyAt,
+  type EditableTree,
+  editableCopy,
+  editableRoot,
+  editing,
+  type WorkspaceContext,
+  useCopy,
+} from './workspaces.js';
 
 function commitToCopy(copy: Copy, changes: Change[]): void {
   const manifest = copy.readManifest();
@@ -46,8 +54,8 @@ function commitToRoot({ folder, journal }: EditableTree, changes: Change[]): voi
 
 /** Applies a request to ROOT or to the place's workspace: all of it, or none. `aliases` are as for `planPatch`. */
 export async function applyPatch(
-  place: Place,
-  request: Request,
+  place: WorkspaceContext,
+  request: PatchRequest,
   dryRun: boolean,
   aliases: string[] = [],
 ): Promise<Plan> {

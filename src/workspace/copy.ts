@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../config/errors.js';
-import { realPath } from '../config/file-system.js';
+import { UserError } from '../support/errors.js';
+import { realPath } from '../support/file-system.js';
 import { type Change, type Content, contentAt } from './change.js';
 import { replaceEntry } from './files.js';
 import { describeFiles, stampOf, type TreeFile, unignoredPaths } from './listing.js';

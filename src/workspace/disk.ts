@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../config/errors.js';
-import { tryLock } from '../config/locks.js';
-import { homeFolder } from '../config/places.js';
-import type { WorkspaceSettings } from '../config/workspace-settings.js';
+import { UserError } from '../support/errors.js';
+import { tryLock } from '../support/locks.js';
+import { homeFolder } from '../support/folders.js';
+import type { WorkspaceSettings } from '../config/workspaces.js';
 import { copiesIn, type Copy, originalsLock } from './copy.js';
 import { entryAt } from './paths.js';
 import { removeInside } from './removal.js';

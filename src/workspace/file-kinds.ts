@@ -81,7 +81,7 @@ const VENDOR_FOLDER =
 export const isVendored = (file: string): boolean => VENDOR_FOLDER.test(file);
 
 /** `parseHTTPHeader_test` is `parse`, `http`, `header` and `test`. */
-export function wordsOf(name: string): string[] {
+export function wordsOfFileName(name: string): string[] {
   return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).map((word) => word.toLowerCase());
 }
 
@@ -103,6 +103,6 @@ export const isTestPath = (file: string): boolean => isInTestFolder(file) || TES
 /** For programs, targets and folders, which are also called checks, specs or units. */
 export const isTestName = (name: string): boolean =>
   isTestPath(name) ||
-  wordsOf(posix.basename(name)).some((word) =>
+  wordsOfFileName(posix.basename(name)).some((word) =>
     /^(test\w*|\w+tests|(unit|run|self|all|g)test|checks?|specs?|unit)$/.test(word),
   );

@@ -3,8 +3,8 @@
 import { randomBytes } from 'node:crypto';
 import { closeSync, constants, existsSync, fstatSync, readFileSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { errorCode, UserError, writing } from '../config/errors.js';
-import { encodePath, mkdir, open, readlink, realPath, rename } from '../config/file-system.js';
+import { errorCode, UserError, writing } from '../support/errors.js';
+import { encodePath, mkdir, open, readlink, realPath, rename } from '../support/file-system.js';
 import { entryAt, isAbsence, pathWithin, resolveInside } from './paths.js';
 
 const DESCRIPTORS = '/proc/self/fd';

@@ -1,7 +1,7 @@
 import { devNull } from 'node:os';
 import { execa } from 'execa';
-import { decodePath } from '../config/file-system.js';
-import { findProgram } from '../config/programs.js';
+import { decodePath } from '../support/file-system.js';
+import { findProgram } from '../support/programs.js';
 
 /** Each of these names a program that a repository's own configuration could make git run. */
 const HARMLESS = {

@@ -1,7 +1,7 @@
 // A patch to ROOT is a model's work. This record keeps what it wrote from being taken for the user's own.
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { rootFolder } from '../config/places.js';
+import { rootFolder } from '../support/folders.js';
 import type { Change } from './change.js';
 import { hashOf } from './versions.js';
 

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
-import { errorCode, UserError } from '../config/errors.js';
-import { lstat, realPath } from '../config/file-system.js';
+import { errorCode, UserError } from '../support/errors.js';
+import { lstat, realPath } from '../support/file-system.js';
 
 const RELATIVE_PATHS = "Give a path relative to the root, with no '..'.";
 

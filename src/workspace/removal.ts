@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { chmod, rmdir, unlink } from '../config/file-system.js';
+import { chmod, rmdir, unlink } from '../support/file-system.js';
 import { atEntry } from './files.js';
 import { entryAt } from './paths.js';
 import { walk } from './walk.js';

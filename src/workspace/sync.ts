@@ -1,17 +1,17 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { errorCode, UserError } from '../config/errors.js';
-import { mkdir } from '../config/file-system.js';
-import { withLock } from '../config/locks.js';
-import type { Supervision } from '../config/progress.js';
-import type { WorkspaceSettings } from '../config/workspace-settings.js';
+import { errorCode, UserError } from '../support/errors.js';
+import { mkdir } from '../support/file-system.js';
+import { withLock } from '../support/locks.js';
+import type { CallContext } from '../support/progress.js';
+import type { WorkspaceSettings } from '../config/workspaces.js';
 import { type CopiedFile, type Copy, type Manifest, originalsLock } from './copy.js';
 import { atEntry, replaceEntry } from './files.js';
 import { stampOf, type TreeFile } from './listing.js';
 import { entryAt } from './paths.js';
 import { removeInside } from './removal.js';
-import { isSame, type Source, type Version, versionOf, withSource, writeSource } from './versions.js';
+import { isSame, type ByteSource, type Version, versionOf, withSource, writeSource } from './versions.js';
 
 /** ROOT, and the user's settings for its copies. */
 export interface CopiedProject {
@@ -61,7 +61,7 @@ class SyncPass {
     return { hash: version.hash, mode: version.mode, rootStamp: file.stamp, copyStamp: stampOf(stats) };
   }
 
-  #fromRoot(file: TreeFile, use: (source: Source) => Version): Version | undefined {
+  #fromRoot(file: TreeFile, use: (source: ByteSource) => Version): Version | undefined {
     const progress = { opened: false };
     try {
       return withSource(this.root, file.path, (source) => {
@@ -75,7 +75,7 @@ class SyncPass {
   }
 
   /** A new copy keeps ROOT's times, from which Autotools decide what to generate again. Later writes are stamped now. */
-  #write({ path, mtimeMs }: TreeFile, source: Source): Version {
+  #write({ path, mtimeMs }: TreeFile, source: ByteSource): Version {
     this.#makeFolder(dirname(path));
     this.remove(path);
     const time = this.fresh ? Math.min(mtimeMs, Date.now()) : undefined;
@@ -115,7 +115,7 @@ class SyncPass {
 async function bringUpToDate(
   pass: SyncPass,
   files: TreeFile[],
-  { signal, onProgress }: Supervision,
+  { signal, onProgress }: CallContext,
 ): Promise<Manifest> {
   const before = pass.fresh ? undefined : pass.copy.readManifest();
   const wanted = new Set(files.map(({ path }) => path));
@@ -140,7 +140,7 @@ export async function sync(
   files: TreeFile[],
   copy: Copy,
   depth: SyncMode,
-  supervision: Supervision,
+  supervision: CallContext,
 ): Promise<void> {
   const fresh = !copy.exists;
   if (fresh) copy.discard();

@@ -12,14 +12,14 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { errorCode, UserError } from '../config/errors.js';
-import { open, readdir, rename, rmdir, symlink, unlink } from '../config/file-system.js';
+import { errorCode, UserError } from '../support/errors.js';
+import { open, readdir, rename, rmdir, symlink, unlink } from '../support/file-system.js';
 import { type Change, type Content, withoutRenames } from './change.js';
 import { atEntry, makeFolders, missingFolders, replaceEntry, temporaryName } from './files.js';
 import { entryAt } from './paths.js';
 import { gitMode, hashOf, LINK_MODE, versionOf, withSource } from './versions.js';
 
-interface Step {
+interface JournalStep {
   path: string;
   /** The names, in the file's folder, of its new content and of a copy of the old. */
   staged: string;
@@ -29,20 +29,20 @@ interface Step {
 }
 
 interface Journal {
-  steps: Step[];
+  steps: JournalStep[];
   /** Those to make, outermost first. */
   folders: string[];
 }
 
 /** The journal's name tells how far the work came, since a rename needs no space. */
 const PHASES = ['staging', 'swapping', 'done'] as const;
-type Phase = (typeof PHASES)[number];
+type JournalPhase = (typeof PHASES)[number];
 
-const phaseOf = (journalFile: string): Phase | undefined =>
+const phaseOf = (journalFile: string): JournalPhase | undefined =>
   PHASES.find((phase) => existsSync(`${journalFile}.${phase}`));
 
 /** True while a patch is being written, or after one was cut off. */
-export const isPending = (journalFile: string): boolean => phaseOf(journalFile) !== undefined;
+export const isTransactionPending = (journalFile: string): boolean => phaseOf(journalFile) !== undefined;
 
 /** The old file's permissions stay, apart from those to execute where the patch changes the mode. */
 function permissions({ mode }: Stats, wanted: number): number {
@@ -68,14 +68,14 @@ function stage(target: string, { bytes, mode }: Content, old: Stats | undefined)
 const beside = (entry: string, name: string): string => join(dirname(entry), name);
 
 /** A file that someone has written since is theirs, and stays. */
-function undo(root: string, { path, staged, backup, hash }: Step, entry: string): void {
+function undo(root: string, { path, staged, backup, hash }: JournalStep, entry: string): void {
   if (entryAt(beside(entry, staged)) || withSource(root, path, versionOf)?.hash !== hash) return;
   if (backup === undefined) unlink(entry);
   else if (entryAt(beside(entry, backup))) rename(beside(entry, backup), entry);
 }
 
 /** Ends the work that a journal records: undoes it unless it was done, and removes our files. Hold the tree's lock. */
-export function recover(root: string, journalFile: string): void {
+export function recoverTransaction(root: string, journalFile: string): void {
   const phase = phaseOf(journalFile);
   if (!phase) return;
   const { steps, folders } = JSON.parse(readFileSync(`${journalFile}.${phase}`, 'utf8')) as Journal;
@@ -113,7 +113,8 @@ export function commit(root: string, journalFile: string, changes: Change[]): vo
   }));
   const folders = [...new Set(writes.flatMap(({ step }) => missingFolders(root, step.path)))];
   const journal: Journal = { steps: writes.map(({ step }) => step), folders };
-  const advance = (from: Phase, to: Phase): void => rename(`${journalFile}.${from}`, `${journalFile}.${to}`);
+  const advance = (from: JournalPhase, to: JournalPhase): void =>
+    rename(`${journalFile}.${from}`, `${journalFile}.${to}`);
   try {
     replaceEntry(`${journalFile}.staging`, (file) => writeFileSync(file, JSON.stringify(journal), { flush: true }));
     makeFolders(root, folders);
@@ -132,6 +133,6 @@ export function commit(root: string, journalFile: string, changes: Change[]): vo
   } catch (error) {
     throw explain(error);
   } finally {
-    recover(root, journalFile);
+    recoverTransaction(root, journalFile);
   }
 }

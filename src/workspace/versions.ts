@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, futimesSync, readSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
-import { encodePath, open, readlink, symlink } from '../config/file-system.js';
+import { encodePath, open, readlink, symlink } from '../support/file-system.js';
 import { atEntry, withFile } from './files.js';
 import { entryAt, pathWithin } from './paths.js';
 
@@ -29,7 +29,7 @@ export function hashOf(content: Iterable<Uint8Array | string>): string {
 }
 
 /** An open file or link, which can be read many times in constant memory. */
-export interface Source {
+export interface ByteSource {
   mode: number;
   chunks(): Iterable<Buffer>;
 }
@@ -50,19 +50,19 @@ export function linkTarget(root: string, path: string): Buffer {
 }
 
 /** Gives undefined where the path holds neither a regular file nor a link. */
-export function withSource<T>(root: string, path: string, use: (source: Source) => T): T | undefined {
+export function withSource<T>(root: string, path: string, use: (source: ByteSource) => T): T | undefined {
   const stats = entryAt(join(root, path));
   if (stats?.isSymbolicLink()) return use({ mode: LINK_MODE, chunks: () => [linkTarget(root, path)] });
   if (!stats?.isFile()) return undefined;
   return withFile(root, path, (file, { mode }) => use({ mode: gitMode(mode), chunks: () => chunksOf(file) }));
 }
 
-export function versionOf(source: Source): Version {
+export function versionOf(source: ByteSource): Version {
   return { hash: hashOf(source.chunks()), mode: source.mode };
 }
 
 /** Creates a file or a link, and gives the version that was really written. */
-export function writeSource(target: string, source: Source, mtimeMs?: number): Version {
+export function writeSource(target: string, source: ByteSource, mtimeMs?: number): Version {
   if (source.mode === LINK_MODE) {
     symlink(Buffer.concat([...source.chunks()]), target);
     return versionOf(source);

@@ -2,8 +2,8 @@
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { errorCode } from '../config/errors.js';
-import { type FolderEntry, readdir } from '../config/file-system.js';
+import { errorCode } from '../support/errors.js';
+import { type FolderEntry, readdir } from '../support/file-system.js';
 import { entryAt, isAbsence } from './paths.js';
 
 export interface TreeEntry {

@@ -1,18 +1,18 @@
 import { join } from 'node:path';
-import { UserError } from '../config/errors.js';
-import { withLock } from '../config/locks.js';
-import { rootFolder } from '../config/places.js';
-import type { Supervision } from '../config/progress.js';
+import { UserError } from '../support/errors.js';
+import { withLock } from '../support/locks.js';
+import { rootFolder } from '../support/folders.js';
+import type { CallContext } from '../support/progress.js';
 import { copiesIn, Copy } from './copy.js';
 import { makeRoom, markUsed, sweepOriginals } from './disk.js';
 import { listCheckout, type TreeFile } from './listing.js';
 import { MIRROR, type CopiedProject, sync } from './sync.js';
-import { isPending, recover } from './transaction.js';
+import { isTransactionPending, recoverTransaction } from './transaction.js';
 
 const WAIT_FOR_USERS_MS = 5000;
 
 /** Where a call works. A tool's context is one. */
-export interface Place extends Supervision {
+export interface WorkspaceContext extends CallContext {
   project: CopiedProject;
   workspace?: string | undefined;
 }
@@ -41,16 +41,16 @@ export function editableCopy(copy: Copy): EditableTree {
 }
 
 /** Runs `work` as the tree's only writer, after undoing any patch that was cut off. */
-export function editing<T>(tree: EditableTree, { signal }: Supervision, work: () => T | Promise<T>): Promise<T> {
+export function editing<T>(tree: EditableTree, { signal }: CallContext, work: () => T | Promise<T>): Promise<T> {
   return withLock(tree.lock, 'exclusive', { signal }, () => {
-    recover(tree.folder, tree.journal);
+    recoverTransaction(tree.folder, tree.journal);
     return work();
   });
 }
 
 /** Waits for a patch that is being written, or undoes one that was cut off. */
-export async function settle(tree: EditableTree, supervision: Supervision): Promise<void> {
-  if (isPending(tree.journal)) await editing(tree, supervision, () => undefined);
+export async function settle(tree: EditableTree, supervision: CallContext): Promise<void> {
+  if (isTransactionPending(tree.journal)) await editing(tree, supervision, () => undefined);
 }
 
 export function workspacesOf(root: string): Copy[] {
@@ -58,11 +58,11 @@ export function workspacesOf(root: string): Copy[] {
 }
 
 /** The place's copy, which may not exist yet. */
-export function copyAt({ project, workspace = MIRROR }: Place): Copy {
+export function copyAt({ project, workspace = MIRROR }: WorkspaceContext): Copy {
   return new Copy(rootFolder(project.root), workspace);
 }
 
-function existingCopy(place: Place): Copy {
+function existingCopy(place: WorkspaceContext): Copy {
   const copy = copyAt(place);
   if (copy.exists || !copy.isWorkspace) return copy;
   const names = workspacesOf(place.project.root).map(({ name }) => name);
@@ -74,7 +74,7 @@ function existingCopy(place: Place): Copy {
 }
 
 /** The tree that a query reads: ROOT, or a workspace that exists. */
-export async function treeToRead(place: Place): Promise<Tree> {
+export async function treeToRead(place: WorkspaceContext): Promise<Tree> {
   const { project, workspace } = place;
   const copy = workspace === undefined ? undefined : existingCopy(place);
   await settle(copy ? editableCopy(copy) : editableRoot(project.root), place);
@@ -83,14 +83,14 @@ export async function treeToRead(place: Place): Promise<Tree> {
 }
 
 /** Runs `work` on a workspace that exists, while no patch changes it. */
-export function readingCopy<T>(place: Place, work: (copy: Copy) => T | Promise<T>): Promise<T> {
+export function readingCopy<T>(place: WorkspaceContext, work: (copy: Copy) => T | Promise<T>): Promise<T> {
   const copy = existingCopy(place);
   return withLock(copy.lock('use'), 'shared', place, () =>
     editing(editableCopy(copy), place, () => work(existingCopy(place))),
   );
 }
 
-async function copyRoot(place: Place, copy: Copy, depth: 'follow' | 'restore'): Promise<void> {
+async function copyRoot(place: WorkspaceContext, copy: Copy, depth: 'follow' | 'restore'): Promise<void> {
   const { root, settings } = place.project;
   const tree = editableRoot(root);
   await settle(tree, place);
@@ -100,7 +100,7 @@ async function copyRoot(place: Place, copy: Copy, depth: 'follow' | 'restore'): 
 }
 
 function using<T>(
-  place: Place,
+  place: WorkspaceContext,
   copy: Copy,
   update: () => Promise<unknown>,
   work: (copy: Copy) => T | Promise<T>,
@@ -116,7 +116,7 @@ function using<T>(
   });
 }
 
-function alone<T>(place: Place, copy: Copy, work: () => Promise<T>): Promise<T> {
+function alone<T>(place: WorkspaceContext, copy: Copy, work: () => Promise<T>): Promise<T> {
   const onWait = (): void => place.onProgress?.({ message: 'Waiting for another build in this copy' });
   return withLock(copy.lock('build'), 'exclusive', { signal: place.signal, onWait }, work);
 }
@@ -125,7 +125,7 @@ function alone<T>(place: Place, copy: Copy, work: () => Promise<T>): Promise<T> 
  * Runs `work` in the named workspace, made if need be, or else in the copy that is kept in step with ROOT.
  * Meanwhile the copy is not reset, removed or evicted. Others may use it too.
  */
-export async function useCopy<T>(place: Place, work: (copy: Copy) => T | Promise<T>): Promise<T> {
+export async function useCopy<T>(place: WorkspaceContext, work: (copy: Copy) => T | Promise<T>): Promise<T> {
   const copy = copyAt(place);
   const update = async (): Promise<void> => {
     if (!copy.isWorkspace || !copy.exists) await copyRoot(place, copy, 'follow');
@@ -134,13 +134,13 @@ export async function useCopy<T>(place: Place, work: (copy: Copy) => T | Promise
 }
 
 /** As `useCopy`, for work that needs the copy's build folder to itself. It waits for its turn. */
-export async function useCopyAlone<T>(place: Place, work: (copy: Copy) => Promise<T>): Promise<T> {
+export async function useCopyAlone<T>(place: WorkspaceContext, work: (copy: Copy) => Promise<T>): Promise<T> {
   return alone(place, copyAt(place), () => useCopy(place, work));
 }
 
 /** Runs `work` alone in a tool's own copy, with the files of ROOT or of the place's workspace. Its builds are kept. */
 export async function useScratchCopy<T>(
-  place: Place,
+  place: WorkspaceContext,
   name: `.${string}`,
   work: (copy: Copy) => Promise<T>,
 ): Promise<T> {
@@ -153,7 +153,7 @@ export async function useScratchCopy<T>(
 }
 
 /** Removes a workspace, or without a name the copy in which commands run. */
-export async function removeCopy(place: Place): Promise<void> {
+export async function removeCopy(place: WorkspaceContext): Promise<void> {
   const copy = existingCopy(place);
   const deadline = AbortSignal.timeout(WAIT_FOR_USERS_MS);
   try {

@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { execa } from 'execa';
-import { findProgram } from '../../dist/config/programs.js';
+import { findProgram } from '../../dist/support/programs.js';
 import { makeFolder } from '../support/folders.js';
 import { BIN, cppmend, environment } from '../support/product.js';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { extractFacts } from '../../dist/cpp/extract.js';
 import { lex } from '../../dist/cpp/lexer.js';
-import { holds } from '../../dist/cpp/preprocessor/conditions.js';
+import { evaluateCondition } from '../../dist/cpp/preprocessor/conditions.js';
 import { macroTable } from '../../dist/cpp/preprocessor/macro.js';
 import { preprocess } from '../../dist/cpp/preprocessor/preprocess.js';
 import { macrosKey } from '../../dist/cpp/preprocessor/repository-macros.js';
@@ -49,7 +49,7 @@ test('macros expand as the compiler expands them', async () => {
 
 test('conditions are evaluated', () => {
   const macros = macroTable(['V 0x10', 'AT_LEAST(n) (V >= (n))', 'HAS_V defined(V)', 'EMPTY']);
-  const value = (condition) => holds(condition, (name) => macros.get(name));
+  const value = (condition) => evaluateCondition(condition, (name) => macros.get(name));
   const TRUE = [
     'defined V && !defined(W)',
     'AT_LEAST(2 * 8)',

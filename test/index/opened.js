@@ -1,6 +1,6 @@
 // The index of a folder, opened in the test's own process.
 import { loadSettings } from '../../dist/config/settings.js';
-import { completeIndex, withIndex } from '../../dist/tools/code/indexed.js';
+import { completeIndex, withIndex } from '../../dist/tools/index-access/indexed.js';
 import { Project } from '../../dist/tools/project.js';
 import { environment } from '../support/product.js';
 

@@ -4,9 +4,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { readIssues } from '../../dist/batch/issues.js';
-import { describeError, writing } from '../../dist/config/errors.js';
-import { checkIssueText } from '../../dist/config/issue-text.js';
-import { homeFolder } from '../../dist/config/places.js';
+import { describeError, writing } from '../../dist/support/errors.js';
+import { checkIssueText } from '../../dist/schemas/issue-text.js';
+import { homeFolder } from '../../dist/support/folders.js';
 import { readLines } from '../../dist/intent/query/sections.js';
 import { makeFolder } from '../support/folders.js';
 

@@ -5,8 +5,8 @@ import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { test } from 'node:test';
-import { ask } from '../../dist/config/models/ask.js';
-import { openModel } from '../../dist/config/models/providers.js';
+import { ask } from '../../dist/models/ask.js';
+import { openModel } from '../../dist/models/providers.js';
 import { EndpointEmbedder } from '../../dist/intent/embeddings/endpoint.js';
 import { listen } from '../support/http.js';
 

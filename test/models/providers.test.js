@@ -3,11 +3,11 @@ import assert from 'node:assert/strict';
 import { json } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { z } from 'zod';
-import { ask } from '../../dist/config/models/ask.js';
-import { costOf } from '../../dist/config/models/catalogue.js';
-import { openModel } from '../../dist/config/models/providers.js';
-import { testSchema } from '../../dist/config/selection.js';
-import { maskMore, requestOf } from '../../dist/repair/agent/history.js';
+import { ask } from '../../dist/models/ask.js';
+import { costOf } from '../../dist/models/catalogue.js';
+import { openModel } from '../../dist/models/providers.js';
+import { testSchema } from '../../dist/schemas/selection.js';
+import { maskMore, modelRequestOf } from '../../dist/repair/agent/history.js';
 import { localTool } from '../../dist/repair/agent/tools.js';
 import { listen } from '../support/http.js';
 
@@ -35,7 +35,7 @@ async function conversation(t, id, events, { refuse = () => undefined, settings,
   const model = openModel(id, { [id]: { keyVariable: 'TEST_KEY', ...settings } }, origin);
   const trajectory = { system: 'The role', task: 'The task', turns: [], masked: { before: 0, at: 0 } };
   async function turn() {
-    const reply = await ask(model, { ...requestOf(trajectory, model, offer), reasoning }, { retries: 0 });
+    const reply = await ask(model, { ...modelRequestOf(trajectory, model, offer), reasoning }, { retries: 0 });
     const calls = reply.calls.map((call) => ({ ...call, result: { text: RESULT, isError: false } }));
     trajectory.turns.push(JSON.parse(JSON.stringify({ ...reply, model: id, calls })));
     return { reply, ...requests.at(-1) };

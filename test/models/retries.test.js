@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { openModel, openModels } from '../../dist/config/models/providers.js';
+import { openModel, openModels } from '../../dist/models/providers.js';
 import { call, startScriptedModel } from '../../examples/scripted-model.js';
 import { listen } from '../support/http.js';
 
 process.env.CPPMEND_RETRY_SECONDS = '0.001';
-const { ask } = await import('../../dist/config/models/ask.js');
+const { ask } = await import('../../dist/models/ask.js');
 
 const ID = 'openai-compatible:scripted';
 const QUESTION = { system: 'The role', messages: [{ role: 'user', content: 'The task' }] };

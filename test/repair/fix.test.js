@@ -39,7 +39,14 @@ test('a verified run stops when two candidates agree, and leaves the checkout al
         [[edit(BODIES.right), scratch], call('RunReproduction'), submit(`I saw ${key}.`)],
         writes(`${BODIES.right}  // A shift rounds down.`),
       ],
-      pullRequest: [[[edit('== 2 && half(-3) == -2', '== 2', 'test/half_test.cpp'), call('SubmitPullRequest', { subject: 'Round down', body: '' })]]],
+      pullRequest: [
+        [
+          [
+            edit('== 2 && half(-3) == -2', '== 2', 'test/half_test.cpp'),
+            call('SubmitPullRequest', { subject: 'Round down', body: '' }),
+          ],
+        ],
+      ],
     },
     {
       ...place,
@@ -90,7 +97,10 @@ test('a verified run stops when two candidates agree, and leaves the checkout al
 
   assert.equal(git(place.root, 'status', '--porcelain', '--ignored'), '');
   assert.equal(git(place.root, 'apply', '--numstat', join(run.out, 'patch.diff')), '1\t1\thalf.cpp');
-  assert.equal(git(place.root, 'apply', '--numstat', join(run.out, 'pull-request.patch')), '1\t1\thalf.cpp\n1\t1\ttest/half_test.cpp');
+  assert.equal(
+    git(place.root, 'apply', '--numstat', join(run.out, 'pull-request.patch')),
+    '1\t1\thalf.cpp\n1\t1\ttest/half_test.cpp',
+  );
   assert.match((await run.fix()).stderr, /holds a run already.*--resume/);
   t.after(() => git(place.root, 'checkout', '.'));
   const applied = JSON.parse((await run.fix(['--resume', '--apply', '--json'])).stdout);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { abridge, loadRole } from '../../dist/config/roles.js';
+import { abridgeForPrompt, loadRole } from '../../dist/roles/roles.js';
 import { widened } from '../../dist/repair/stages/excerpts.js';
 import { makeFolder } from '../support/folders.js';
 import { serve } from '../support/product.js';
@@ -40,7 +40,7 @@ test('a host gets each role and the whole procedure, naming only tools that it h
 });
 
 test('an abridged text keeps both ends and splits no character', () => {
-  const short = abridge(`start${'😀'.repeat(5000)}end`, 1000);
+  const short = abridgeForPrompt(`start${'😀'.repeat(5000)}end`, 1000);
   assert.match(short, /^start😀[^]*\[9008 characters are left out here\.\][^]*😀end$/u);
   assert.ok(short.isWellFormed());
 });

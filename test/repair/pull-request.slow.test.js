@@ -62,4 +62,3 @@ test("a run ends with a formatted fix, its test and its message, and a reproduct
   assert.equal(git(root, 'log', '-1', '--format=%an|%s|%b'), `Zoë Maintainer|${MESSAGE.subject}|${MESSAGE.body}\n`);
   assert.equal((await reproduce()).exitCode, 0);
 });
-

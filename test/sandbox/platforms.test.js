@@ -80,7 +80,7 @@ test('disk use is measured with no `du`', async () => {
 
 test("on Windows, git may be git.cmd, but never the repository's own", async () => {
   const [programs, cwd] = [makeFolder({ 'git.cmd': '' }), makeFolder({ 'git.cmd': '' })];
-  const script = `console.log((await import(${moduleUrl('config/programs.js')})).findProgram('git'))`;
+  const script = `console.log((await import(${moduleUrl('support/programs.js')})).findProgram('git'))`;
   assert.equal(await asOnWindows(script, { cwd, env: { PATH: programs, PATHEXT: '.cmd' } }), join(programs, 'git.cmd'));
 });
 

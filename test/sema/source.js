@@ -1,7 +1,7 @@
 // The facts of `{ path: text }` in memory, since a stored index for each small case would cost a second. They are found
 // as the index finds them: by the scan's words, with bodies parsed apart.
 import { readFileSync } from 'node:fs';
-import { memoised } from '../../dist/config/collections.js';
+import { memoizeByKey } from '../../dist/support/collections.js';
 import { extractFacts } from '../../dist/cpp/extract.js';
 import { extractBodies } from '../../dist/cpp/extract-bodies.js';
 import { holdsKey, keyHashesOf } from '../../dist/cpp/keys.js';
@@ -13,7 +13,7 @@ import { loadParser } from '../../dist/cpp/syntax.js';
 import { standardLibrary } from '../../dist/index/records.js';
 import { includeResolver } from '../../dist/index/tree/includes.js';
 import { MacroGraph } from '../../dist/index/words/macro-graph.js';
-import { Postings } from '../../dist/index/words/postings.js';
+import { PostingTable } from '../../dist/index/words/postings.js';
 import { WordIndex } from '../../dist/index/words/word-index.js';
 import { STANDARD_LIBRARY } from '../../dist/sema/model.js';
 import { isUnparsedCode } from '../../dist/workspace/file-kinds.js';
@@ -21,7 +21,7 @@ import { isUnparsedCode } from '../../dist/workspace/file-kinds.js';
 const parse = await loadParser(readFileSync(new URL('../../grammars/tree-sitter-cpp.wasm', import.meta.url)));
 
 function wordIndexOf(files, scanOf) {
-  const postings = new Postings();
+  const postings = new PostingTable();
   files.forEach((file, id) => postings.add(id, scanOf(file).vocabulary.terms));
   const macros = files.flatMap((file) => scanOf(file).vocabulary.macros);
   return new WordIndex(files, [...files.keys()], postings, new MacroGraph(macros, []));
@@ -31,14 +31,14 @@ export function sourceOf(texts) {
   const files = Object.keys(texts)
     .filter((file) => !isUnparsedCode(file))
     .sort();
-  const scanOf = memoised((file) => scanSource(texts[file]));
+  const scanOf = memoizeByKey((file) => scanSource(texts[file]));
   const words = wordIndexOf(files, scanOf);
-  const facts = memoised((file) =>
+  const facts = memoizeByKey((file) =>
     file === STANDARD_LIBRARY
       ? standardLibrary().facts
       : files.includes(file) && extractFacts(parse, texts[file], macros(file), scanOf(file).layout).facts,
   );
-  const keyHashes = memoised((file) =>
+  const keyHashes = memoizeByKey((file) =>
     file === STANDARD_LIBRARY ? standardLibrary().keyHashes : keyHashesOf(facts(file)),
   );
   const origins = new Map(files.map((file) => [file, originOf(file, texts[file])]));

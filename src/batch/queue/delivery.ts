@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { z } from 'zod';
-import { realPath } from '../../config/file-system.js';
+import { realPath } from '../../support/file-system.js';
 import { writeInside } from '../../workspace/files.js';
 import { everyPath } from '../../workspace/walk.js';
 import { task } from '../attempt.js';
@@ -19,7 +19,7 @@ type Files = z.output<typeof files>;
 export const order = task.extend({ files });
 export const delivery = z.object({ outcome, files });
 
-export type Order = z.output<typeof order>;
+export type QueuedIssue = z.output<typeof order>;
 export type Delivery = z.output<typeof delivery>;
 
 export function pack(folder: string): Files {

@@ -2,10 +2,10 @@ import { setTimeout } from 'node:timers/promises';
 import { aborted } from 'node:util';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { describeError } from '../../config/errors.js';
-import type { Attempt, Task } from '../attempt.js';
+import { describeError } from '../../support/errors.js';
+import type { IssueRunner, IssueTask } from '../attempt.js';
 import { failure, type IssueOutcome } from '../outcome.js';
-import { delivery, type Order, pack, unpack } from './delivery.js';
+import { delivery, type QueuedIssue, pack, unpack } from './delivery.js';
 import { QUEUE } from './redis.js';
 
 const POLL_MS = 500;
@@ -14,15 +14,15 @@ const POLL_MS = 500;
  * Attempts by workers. A job's id is its batch's and its issue's, so adding it twice adds it once, and a second run
  * collects what was finished meanwhile. Jobs are polled because a restart of Redis can lose events, and jobs too.
  */
-export function attemptThroughQueue(redis: Redis, batchId: string, onNotice: (text: string) => void): Attempt {
-  const queue = new Queue<Order, unknown>(QUEUE, { connection: redis });
+export function attemptThroughQueue(redis: Redis, batchId: string, onNotice: (text: string) => void): IssueRunner {
+  const queue = new Queue<QueuedIssue, unknown>(QUEUE, { connection: redis });
   queue.on('error', () => undefined);
   void queue.getWorkersCount().then(
     (workers) => workers === 0 && onNotice('No worker is connected yet: start `cppmend worker --redis URL`.'),
     () => undefined,
   );
 
-  async function collect(task: Task, out: string, signal: AbortSignal): Promise<IssueOutcome> {
+  async function collect(task: IssueTask, out: string, signal: AbortSignal): Promise<IssueOutcome> {
     const jobId = `${batchId}-${task.issue.id}`;
     while (true) {
       const state = await queue.getJobState(jobId);

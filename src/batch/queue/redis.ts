@@ -1,5 +1,5 @@
 import { Redis } from 'ioredis';
-import { UsageError, UserError } from '../../config/errors.js';
+import { UsageError, UserError } from '../../support/errors.js';
 
 /** The number is that of the messages' format, so that a feeder and a worker of different formats never meet. */
 export const QUEUE = 'cppmend-1';

@@ -4,13 +4,13 @@ import { setTimeout } from 'node:timers/promises';
 import { aborted } from 'node:util';
 import { type Job, WaitingError, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { digest } from '../../config/digest.js';
-import { describeError, UserError } from '../../config/errors.js';
-import { openModels } from '../../config/models/providers.js';
-import { homeFolder } from '../../config/places.js';
+import { digest } from '../../support/digest.js';
+import { describeError, UserError } from '../../support/errors.js';
+import { openModels } from '../../models/providers.js';
+import { homeFolder } from '../../support/folders.js';
 import { loadSettings } from '../../config/settings.js';
 import type { RepairOptions } from '../../repair/options.js';
-import type { Attempt } from '../attempt.js';
+import type { IssueRunner } from '../attempt.js';
 import { failure, type IssueOutcome } from '../outcome.js';
 import { type Delivery, order, pack, unpack } from './delivery.js';
 import { QUEUE } from './redis.js';
@@ -24,7 +24,7 @@ export interface WorkerSettings extends Pick<RepairOptions, 'baseUrl' | 'sandbox
   jobs: number;
   /** How long a silent worker keeps its issues. */
   leaseSeconds: number;
-  attempt: Attempt;
+  attempt: IssueRunner;
   onStart: (id: string) => void;
   onOutcome: (id: string, outcome: IssueOutcome) => void;
 }

@@ -3,7 +3,7 @@
 // signed. So the bundle holds just a relay, which starts the installed cppmend under the user's Node.
 import { readFileSync } from 'node:fs';
 import { zipSync } from 'fflate';
-import { packageFile, packageVersion } from '../../config/places.js';
+import { packageFile, packageVersion } from '../../support/folders.js';
 import { TOOLS } from '../../tools/registry.js';
 import type { Launch } from './launch.js';
 

@@ -5,28 +5,28 @@ import { isDeepStrictEqual } from 'node:util';
 import * as tomlPatch from '@decimalturn/toml-patch';
 import * as jsonc from 'jsonc-parser';
 import * as toml from 'smol-toml';
-import { UserError } from '../../config/errors.js';
-import { realPath } from '../../config/file-system.js';
+import { UserError } from '../../support/errors.js';
+import { realPath } from '../../support/file-system.js';
 import { replaceEntry } from '../../workspace/files.js';
 import { BOM, decodeFile, encodeFile } from '../../workspace/patch/text-file.js';
 import type { Host } from './hosts.js';
 
 const SERVER = 'cppmend';
 
-type Table = Record<string, unknown>;
-type Setting = [path: string[], value: unknown];
+type ConfigObject = Record<string, unknown>;
+type ConfigEntry = [path: string[], value: unknown];
 
-const isTable = (value: unknown): value is Table =>
+const isTable = (value: unknown): value is ConfigObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** The values of `wanted` that `present` lacks or has otherwise. Keys that the user added to our entry stay. */
-function differences(present: unknown, wanted: unknown, path: string[] = []): Setting[] {
+function differences(present: unknown, wanted: unknown, path: string[] = []): ConfigEntry[] {
   if (!isTable(wanted) || present === undefined) return isDeepStrictEqual(present, wanted) ? [] : [[path, wanted]];
   if (!isTable(present)) throw new SyntaxError(`${path.join('.') || 'its top level'} is not an object`);
   return Object.entries(wanted).flatMap(([key, value]) => differences(present[key], value, [...path, key]));
 }
 
-function mergeJson(text: string, wanted: Table, eol: string): string {
+function mergeJson(text: string, wanted: ConfigObject, eol: string): string {
   const errors: jsonc.ParseError[] = [];
   const present: unknown = jsonc.parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [fault] = errors;
@@ -46,7 +46,7 @@ function mergeJson(text: string, wanted: Table, eol: string): string {
   );
 }
 
-function mergeToml(text: string, wanted: Table, eol: string): string {
+function mergeToml(text: string, wanted: ConfigObject, eol: string): string {
   const settings = differences(toml.parse(text, { integersAsBigInt: 'asNeeded' }), wanted);
   if (settings.length === 0) return text;
   const isNew = settings.every(([path]) => path.length <= 2);
@@ -54,9 +54,9 @@ function mergeToml(text: string, wanted: Table, eol: string): string {
   const isInline = Object.keys(wanted).some((key) => new RegExp(`^\\s*"?${key}"?\\s*=`, 'm').test(text));
   if (isNew && !isInline)
     return `${text.trim() && text.trimEnd() + eol + eol}${toml.stringify(wanted).trim().replaceAll('\n', eol)}${eol}`;
-  const document = tomlPatch.parse(text) as Table;
+  const document = tomlPatch.parse(text) as ConfigObject;
   for (const [path, value] of settings) {
-    const table = path.slice(0, -1).reduce((outer, key) => outer[key] as Table, document);
+    const table = path.slice(0, -1).reduce((outer, key) => outer[key] as ConfigObject, document);
     table[path.at(-1) ?? ''] = value;
   }
   return tomlPatch.patch(text, document);

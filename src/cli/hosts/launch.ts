@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { realPath } from '../../config/file-system.js';
-import { packageFile } from '../../config/places.js';
+import { realPath } from '../../support/file-system.js';
+import { packageFile } from '../../support/folders.js';
 
 /** How a host starts the server. The paths are absolute, because a desktop host gives it a bare PATH. */
 export interface Launch {

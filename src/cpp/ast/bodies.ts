@@ -1,10 +1,17 @@
 import { childIn, type ParsedText, type SyntaxNode } from '../syntax.js';
-import type { Body, Lambda, Parameter, Requirements, Type } from './nodes.js';
+import type { Body, Lambda, Parameter, Requirements, TypeNode } from './nodes.js';
 import { applyDeclarator, readTemplateParameters } from './declarators.js';
 import { readExpression, readList } from './expressions.js';
 import { addLocal, declareParameters, readLocalAlias, readLocalDeclaration, readRangeVariable } from './locals.js';
 import { readName } from './names.js';
-import { type Block, type BodyReading, childOfType, descend, partsOf, type Reading } from './reading.js';
+import {
+  type Block,
+  type BodyReading,
+  childOfType,
+  descend,
+  operandNodes,
+  type ParseContext,
+} from './parse-context.js';
 import { readType } from './types.js';
 
 function enter(text: ParsedText, block: Block): BodyReading {
@@ -34,11 +41,11 @@ function inScope(node: SyntaxNode, text: BodyReading, read: () => void): void {
 }
 
 function readParts(node: SyntaxNode, text: BodyReading): void {
-  for (const part of partsOf(node)) readStatement(part, text);
+  for (const part of operandNodes(node)) readStatement(part, text);
 }
 
 function readInitializer(node: SyntaxNode, text: BodyReading): void {
-  const [name, args] = partsOf(node);
+  const [name, args] = operandNodes(node);
   if (name && args)
     (text.block.body.initializers ??= []).push({ name: readName(name, text), args: readList(args, text) });
 }
@@ -51,7 +58,7 @@ function readReturned(node: SyntaxNode, text: BodyReading): void {
 function readCondition(node: SyntaxNode, text: BodyReading): void {
   const { body, firstSlot } = text.block;
   const value = childIn(node, 'value');
-  for (const part of partsOf(node)) if (part !== value || part.type === 'declaration') readStatement(part, text);
+  for (const part of operandNodes(node)) if (part !== value || part.type === 'declaration') readStatement(part, text);
   const of = value?.type === 'declaration' ? firstSlot + (body.locals?.length ?? 0) - 1 : readExpression(value, text);
   (body.expressions ??= []).push({ kind: 'condition', of, line: text.lineOf(value ?? node) });
 }
@@ -92,7 +99,7 @@ function readAnyStatement(node: SyntaxNode, text: BodyReading): void {
     case 'field_initializer':
       return readInitializer(node, text);
     case 'return_statement':
-      for (const part of partsOf(node)) readReturned(part, text);
+      for (const part of operandNodes(node)) readReturned(part, text);
       return;
     case 'function_definition':
       // A macro from outside the tree that heads a block, as in `SECTION(name) { ... }`.
@@ -132,7 +139,7 @@ export function readBody(
 }
 
 /** A body inside an expression, which sees the variables around it. */
-function enterNested(outer: Reading): BodyReading {
+function enterNested(outer: ParseContext): BodyReading {
   const enclosing = outer.block ?? newBlock(0);
   const firstSlot = enclosing.firstSlot + (enclosing.body.locals?.length ?? 0);
   return enter(outer, { ...enclosing, body: {}, firstSlot });
@@ -140,25 +147,25 @@ function enterNested(outer: Reading): BodyReading {
 
 function readRequirement(node: SyntaxNode, text: BodyReading): void {
   const { body } = text.block;
-  const [first] = partsOf(node);
+  const [first] = operandNodes(node);
   if (node.type === 'type_requirement')
     (body.aliases ??= []).push({ name: '', type: readType(first, text), line: text.lineOf(node) });
   else if (first?.type === 'requires_clause') readReturned(first, text);
   else if (first) (body.expressions ??= []).push(readExpression(first, text));
 }
 
-export function readRequirements(node: SyntaxNode, outer: Reading): Requirements {
+export function readRequirements(node: SyntaxNode, outer: ParseContext): Requirements {
   const text = enterNested(outer);
   const requirements = childIn(node, 'requirements');
   inScope(node, text, () => {
     readStatement(childIn(node, 'parameters'), text);
-    for (const requirement of requirements ? partsOf(requirements) : []) readRequirement(requirement, text);
+    for (const requirement of requirements ? operandNodes(requirements) : []) readRequirement(requirement, text);
   });
   return { kind: 'requires', firstSlot: text.block.firstSlot, body: text.block.body };
 }
 
 /** In `[]<class T>(const T &item)` the argument gives the parameter its type, as it does for `const auto &`. */
-function asAuto(type: Type, body: Body): Type {
+function asAuto(type: TypeNode, body: Body): TypeNode {
   if (Array.isArray(type))
     return type.length === 1 && body.aliases?.some(({ name }) => name === type[0]?.name) ? 'auto' : type;
   const isLayer =
@@ -167,7 +174,7 @@ function asAuto(type: Type, body: Body): Type {
   return isLayer ? { kind: type.kind, of: asAuto(type.of, body) } : type;
 }
 
-export function readLambda(node: SyntaxNode, outer: Reading): Lambda {
+export function readLambda(node: SyntaxNode, outer: ParseContext): Lambda {
   const text = enterNested(outer);
   const lambda: Lambda = { kind: 'lambda', firstSlot: text.block.firstSlot, body: text.block.body };
   const [declarator, templates] = [childIn(node, 'declarator'), childIn(node, 'template_parameters')];

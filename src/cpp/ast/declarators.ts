@@ -1,8 +1,8 @@
 import { childIn, type SyntaxNode } from '../syntax.js';
-import type { Expression, Name, Parameter, TemplateParameter, Type } from './nodes.js';
+import type { Expression, Name, Parameter, TemplateParameter, TypeNode } from './nodes.js';
 import { readExpression } from './expressions.js';
 import { readName, splitName } from './names.js';
-import { childOfType, descend, partsOf, type Reading } from './reading.js';
+import { childOfType, descend, operandNodes, type ParseContext } from './parse-context.js';
 import { qualify, readSpecifiers, readType } from './types.js';
 
 export interface FunctionDeclarator {
@@ -11,7 +11,7 @@ export interface FunctionDeclarator {
   parameters: Parameter[];
   variadic: boolean;
   /** Empty for a constructor or destructor. */
-  returns: Type;
+  returns: TypeNode;
 }
 
 export interface Declarator {
@@ -19,7 +19,7 @@ export interface Declarator {
   name?: Name;
   /** The node after the last `::`, or a `structured_binding_declarator`. */
   nameNode?: SyntaxNode;
-  type: Type;
+  type: TypeNode;
   /** Present when a function is declared, as against a pointer to one. */
   function?: FunctionDeclarator;
   /** The value of an `init_declarator`, which `readExpression` reads. */
@@ -30,10 +30,12 @@ export interface Declarator {
 const MAX_LAYERS = 32;
 
 function innerOf(node: SyntaxNode): SyntaxNode | undefined {
-  return childIn(node, 'declarator') ?? partsOf(node).find((part) => !/qualifier|modifier|attribute/.test(part.type));
+  return (
+    childIn(node, 'declarator') ?? operandNodes(node).find((part) => !/qualifier|modifier|attribute/.test(part.type))
+  );
 }
 
-function readFunction(node: SyntaxNode, returned: Type, text: Reading): FunctionDeclarator {
+function readFunction(node: SyntaxNode, returned: TypeNode, text: ParseContext): FunctionDeclarator {
   const list = childIn(node, 'parameters');
   const trailing = childOfType(node, 'trailing_return_type');
   return {
@@ -45,8 +47,8 @@ function readFunction(node: SyntaxNode, returned: Type, text: Reading): Function
 }
 
 /** Takes the outermost layer of a declarator into `result`, and gives the next. */
-function peel(node: SyntaxNode, result: Declarator, text: Reading): SyntaxNode | undefined {
-  const wrap = (type: Type): void => {
+function peel(node: SyntaxNode, result: Declarator, text: ParseContext): SyntaxNode | undefined {
+  const wrap = (type: TypeNode): void => {
     result.type = type;
     delete result.function;
   };
@@ -89,7 +91,7 @@ function peel(node: SyntaxNode, result: Declarator, text: Reading): SyntaxNode |
   }
 }
 
-function peelName(node: SyntaxNode, result: Declarator, text: Reading): SyntaxNode | undefined {
+function peelName(node: SyntaxNode, result: Declarator, text: ParseContext): SyntaxNode | undefined {
   const { scopes, last } = splitName(node, text);
   if (last.type === 'pointer_type_declarator') {
     result.type = { kind: 'member-pointer', of: result.type, owner: scopes };
@@ -105,7 +107,11 @@ function peelName(node: SyntaxNode, result: Declarator, text: Reading): SyntaxNo
 }
 
 /** Reads a declarator from the outside in, which builds its type from the specifiers' type outwards. */
-export function applyDeclarator(specified: Type, declarator: SyntaxNode | undefined, text: Reading): Declarator {
+export function applyDeclarator(
+  specified: TypeNode,
+  declarator: SyntaxNode | undefined,
+  text: ParseContext,
+): Declarator {
   const result: Declarator = { type: specified };
   let node = declarator;
   for (let layer = 0; node && layer < MAX_LAYERS; layer++) node = peel(node, result, text);
@@ -113,11 +119,15 @@ export function applyDeclarator(specified: Type, declarator: SyntaxNode | undefi
 }
 
 /** One declarator of a declaration, field declaration, typedef or function definition. */
-export function readDeclarator(declaration: SyntaxNode, declarator: SyntaxNode | undefined, text: Reading): Declarator {
+export function readDeclarator(
+  declaration: SyntaxNode,
+  declarator: SyntaxNode | undefined,
+  text: ParseContext,
+): Declarator {
   return applyDeclarator(readSpecifiers(declaration, text), declarator, text);
 }
 
-function readParameter(node: SyntaxNode, text: Reading): Parameter {
+function readParameter(node: SyntaxNode, text: ParseContext): Parameter {
   const { name, type } = readDeclarator(node, childIn(node, 'declarator'), text);
   const value = childIn(node, 'default_value');
   const parameter: Parameter = name?.[0] ? { name: name[0].name, type } : { type };
@@ -125,14 +135,14 @@ function readParameter(node: SyntaxNode, text: Reading): Parameter {
   return parameter;
 }
 
-export function readParameters(list: SyntaxNode, text: Reading): Parameter[] {
+export function readParameters(list: SyntaxNode, text: ParseContext): Parameter[] {
   const parameters = list.children
     .filter((child) => child.type.endsWith('parameter_declaration'))
     .map((child) => readParameter(child, text));
   return parameters.length === 1 && parameters[0]?.type === 'void' ? [] : parameters;
 }
 
-function readTemplateParameter(node: SyntaxNode, text: Reading): TemplateParameter {
+function readTemplateParameter(node: SyntaxNode, text: ParseContext): TemplateParameter {
   if (node.type === 'template_template_parameter_declaration') {
     return readTemplateParameter(node.children.at(-1) ?? { ...node, type: '' }, text);
   }
@@ -148,7 +158,7 @@ function readTemplateParameter(node: SyntaxNode, text: Reading): TemplateParamet
 }
 
 /** A `template_parameter_list`. */
-export function readTemplateParameters(list: SyntaxNode, text: Reading): TemplateParameter[] {
+export function readTemplateParameters(list: SyntaxNode, text: ParseContext): TemplateParameter[] {
   return list.children
     .filter((child) => child.type.endsWith('parameter_declaration'))
     .map((child) => readTemplateParameter(child, text));
@@ -157,10 +167,10 @@ export function readTemplateParameters(list: SyntaxNode, text: Reading): Templat
 /** In `T x(a, b());` the parser sees a function's parameters. These are the arguments, if all of them can be. */
 export function parametersAsArguments(
   { node, parameters }: FunctionDeclarator,
-  text: Reading,
+  text: ParseContext,
 ): Expression[] | undefined {
   const line = text.lineOf(node);
-  const convert = (type: Type): Expression | undefined => {
+  const convert = (type: TypeNode): Expression | undefined => {
     if (Array.isArray(type))
       return (type.length === 1 ? text.block?.slots.get(type[0]?.name ?? '') : undefined) ?? type;
     if (typeof type === 'string') return undefined;
@@ -176,7 +186,7 @@ export function parametersAsArguments(
     const [callee, args] = [convert(type.returns), convertAll(type.parameters)];
     return callee === undefined || !args ? undefined : { kind: 'call', callee, args, line };
   };
-  const convertAll = (types: Type[]): Expression[] | undefined => {
+  const convertAll = (types: TypeNode[]): Expression[] | undefined => {
     const converted = types.map(convert);
     return converted.every((each) => each !== undefined) ? converted : undefined;
   };

@@ -1,9 +1,9 @@
 import { childIn, type SyntaxNode } from '../syntax.js';
-import type { Expression, List, Name, Type } from './nodes.js';
+import type { Expression, List, Name, TypeNode } from './nodes.js';
 import { readLambda, readRequirements, readStatement } from './bodies.js';
 import { characterType, readNumber } from './literals.js';
 import { operatorName, primaryToken, readName } from './names.js';
-import { descend, partsOf, type Reading } from './reading.js';
+import { descend, operandNodes, type ParseContext } from './parse-context.js';
 import { isKeywordType, readType } from './types.js';
 
 const UNKNOWN: Expression = { kind: 'other', type: '', operands: [] };
@@ -24,7 +24,7 @@ const RESULT_TYPES = new Map([
 /** In a longer list, such as a table of data, further literals say nothing new. */
 const KEPT_LITERALS = 24;
 
-function variable(name: Name, text: Reading): Expression {
+function variable(name: Name, text: ParseContext): Expression {
   const [first] = name;
   return (name.length === 1 && first && !first.args ? text.block?.slots.get(first.name) : undefined) ?? name;
 }
@@ -36,7 +36,7 @@ function isLiteral(expression: Expression): boolean {
     : ['literal', 'string'].includes(expression.kind);
 }
 
-function readDesignator(pair: SyntaxNode, text: Reading): Name {
+function readDesignator(pair: SyntaxNode, text: ParseContext): Name {
   return pair.children
     .filter(({ field }) => field === 'designator')
     .map((designator) => designator.children.at(-1) ?? designator)
@@ -44,10 +44,10 @@ function readDesignator(pair: SyntaxNode, text: Reading): Name {
 }
 
 /** An `argument_list`, a `subscript_argument_list` or an `initializer_list`. */
-export function readList(node: SyntaxNode, text: Reading): List {
+export function readList(node: SyntaxNode, text: ParseContext): List {
   const list: List = { kind: 'list', items: [], line: text.lineOf(node) };
   if (node.type === 'initializer_list') list.braced = true;
-  for (const part of partsOf(node)) {
+  for (const part of operandNodes(node)) {
     const designated = part.type === 'initializer_pair';
     const item = readExpression(designated ? childIn(part, 'value') : part, text);
     if (!designated && list.braced && list.items.length >= KEPT_LITERALS && isLiteral(item)) continue;
@@ -58,11 +58,11 @@ export function readList(node: SyntaxNode, text: Reading): List {
   return list;
 }
 
-function readArguments(node: SyntaxNode | undefined, text: Reading): Expression[] {
+function readArguments(node: SyntaxNode | undefined, text: ParseContext): Expression[] {
   return node ? readList(node, text).items : [];
 }
 
-function readOperation(node: SyntaxNode, text: Reading): Expression {
+function readOperation(node: SyntaxNode, text: ParseContext): Expression {
   const token = childIn(node, 'operator') ?? node.children.find((child) => child.type === ',');
   const operands = node.children
     .filter(({ field }) => field === 'left' || field === 'right' || field === 'argument')
@@ -71,7 +71,7 @@ function readOperation(node: SyntaxNode, text: Reading): Expression {
   return { kind: 'operator', operator: primaryToken(token?.type ?? ''), operands, line: text.lineOf(token ?? node) };
 }
 
-function readCall(node: SyntaxNode, text: Reading): Expression {
+function readCall(node: SyntaxNode, text: ParseContext): Expression {
   const [target, list] = [childIn(node, 'function'), childIn(node, 'arguments')];
   const line = text.lineOf(list ?? node);
   const callee = readExpression(target, text);
@@ -90,7 +90,7 @@ function splitCommas(expression: Expression): Expression[] {
 }
 
 /** The parser also takes `(f)(x)` and `(a) - b` for casts. */
-function readCast(node: SyntaxNode, text: Reading): Expression {
+function readCast(node: SyntaxNode, text: ParseContext): Expression {
   const value = childIn(node, 'value');
   const [type, operand, line] = [readType(childIn(node, 'type'), text), readExpression(value, text), text.lineOf(node)];
   if (!Array.isArray(type)) return { kind: 'cast', type, operand, line };
@@ -103,7 +103,7 @@ function readCast(node: SyntaxNode, text: Reading): Expression {
   return { kind: 'cast', type, operand, line };
 }
 
-function readMember(node: SyntaxNode, text: Reading): Expression {
+function readMember(node: SyntaxNode, text: ParseContext): Expression {
   const [field, operator] = [childIn(node, 'field'), childIn(node, 'operator')?.type];
   const object = readExpression(childIn(node, 'argument'), text);
   const name = field ? readName(field, text) : [];
@@ -112,7 +112,7 @@ function readMember(node: SyntaxNode, text: Reading): Expression {
   return operator === '->' ? { kind: 'member', object, name, arrow: true } : { kind: 'member', object, name };
 }
 
-function readNew(node: SyntaxNode, text: Reading): Expression {
+function readNew(node: SyntaxNode, text: ParseContext): Expression {
   const [list, line] = [childIn(node, 'arguments'), text.lineOf(node)];
   const operand: List = list ? readList(list, text) : { kind: 'list', items: [], line };
   const made: Expression = { kind: 'new', type: readType(childIn(node, 'type'), text), operand, line };
@@ -122,10 +122,10 @@ function readNew(node: SyntaxNode, text: Reading): Expression {
 }
 
 /** Whatever has no rule of its own, broken code included, still gives up its calls and names. */
-function readOther(node: SyntaxNode, text: Reading): Expression {
+function readOther(node: SyntaxNode, text: ParseContext): Expression {
   const operands: Expression[] = [];
-  const types: Type[] = [];
-  for (const part of partsOf(node)) {
+  const types: TypeNode[] = [];
+  for (const part of operandNodes(node)) {
     if (/_statement$|^declaration$/.test(part.type)) {
       if (text.block) readStatement(part, { ...text, block: text.block });
     } else if (/type_descriptor|type_identifier|template_type/.test(part.type)) types.push(readType(part, text));
@@ -134,7 +134,7 @@ function readOther(node: SyntaxNode, text: Reading): Expression {
   return { kind: 'other', type: RESULT_TYPES.get(node.type) ?? '', operands, ...(types.length > 0 && { types }) };
 }
 
-function readLiteral(node: SyntaxNode, text: Reading): Expression | undefined {
+function readLiteral(node: SyntaxNode, text: ParseContext): Expression | undefined {
   switch (node.type) {
     case 'number_literal':
       return readNumber(text.textOf(node));
@@ -166,7 +166,7 @@ function readLiteral(node: SyntaxNode, text: Reading): Expression | undefined {
   }
 }
 
-function readAnyExpression(node: SyntaxNode, text: Reading): Expression {
+function readAnyExpression(node: SyntaxNode, text: ParseContext): Expression {
   switch (node.type) {
     case 'identifier':
     case 'primitive_type':
@@ -192,7 +192,7 @@ function readAnyExpression(node: SyntaxNode, text: Reading): Expression {
     case 'constraint_conjunction':
     case 'constraint_disjunction': {
       const operator = node.type === 'constraint_conjunction' ? '&&' : '||';
-      const operands = partsOf(node).map((part) => readExpression(part, text));
+      const operands = operandNodes(node).map((part) => readExpression(part, text));
       return { kind: 'operator', operator, operands, line: text.lineOf(node) };
     }
     case 'subscript_expression': {
@@ -209,7 +209,7 @@ function readAnyExpression(node: SyntaxNode, text: Reading): Expression {
     case 'parenthesized_expression':
     case 'extension_expression':
     case 'requires_clause': {
-      const parts = partsOf(node);
+      const parts = operandNodes(node);
       return parts.length === 1 ? readExpression(parts[0], text) : readOther(node, text);
     }
     case 'type_identifier':
@@ -237,6 +237,6 @@ function readAnyExpression(node: SyntaxNode, text: Reading): Expression {
 }
 
 /** Any expression, an initializer's `argument_list` or `initializer_list`, or a `requires_clause`. */
-export function readExpression(node: SyntaxNode | undefined, text: Reading): Expression {
+export function readExpression(node: SyntaxNode | undefined, text: ParseContext): Expression {
   return (node && descend(readAnyExpression, node, text)) ?? UNKNOWN;
 }

@@ -1,9 +1,9 @@
 import { childIn, type SyntaxNode } from '../syntax.js';
-import type { Expression, Local, Type } from './nodes.js';
+import type { Expression, Local, TypeNode } from './nodes.js';
 import { applyDeclarator, type Declarator, parametersAsArguments, readParameters } from './declarators.js';
 import { readExpression } from './expressions.js';
 import { readName } from './names.js';
-import { type BodyReading, childOfType, partsOf } from './reading.js';
+import { type BodyReading, childOfType, operandNodes } from './parse-context.js';
 import { readSpecifiers, readType } from './types.js';
 
 /** Gives the local's slot. */
@@ -31,7 +31,7 @@ function declare({ name, nameNode, type }: Declarator, initializer: Expression |
     text,
   );
   if (nameNode.type !== 'structured_binding_declarator') return;
-  partsOf(nameNode).forEach((part, index) => {
+  operandNodes(nameNode).forEach((part, index) => {
     const binding: Expression = { kind: 'binding', of: slot, index };
     addLocal(text.textOf(part), { type: { kind: 'rvalue', of: 'auto' }, line, initializer: binding }, text);
   });
@@ -41,16 +41,16 @@ function declare({ name, nameNode, type }: Declarator, initializer: Expression |
 function declaratorAsExpression(node: SyntaxNode | undefined, text: BodyReading): Expression {
   const operator = node && { pointer_declarator: '*', reference_declarator: '&', array_declarator: '[]' }[node.type];
   if (!node || !operator) return readExpression(node, text);
-  const operands = partsOf(node).map((part) => declaratorAsExpression(part, text));
+  const operands = operandNodes(node).map((part) => declaratorAsExpression(part, text));
   return { kind: 'operator', operator, operands, line: text.lineOf(node) };
 }
 
 /** `f(x);` and `f(x) = y;` can be read as declarations of `x`, which nobody writes that way. */
-function readMistakenCall(type: Type, declarator: SyntaxNode, text: BodyReading): boolean {
+function readMistakenCall(type: TypeNode, declarator: SyntaxNode, text: BodyReading): boolean {
   const inner = declarator.type === 'init_declarator' ? childIn(declarator, 'declarator') : declarator;
   if (inner?.type !== 'parenthesized_declarator' || !Array.isArray(type)) return false;
   const callee = (type.length === 1 ? text.block.slots.get(type[0]?.name ?? '') : undefined) ?? type;
-  const [args, line] = [[declaratorAsExpression(partsOf(inner)[0], text)], text.lineOf(inner)];
+  const [args, line] = [[declaratorAsExpression(operandNodes(inner)[0], text)], text.lineOf(inner)];
   const call: Expression = { kind: 'call', callee, args, line };
   const value = childIn(declarator, 'value');
   const whole: Expression = value
@@ -88,10 +88,10 @@ export function readRangeVariable(loop: SyntaxNode, text: BodyReading): void {
 /** A typedef, an alias of a type or a namespace, a using-declaration or a using-directive. */
 export function readLocalAlias(node: SyntaxNode, text: BodyReading): void {
   const { body } = text.block;
-  const add = (name: string | undefined, type: Type): void => {
+  const add = (name: string | undefined, type: TypeNode): void => {
     if (name) (body.aliases ??= []).push({ name, type, line: text.lineOf(node) });
   };
-  const [name, target] = [childIn(node, 'name'), partsOf(node).at(-1)];
+  const [name, target] = [childIn(node, 'name'), operandNodes(node).at(-1)];
   if (node.type === 'type_definition') {
     const specified = readSpecifiers(node, text);
     for (const child of node.children.filter(({ field }) => field === 'declarator')) {

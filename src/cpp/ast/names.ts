@@ -1,7 +1,7 @@
 import { childIn, type SyntaxNode } from '../syntax.js';
-import type { Name, NamePart, Type } from './nodes.js';
+import type { Name, NamePart, TypeNode } from './nodes.js';
 import { readExpression } from './expressions.js';
-import { partsOf, type Reading } from './reading.js';
+import { operandNodes, type ParseContext } from './parse-context.js';
 import { readConversionType, readTemplateArguments } from './types.js';
 
 export const ALTERNATIVE_TOKENS = new Map(
@@ -31,7 +31,7 @@ export function operatorName(written: string): string {
 }
 
 /** As clang spells it, without scopes and template arguments, so that a definition's name is its declaration's. */
-export function spellTarget(type: Type): string {
+export function spellTarget(type: TypeNode): string {
   if (typeof type === 'string') return type;
   if (Array.isArray(type)) return type.at(-1)?.name ?? '';
   switch (type.kind) {
@@ -51,7 +51,7 @@ export function spellTarget(type: Type): string {
   }
 }
 
-function readPart(node: SyntaxNode, text: Reading): NamePart {
+function readPart(node: SyntaxNode, text: ParseContext): NamePart {
   const line = text.lineOf(node);
   switch (node.type) {
     case 'template_type':
@@ -66,7 +66,7 @@ function readPart(node: SyntaxNode, text: Reading): NamePart {
     case 'dependent_name':
       return readPart(node.children.at(-1) ?? { ...node, type: 'identifier' }, text);
     case 'decltype':
-      return { name: 'decltype', line, decltype: readExpression(partsOf(node)[0], text) };
+      return { name: 'decltype', line, decltype: readExpression(operandNodes(node)[0], text) };
     case 'operator_name':
       return { name: operatorName(text.textOf(node).slice('operator'.length)), line };
     case 'operator_cast':
@@ -79,7 +79,7 @@ function readPart(node: SyntaxNode, text: Reading): NamePart {
 }
 
 /** The scopes of a name, and the node after the last `::`. */
-export function splitName(node: SyntaxNode, text: Reading): { scopes: Name; last: SyntaxNode } {
+export function splitName(node: SyntaxNode, text: ParseContext): { scopes: Name; last: SyntaxNode } {
   const scopes: Name = [];
   let last = node;
   while (last.type === 'qualified_identifier' || last.type === 'nested_namespace_specifier') {
@@ -95,7 +95,7 @@ export function splitName(node: SyntaxNode, text: Reading): { scopes: Name; last
 }
 
 /** Any identifier, qualified or not, a template-id, an operator's name or a nested namespace specifier. */
-export function readName(node: SyntaxNode, text: Reading): Name {
+export function readName(node: SyntaxNode, text: ParseContext): Name {
   const { scopes, last } = splitName(node, text);
   scopes.push(readPart(last, text));
   return scopes;

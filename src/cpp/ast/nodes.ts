@@ -4,7 +4,7 @@ import type { Spelling } from '../tokens.js';
 export interface NamePart extends Spelling {
   /** `vector`, `~Foo`, `operator==`, `operator bool`. */
   name: string;
-  args?: Type[];
+  args?: TypeNode[];
   /** The operand in `decltype(x)::type`, where the part's name is `decltype`. */
   decltype?: Expression;
 }
@@ -13,16 +13,16 @@ export interface NamePart extends Spelling {
 export type Name = NamePart[];
 
 /** A string is a fundamental type in one spelling (`unsigned long`), `auto`, `decltype(auto)`, or empty if unreadable. */
-export type Type =
+export type TypeNode =
   | string
   | Name
-  | { kind: 'const' | 'volatile' | 'pointer' | 'lvalue' | 'rvalue' | 'array' | 'pack'; of: Type }
-  | { kind: 'member-pointer'; of: Type; owner: Name }
-  | { kind: 'function'; returns: Type; parameters: Type[] }
+  | { kind: 'const' | 'volatile' | 'pointer' | 'lvalue' | 'rvalue' | 'array' | 'pack'; of: TypeNode }
+  | { kind: 'member-pointer'; of: TypeNode; owner: Name }
+  | { kind: 'function'; returns: TypeNode; parameters: TypeNode[] }
   /** `value` is a template argument that is no type. */
   | { kind: 'decltype' | 'value'; of: Expression };
 
-export interface Call {
+export interface CallExpression {
   kind: 'call';
   /** A name here may turn out to be a type's. */
   callee: Expression;
@@ -38,7 +38,7 @@ export interface MemberAccess {
 }
 
 /** Also `[]` and `?:`. As in the language, a postfix operator has a second operand, 0. */
-export interface Operation {
+export interface OperatorExpression {
   kind: 'operator';
   operator: string;
   operands: Expression[];
@@ -59,7 +59,7 @@ export interface Lambda {
   kind: 'lambda';
   /** The slot of its body's first local. Its parameters come first, and lower slots are captured. */
   firstSlot: number;
-  returns?: Type;
+  returns?: TypeNode;
   body: Body;
 }
 
@@ -74,9 +74,9 @@ export interface Requirements {
 export type Expression =
   | number
   | Name
-  | Call
+  | CallExpression
   | MemberAccess
-  | Operation
+  | OperatorExpression
   | List
   | Lambda
   | Requirements
@@ -85,25 +85,25 @@ export type Expression =
   | { kind: 'this' }
   /** A string has the type of its characters. */
   | { kind: 'literal' | 'string'; type: string; value?: number }
-  | { kind: 'cast' | 'new'; type: Type; operand: Expression; line: number }
+  | { kind: 'cast' | 'new'; type: TypeNode; operand: Expression; line: number }
   /** `element` is what a range-based `for` takes from a range, and `pack` an expansion. */
   | { kind: 'element' | 'pack'; of: Expression }
   | { kind: 'binding'; of: Expression; index: number }
   /** Anything else, such as `sizeof` and `throw`, with its own type if that is known and what it mentions. */
-  | { kind: 'other'; type: string; operands: Expression[]; types?: Type[] };
+  | { kind: 'other'; type: string; operands: Expression[]; types?: TypeNode[] };
 
 export interface TemplateParameter {
   name: string;
   /** The type of a value parameter. The parser can't tell it from the concept that constrains a type parameter. */
-  type?: Type;
-  default?: Type;
+  type?: TypeNode;
+  default?: TypeNode;
   pack?: true;
 }
 
 export interface Parameter {
   name?: string;
   /** A pack's has the kind `pack`. */
-  type: Type;
+  type: TypeNode;
   default?: Expression;
   /** It is declared with `this`. */
   explicitObject?: true;
@@ -111,7 +111,7 @@ export interface Parameter {
 
 export interface Local {
   name?: string;
-  type: Type;
+  type: TypeNode;
   line: number;
   /** The last line of the block or statement that it is declared in. Absent where that is the whole body. */
   endLine?: number;
@@ -128,7 +128,7 @@ export interface Body {
   expressions?: Expression[];
   returned?: { value: Expression; line: number }[];
   /** Type aliases, namespace aliases and a lambda's template parameters. */
-  aliases?: { name: string; type: Type; line: number }[];
+  aliases?: { name: string; type: TypeNode; line: number }[];
   usings?: Name[];
   usingNamespaces?: Name[];
   usingEnums?: Name[];

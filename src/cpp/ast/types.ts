@@ -1,9 +1,9 @@
 import { childIn, type SyntaxNode } from '../syntax.js';
-import type { Type } from './nodes.js';
+import type { TypeNode } from './nodes.js';
 import { applyDeclarator } from './declarators.js';
 import { readExpression } from './expressions.js';
 import { readName } from './names.js';
-import { childOfType, descend, partsOf, type Reading } from './reading.js';
+import { childOfType, descend, operandNodes, type ParseContext } from './parse-context.js';
 
 const KEYWORD_TYPES = new Set(
   'void bool char wchar_t char8_t char16_t char32_t short int long unsigned float double __int128'.split(' '),
@@ -29,7 +29,7 @@ export function isKeywordType(word: string): boolean {
 }
 
 /** Adds the `const` and `volatile` among the node's children. */
-export function qualify(type: Type, node: SyntaxNode): Type {
+export function qualify(type: TypeNode, node: SyntaxNode): TypeNode {
   let qualified = type;
   for (const child of node.children) {
     const word = child.type === 'type_qualifier' ? child.children[0]?.type : undefined;
@@ -39,13 +39,13 @@ export function qualify(type: Type, node: SyntaxNode): Type {
 }
 
 /** A class or enum without a name gets one from its place, which the declaration of it can be found by. */
-function readElaborated(node: SyntaxNode, text: Reading): Type {
+function readElaborated(node: SyntaxNode, text: ParseContext): TypeNode {
   if (childIn(node, 'body') && !text.block?.localTypes.includes(node)) text.block?.localTypes.push(node);
   const name = childIn(node, 'name');
   return name ? readName(name, text) : [{ name: '', line: text.lineOf(node) }];
 }
 
-function readAnyType(node: SyntaxNode, text: Reading): Type {
+function readAnyType(node: SyntaxNode, text: ParseContext): TypeNode {
   switch (node.type) {
     case 'type_descriptor':
       return applyDeclarator(readSpecifiers(node, text), childIn(node, 'declarator'), text).type;
@@ -63,13 +63,13 @@ function readAnyType(node: SyntaxNode, text: Reading): Type {
       return readName(node, text);
     case 'dependent_type':
     case 'trailing_return_type':
-      return readType(partsOf(node)[0], text);
+      return readType(operandNodes(node)[0], text);
     case 'placeholder_type_specifier':
       return childOfType(node, 'decltype') ? 'decltype(auto)' : 'auto';
     case 'decltype':
       return childOfType(node, 'auto')
         ? 'decltype(auto)'
-        : { kind: 'decltype', of: readExpression(partsOf(node)[0], text) };
+        : { kind: 'decltype', of: readExpression(operandNodes(node)[0], text) };
     case 'class_specifier':
     case 'struct_specifier':
     case 'union_specifier':
@@ -83,21 +83,21 @@ function readAnyType(node: SyntaxNode, text: Reading): Type {
 }
 
 /** A type specifier, a `type_descriptor` or a template argument. */
-export function readType(node: SyntaxNode | undefined, text: Reading): Type {
+export function readType(node: SyntaxNode | undefined, text: ParseContext): TypeNode {
   return (node && descend(readAnyType, node, text)) ?? '';
 }
 
 /** The type that a declaration's specifiers give, before any declarator. */
-export function readSpecifiers(declaration: SyntaxNode, text: Reading): Type {
+export function readSpecifiers(declaration: SyntaxNode, text: ParseContext): TypeNode {
   return qualify(readType(childIn(declaration, 'type'), text), declaration);
 }
 
-export function readTemplateArguments(list: SyntaxNode, text: Reading): Type[] {
-  return partsOf(list).map((argument) => readType(argument, text));
+export function readTemplateArguments(list: SyntaxNode, text: ParseContext): TypeNode[] {
+  return operandNodes(list).map((argument) => readType(argument, text));
 }
 
 /** The type that an `operator_cast` converts to. */
-export function readConversionType(cast: SyntaxNode, text: Reading): Type {
+export function readConversionType(cast: SyntaxNode, text: ParseContext): TypeNode {
   const { type } = applyDeclarator(readSpecifiers(cast, text), childIn(cast, 'declarator'), text);
   return typeof type === 'object' && 'returns' in type ? type.returns : type;
 }

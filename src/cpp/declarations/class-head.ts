@@ -1,14 +1,14 @@
-import type { Code, Range } from '../code.js';
+import type { TokenBuffer, Range } from '../token-buffer.js';
 import { holdsStatements } from '../fragments/grammar-workarounds.js';
 import { isMacroLike, wordSet } from '../tokens.js';
-import { isPlain, scanName, startsName, type WrittenName } from './names.js';
+import { isPlain, scanName, startsName, type NameTokens } from './names.js';
 
 export const CLASS_KEYS = wordSet('class struct union enum');
 const CLASS_SUFFIXES = wordSet('final sealed abstract __final');
 
 /** A class or an enum, from its keyword to its body or, if it is only declared, to its `;`. */
 export interface ClassHead extends Range {
-  name?: WrittenName;
+  name?: NameTokens;
   scoped: boolean;
   /** Its bases, or an enum's underlying type. */
   bases?: Range;
@@ -16,7 +16,7 @@ export interface ClassHead extends Range {
   open?: number;
 }
 
-function findBody(code: Code, colon: number, to: number): number {
+function findBody(code: TokenBuffer, colon: number, to: number): number {
   let at = colon;
   while (at < to && !'{;=)'.includes(code.text(at))) {
     at = code.text(at) === '<' ? Math.max(at + 1, code.afterAngles(at)) : code.after(at);
@@ -25,11 +25,11 @@ function findBody(code: Code, colon: number, to: number): number {
 }
 
 /** Gives nothing where the keyword only begins the name of a type, as in `struct stat info;`. */
-export function scanClassHead(code: Code, from: number, to: number): ClassHead | undefined {
+export function scanClassHead(code: TokenBuffer, from: number, to: number): ClassHead | undefined {
   const isEnum = code.text(from) === 'enum';
   const scoped = isEnum && CLASS_KEYS.has(code.text(from + 1));
-  const isMacro = (name: WrittenName): boolean => isPlain(name) && isMacroLike(code.text(name.from));
-  const names: WrittenName[] = [];
+  const isMacro = (name: NameTokens): boolean => isPlain(name) && isMacroLike(code.text(name.from));
+  const names: NameTokens[] = [];
   let at = from + (scoped ? 2 : 1);
   let endsWithCall = false;
   while (at < to && startsName(code, at)) {
@@ -42,7 +42,7 @@ export function scanClassHead(code: Code, from: number, to: number): ClassHead |
     } else if (names.length === 0 || !CLASS_SUFFIXES.has(code.text(name.from))) names.push(name);
   }
   const plain = names.filter((name) => !isMacro(name));
-  const isSuffix = (name: WrittenName): boolean => /FINAL|SEALED|ABSTRACT/.test(code.text(name.from));
+  const isSuffix = (name: NameTokens): boolean => /FINAL|SEALED|ABSTRACT/.test(code.text(name.from));
   const name = plain.at(-1) ?? names.findLast((each) => !isSuffix(each)) ?? names[0];
 
   const colon = code.text(at) === ':' ? at : undefined;

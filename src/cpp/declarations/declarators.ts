@@ -1,16 +1,16 @@
 // [dcl.pre] A simple declaration or a function's definition: specifiers, and then declarators.
-import type { Code } from '../code.js';
+import type { TokenBuffer } from '../token-buffer.js';
 import type { VariableDeclaration } from '../facts.js';
-import { parseArguments, parseExpression } from '../fragments/parse.js';
+import { parseArgumentList, parseExpression } from '../fragments/parse.js';
 import { holdsStatements } from '../fragments/grammar-workarounds.js';
 import { isSuiteMacro } from '../preprocessor/frameworks.js';
 
 import { isMacroLike } from '../tokens.js';
 import { readFunction } from './functions.js';
 import { typeOf } from './head-types.js';
-import { hasType, type Head, scanHead } from './head.js';
-import type { WrittenName } from './names.js';
-import type { Opening, Outline } from './outline.js';
+import { hasType, type DeclarationHead, scanHead } from './head.js';
+import type { NameTokens } from './names.js';
+import type { DeclarationStart, Outline } from './outline.js';
 import { holdsArguments } from './parentheses.js';
 import { readScope, skipBroken } from './scopes.js';
 import { declareType } from './types.js';
@@ -18,7 +18,7 @@ import { declareType } from './types.js';
 const FLAGS = ['static', 'extern', 'mutable'] as const;
 
 /** The end of an initializer, or of the first line of one that lacks its `;`. */
-function endOfInitializer(code: Code, from: number, to: number): number {
+function endOfInitializer(code: TokenBuffer, from: number, to: number): number {
   const end = code.endOfItem(from, to);
   const endsValue = (at: number): boolean =>
     code.at(at).kind !== 'keyword' && /^[\w"')}\]]/.test(code.text(at)) && !isMacroLike(code.text(at));
@@ -30,7 +30,13 @@ function endOfInitializer(code: Code, from: number, to: number): number {
 }
 
 /** Reads a variable or a typedef, and gives the index after its declarator and initializer. */
-function readObject(outline: Outline, opening: Opening, head: Head, name: WrittenName, to: number): number {
+function readObject(
+  outline: Outline,
+  opening: DeclarationStart,
+  head: DeclarationHead,
+  name: NameTokens,
+  to: number,
+): number {
   const { code } = outline;
   let at = head.to;
   while (at < to && (code.text(at) === 'asm' || isMacroLike(code.text(at))))
@@ -54,14 +60,14 @@ function readObject(outline: Outline, opening: Opening, head: Head, name: Writte
     type: typeOf(code, head),
   } as const);
   if (end > at) variable.initializer = parseExpression(code, { from: mark === '=' ? at + 1 : at, to: end });
-  else if (parameters !== undefined) variable.initializer = parseArguments(code, parameters);
+  else if (parameters !== undefined) variable.initializer = parseArgumentList(code, parameters);
   for (const flag of FLAGS) if (specifiers.includes(flag)) variable[flag] = true;
   outline.add(variable);
   return end;
 }
 
 /** What has no name to declare is a foreign macro, a deduction guide, a friend, or an error. */
-function skipNameless(outline: Outline, opening: Opening, head: Head, to: number): number {
+function skipNameless(outline: Outline, opening: DeclarationStart, head: DeclarationHead, to: number): number {
   const { code } = outline;
   const next = code.at(head.to);
   const isMacros = !hasType(head) && head.words.length > 0 && head.words.every(({ macroLike }) => macroLike);
@@ -79,20 +85,20 @@ function skipNameless(outline: Outline, opening: Opening, head: Head, to: number
 }
 
 /** `TEST_SUITE("name") { ... }`, or a foreign macro that stands for `namespace name`. */
-function headsScope(code: Code, head: Head, name: WrittenName): boolean {
+function headsScope(code: TokenBuffer, head: DeclarationHead, name: NameTokens): boolean {
   if (code.text(head.to) !== '{') return false;
   const text = code.text(name.from);
   return head.parameters === undefined ? isMacroLike(text) && holdsStatements(code, head.to) : isSuiteMacro(text);
 }
 
-function isFunction(code: Code, opening: Opening, head: Head, parameters: number): boolean {
+function isFunction(code: TokenBuffer, opening: DeclarationStart, head: DeclarationHead, parameters: number): boolean {
   if (head.specifiers.includes('typedef')) return false;
   const mayBeVariable = opening.className === undefined && hasType(head) && ';,'.includes(code.text(head.to));
   return !mayBeVariable || !holdsArguments(code, parameters);
 }
 
 /** Gives the index after the declaration. */
-export function readDeclarators(outline: Outline, opening: Opening, from: number, to: number): number {
+export function readDeclarators(outline: Outline, opening: DeclarationStart, from: number, to: number): number {
   const { code } = outline;
   const { className } = opening;
   let head = scanHead(code, { from, to }, { place: 'declaration', className });

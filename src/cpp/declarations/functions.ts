@@ -1,14 +1,14 @@
-import type { Code, Range } from '../code.js';
-import type { Declared, FunctionDeclaration } from '../facts.js';
+import type { TokenBuffer, Range } from '../token-buffer.js';
+import type { DeclarationBase, FunctionDeclaration } from '../facts.js';
 import { type Definition, parseBody, parseExpression } from '../fragments/parse.js';
 import type { Expression } from '../ast/nodes.js';
 import { spellTarget } from '../ast/names.js';
-import { abridge, isMacroLike } from '../tokens.js';
+import { truncate, isMacroLike } from '../tokens.js';
 import { scanClassHead } from './class-head.js';
 import { readTypeId, typeOf } from './head-types.js';
-import { hasType, type Head, scanHead } from './head.js';
-import { isPlain, scanName, startsName, type WrittenName } from './names.js';
-import type { Opening, Outline } from './outline.js';
+import { hasType, type DeclarationHead, scanHead } from './head.js';
+import { isPlain, scanName, startsName, type NameTokens } from './names.js';
+import type { DeclarationStart, Outline } from './outline.js';
 import { addParameters, endOfConstraint, readOldStyleParameters } from './parameters.js';
 import { findOldStyleBody } from './parentheses.js';
 import { describeTest } from './tests.js';
@@ -23,15 +23,15 @@ const SPECIALS = new Map<string, FunctionDeclaration['special']>([
 ]);
 
 /** What follows a function's parameters, up to its body or its `;`. */
-interface Tail {
+interface FunctionSuffix {
   traits: Pick<FunctionDeclaration, 'const' | 'reference' | 'override' | 'special'>;
-  returned?: Head;
+  returned?: DeclarationHead;
   constraint?: Range;
   to: number;
 }
 
-function scanTail(code: Code, from: number, to: number): Tail {
-  const tail: Tail = { traits: {}, to: from };
+function scanTail(code: TokenBuffer, from: number, to: number): FunctionSuffix {
+  const tail: FunctionSuffix = { traits: {}, to: from };
   const { traits } = tail;
   for (let at = from; at < to; tail.to = at) {
     const { kind, text } = code.at(at);
@@ -57,7 +57,7 @@ function scanTail(code: Code, from: number, to: number): Tail {
 }
 
 /** [dcl.fct.def.general] From `try`, `:` or `{` to the end of the body and its handlers. */
-function scanDefinition(code: Code, from: number, to: number): (Definition & Range) | undefined {
+function scanDefinition(code: TokenBuffer, from: number, to: number): (Definition & Range) | undefined {
   let at = code.text(from) === 'try' ? from + 1 : from;
   const [initializers, handlers]: [Range[], Range[]] = [[], []];
   if (code.text(at) === ':') {
@@ -93,13 +93,17 @@ function addWithBody(outline: Outline, declaration: FunctionDeclaration, definit
   }
 }
 
-function isConstructorOrDestructor(code: Code, { parts, last }: WrittenName, className: string | undefined): boolean {
+function isConstructorOrDestructor(
+  code: TokenBuffer,
+  { parts, last }: NameTokens,
+  className: string | undefined,
+): boolean {
   const owner = parts.at(-2);
   return code.text(last) === '~' || code.text(last) === (owner === undefined ? className : code.text(owner));
 }
 
 /** `TEST(Suite, Name) { ... }` has no type, unless a macro on an earlier line was taken for one. */
-function isMacroDefined(code: Code, head: Head, name: WrittenName): boolean {
+function isMacroDefined(code: TokenBuffer, head: DeclarationHead, name: NameTokens): boolean {
   const text = code.text(name.from);
   if (!isPlain(name) || !isMacroLike(text)) return false;
   const isMacroBefore = ({ from }: Range): boolean => isMacroLike(code.text(from)) || code.text(from - 1) === '(';
@@ -109,9 +113,9 @@ function isMacroDefined(code: Code, head: Head, name: WrittenName): boolean {
 /** Gives the index after the function's declarator or, if it has one, its body. */
 export function readFunction(
   outline: Outline,
-  opening: Opening,
-  head: Head,
-  { name, open }: { name: WrittenName; open: number },
+  opening: DeclarationStart,
+  head: DeclarationHead,
+  { name, open }: { name: NameTokens; open: number },
   to: number,
 ): { to: number; defined: boolean } {
   const { code } = outline;
@@ -126,8 +130,8 @@ export function readFunction(
   // The signature leaves out the foreign macros on the lines before it.
   let from = (isSpecial || isMacro ? undefined : head.base[0]?.from) ?? name.from;
   while (from > head.from && (!code.startsLine(from) || code.at(from - 1).kind === 'keyword')) from--;
-  const signature = abridge(code.spell(from, Math.min(tail.to, from + MAX_SIGNATURE_LENGTH)), MAX_SIGNATURE_LENGTH);
-  const own: Omit<FunctionDeclaration, keyof Declared> = { kind: 'function', signature, parameters: [] };
+  const signature = truncate(code.spell(from, Math.min(tail.to, from + MAX_SIGNATURE_LENGTH)), MAX_SIGNATURE_LENGTH);
+  const own: Omit<FunctionDeclaration, keyof DeclarationBase> = { kind: 'function', signature, parameters: [] };
   const declaration: FunctionDeclaration = Object.assign(
     outline.declaredAs(opening, name, result.to),
     own,

@@ -1,30 +1,30 @@
-import type { Code, Range } from '../code.js';
+import type { TokenBuffer, Range } from '../token-buffer.js';
 import { parseType } from '../fragments/parse.js';
-import type { Type } from '../ast/nodes.js';
+import type { TypeNode } from '../ast/nodes.js';
 import { fundamentalType } from '../ast/types.js';
-import { FUNDAMENTAL, hasType, type Head, scanHead } from './head.js';
-import { readName, type WrittenName } from './names.js';
+import { FUNDAMENTAL, hasType, type DeclarationHead, scanHead } from './head.js';
+import { readDeclaredName, type NameTokens } from './names.js';
 
 const MAX_SIMPLE_LAYERS = 8;
 const LAYERS = new Map(
   Object.entries({ const: 'const', volatile: 'volatile', '*': 'pointer', '&': 'lvalue', '&&': 'rvalue' } as const),
 );
 
-function isName(range: Range | WrittenName): range is WrittenName {
+function isName(range: Range | NameTokens): range is NameTokens {
   return 'parts' in range;
 }
 
-function readBase(code: Code, base: readonly Range[]): Type | undefined {
+function readBase(code: TokenBuffer, base: readonly Range[]): TypeNode | undefined {
   const [first] = base;
   if (first && isName(first)) {
-    return base.length === 1 && code.text(first.last) !== 'decltype' ? readName(code, first) : undefined;
+    return base.length === 1 && code.text(first.last) !== 'decltype' ? readDeclaredName(code, first) : undefined;
   }
   const words = base.map(({ from, to }) => (to === from + 1 ? code.text(from) : ''));
   return words.every((word) => FUNDAMENTAL.has(word)) ? fundamentalType(words) : undefined;
 }
 
 /** Most types are a name or keywords under `const`, `*` and `&`, and need no parser. */
-function readSimpleType(code: Code, head: Head, base: Type | undefined): Type | undefined {
+function readSimpleType(code: TokenBuffer, head: DeclarationHead, base: TypeNode | undefined): TypeNode | undefined {
   let type = base;
   for (const { from } of head.qualifiers.concat(head.before)) {
     const kind = LAYERS.get(code.text(from));
@@ -35,7 +35,7 @@ function readSimpleType(code: Code, head: Head, base: Type | undefined): Type | 
 }
 
 /** For a function this is what it returns. `invented` stands in for an `auto`. */
-export function typeOf(code: Code, head: Head, invented?: Type): Type {
+export function typeOf(code: TokenBuffer, head: DeclarationHead, invented?: TypeNode): TypeNode {
   const { defined, qualifiers, before, after } = head;
   if (!hasType(head)) return '';
   const base = defined?.name ? [defined.name] : head.base;
@@ -49,6 +49,6 @@ export function typeOf(code: Code, head: Head, invented?: Type): Type {
 }
 
 /** A type that stands alone, as in an alias or a list of bases. */
-export function readTypeId(code: Code, range: Range): Type {
+export function readTypeId(code: TokenBuffer, range: Range): TypeNode {
   return typeOf(code, scanHead(code, range, { place: 'type' }));
 }

@@ -1,10 +1,10 @@
 // [dcl.pre] A declaration's specifiers and one declarator, read without knowing which names are types. A declaration has
 // one type and one name, so any further word is a macro from outside the repository, and spelling tells which is which.
-import type { Code, Range } from '../code.js';
+import type { TokenBuffer, Range } from '../token-buffer.js';
 
 import { isMacroLike, wordSet } from '../tokens.js';
 import { CLASS_KEYS, type ClassHead, scanClassHead } from './class-head.js';
-import { isPlain, scanName, startsName, type WrittenName } from './names.js';
+import { isPlain, scanName, startsName, type NameTokens } from './names.js';
 import { isNestedDeclarator, namesFunction } from './parentheses.js';
 
 const SPECIFIERS = wordSet(`
@@ -19,13 +19,13 @@ const DECORATION =
   /API|EXPORT|IMPORT|EXTERN|INLINE|CALL$|DECL|ENTRY$|ATTR|DEPRECATED|UNUSED|NODISCARD|^_\w+_$|^(?:IN|OUT|CONST|FAR)$/;
 
 /** A name that has no role yet. */
-export interface Word extends WrittenName {
+export interface HeadWord extends NameTokens {
   macroLike: boolean;
   /** The parentheses after a macro. */
   arguments: number | undefined;
 }
 
-export interface Head {
+export interface DeclarationHead {
   from: number;
   /** The first token that is no part of it. */
   to: number;
@@ -38,14 +38,14 @@ export interface Head {
   /** The declarator on either side of the name, without the parameters of a function that it declares. */
   before: Range[];
   after: Range[];
-  name?: WrittenName;
+  name?: NameTokens;
   /** Where the parameters of a function that it declares open. */
   parameters?: number;
   pack?: true;
   /** What constrains its `auto`. */
-  concept?: Word;
+  concept?: HeadWord;
   /** Names that are not yet known to be the type, the declared name or macros. */
-  words: Word[];
+  words: HeadWord[];
 }
 
 export interface HeadContext {
@@ -54,24 +54,24 @@ export interface HeadContext {
   /** The class whose members are being read. */
   className?: string;
   /** The head of an earlier declarator of the same declaration. */
-  earlier?: Head;
+  earlier?: DeclarationHead;
 }
 
 const one = (at: number): Range => ({ from: at, to: at + 1 });
 
-export function hasType(head: Head): boolean {
+export function hasType(head: DeclarationHead): boolean {
   return head.base.length > 0 || head.defined !== undefined;
 }
 
 /** Whether it has both a type and a name that are no macros. */
-export function isComplete(head: Head): boolean {
+export function isComplete(head: DeclarationHead): boolean {
   let count = Number(hasType(head));
   for (const { macroLike } of head.words) if (!macroLike) count++;
   return count >= 2;
 }
 
 /** Takes the type from the words so far, if there is none yet, and drops the rest. */
-function settleType(code: Code, head: Head): void {
+function settleType(code: TokenBuffer, head: DeclarationHead): void {
   const { words } = head;
   const [only] = words;
   if (!only) return;
@@ -97,11 +97,11 @@ function settleType(code: Code, head: Head): void {
 }
 
 /** Takes the declared name from the words so far. */
-function settleName(code: Code, head: Head, { place }: HeadContext): void {
+function settleName(code: TokenBuffer, head: DeclarationHead, { place }: HeadContext): void {
   const { words } = head;
-  const isBare = (word: Word): boolean => word.arguments === undefined;
+  const isBare = (word: HeadWord): boolean => word.arguments === undefined;
   const index = isComplete(head) ? words.findLastIndex((word) => !word.macroLike) : words.findLastIndex(isBare);
-  const mayBeType = (word: Word): boolean =>
+  const mayBeType = (word: HeadWord): boolean =>
     place === 'declaration' || !word.macroLike || !DECORATION.test(code.text(word.from));
   if (place !== 'type' && index >= 0 && (hasType(head) || words.slice(0, index).some(mayBeType))) {
     head.name = words.splice(index)[0];
@@ -110,7 +110,7 @@ function settleName(code: Code, head: Head, { place }: HeadContext): void {
 }
 
 /** Gives the index after the name, or nothing if the name is that of a function, which ends the search. */
-function takeName(code: Code, head: Head, at: number, context: HeadContext): number | undefined {
+function takeName(code: TokenBuffer, head: DeclarationHead, at: number, context: HeadContext): number | undefined {
   const name = scanName(code, at);
   if (name.parts.length === 0) return at + 1;
   if (code.text(name.to - 1) === '::' && code.text(name.to) === '*') {
@@ -119,7 +119,7 @@ function takeName(code: Code, head: Head, at: number, context: HeadContext): num
     return name.to;
   }
   const macroLike = isPlain(name) && isMacroLike(code.text(at));
-  const word: Word = { from: at, to: name.to, parts: name.parts, last: name.last, macroLike, arguments: undefined };
+  const word: HeadWord = { from: at, to: name.to, parts: name.parts, last: name.last, macroLike, arguments: undefined };
   const isCalled = code.text(name.to) === '(' && !isNestedDeclarator(code, name.to, head, word);
   if (isCalled && context.place === 'declaration' && namesFunction(code, head, word, context.className)) {
     head.name = word;
@@ -137,7 +137,7 @@ function takeName(code: Code, head: Head, at: number, context: HeadContext): num
 }
 
 /** Where a `;` is missing, the next line begins another declaration. */
-function beginsAnother(code: Code, head: Head, at: number): boolean {
+function beginsAnother(code: TokenBuffer, head: DeclarationHead, at: number): boolean {
   const { kind, text } = code.at(at);
   if (head.defined && (FUNDAMENTAL.has(text) || CLASS_KEYS.has(text))) return true;
   if (head.words.length === 0 || !code.startsLine(at) || !isComplete(head)) return false;
@@ -147,7 +147,12 @@ function beginsAnother(code: Code, head: Head, at: number): boolean {
 }
 
 /** Reads up to the declared name. Gives where it stopped, and how many parentheses around the name are open there. */
-function scanToName(code: Code, head: Head, to: number, context: HeadContext): { at: number; depth: number } {
+function scanToName(
+  code: TokenBuffer,
+  head: DeclarationHead,
+  to: number,
+  context: HeadContext,
+): { at: number; depth: number } {
   let at = head.from;
   let depth = 0;
   while (at < to && head.words.length < MAX_WORDS && !beginsAnother(code, head, at)) {
@@ -187,7 +192,13 @@ function scanToName(code: Code, head: Head, to: number, context: HeadContext): {
 }
 
 /** Reads what follows the name: bounds, parameters and the parentheses that are still open. */
-function scanSuffixes(code: Code, head: Head, start: number, open: number, context: HeadContext): number {
+function scanSuffixes(
+  code: TokenBuffer,
+  head: DeclarationHead,
+  start: number,
+  open: number,
+  context: HeadContext,
+): number {
   let at = start;
   let depth = open;
   const declares = context.place === 'declaration' && head.name !== undefined;
@@ -206,10 +217,10 @@ function scanSuffixes(code: Code, head: Head, start: number, open: number, conte
   }
 }
 
-export function scanHead(code: Code, { from, to }: Range, context: HeadContext): Head {
+export function scanHead(code: TokenBuffer, { from, to }: Range, context: HeadContext): DeclarationHead {
   const { earlier } = context;
   // Every field is set here, so that all heads have one shape.
-  const head: Head = {
+  const head: DeclarationHead = {
     from,
     to,
     specifiers: earlier?.specifiers ?? [],

@@ -1,22 +1,22 @@
-import type { Code, Range } from '../code.js';
+import type { TokenBuffer, Range } from '../token-buffer.js';
 import { parseExpression, parseTemplateArguments } from '../fragments/parse.js';
 import type { Name, NamePart } from '../ast/nodes.js';
 import { isMacroLike, spellingOf } from '../tokens.js';
 
 /** A name as it is written, with its scopes and template arguments. */
-export interface WrittenName extends Range {
+export interface NameTokens extends Range {
   /** Where each part begins. */
   parts: number[];
   /** Where the last part begins: a word, `~`, `decltype`, or the `operator` of a conversion function. */
   last: number;
 }
 
-export function startsName(code: Code, at: number): boolean {
+export function startsName(code: TokenBuffer, at: number): boolean {
   const { kind, text } = code.at(at);
   return kind === 'word' || text === '::' || text === '~' || text === 'decltype' || text === 'operator';
 }
 
-function endOfPart(code: Code, start: number): number {
+function endOfPart(code: TokenBuffer, start: number): number {
   const text = code.text(start);
   if (text === 'decltype') return code.after(start + 1);
   let at = text === '~' ? start + 2 : start + 1;
@@ -28,7 +28,7 @@ function endOfPart(code: Code, start: number): number {
 }
 
 /** The name that starts at `from`. That of a pointer to a member ends with its `::`. */
-export function scanName(code: Code, from: number): WrittenName {
+export function scanName(code: TokenBuffer, from: number): NameTokens {
   const parts: number[] = [];
   let at = code.text(from) === '::' ? from + 1 : from;
   while (startsName(code, at) && code.text(at) !== '::') {
@@ -48,7 +48,7 @@ export function isPlain({ from, to }: Range): boolean {
   return to === from + 1;
 }
 
-function readPart(code: Code, start: number): NamePart {
+function readPart(code: TokenBuffer, start: number): NamePart {
   const { text, line } = code.at(start);
   if (text === 'decltype') return { name: text, line, decltype: parseExpression(code, code.inside(start + 1)) };
   const name = text === '~' ? `~${code.text(start + 1)}` : text;
@@ -60,7 +60,7 @@ function readPart(code: Code, start: number): NamePart {
 }
 
 /** A conversion function's last part is just `operator`. */
-export function readName(code: Code, { from, parts }: WrittenName): Name {
+export function readDeclaredName(code: TokenBuffer, { from, parts }: NameTokens): Name {
   const name = parts.map((start) => readPart(code, start));
   return code.text(from) === '::' ? [{ name: '', line: code.at(from).line }, ...name] : name;
 }

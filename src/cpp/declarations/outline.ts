@@ -1,31 +1,31 @@
-import type { Code, Range } from '../code.js';
-import type { Declaration, Declared, FileFacts } from '../facts.js';
+import type { TokenBuffer, Range } from '../token-buffer.js';
+import type { Declaration, DeclarationBase, FileFacts } from '../facts.js';
 import type { TextRange } from '../lexer.js';
 import type { Token } from '../tokens.js';
-import type { Configuration } from '../preprocessor/configurations.js';
+import type { MacroConfiguration } from '../preprocessor/configurations.js';
 import { conditionOf } from '../preprocessor/preprocess.js';
 import type { Expression, TemplateParameter } from '../ast/nodes.js';
 
-import { readName, type WrittenName } from './names.js';
+import { readDeclaredName, type NameTokens } from './names.js';
 
 /** Where a declaration is written. */
-export interface Scope {
+export interface EnclosingScope {
   parent?: number;
   /** Inside a class its name, which is empty if it has none. */
   className?: string;
 }
 
 /** A declaration's first token, and what its template heads say. */
-export interface Opening extends Scope {
+export interface DeclarationStart extends EnclosingScope {
   from: number;
   templates?: TemplateParameter[][];
   constraint?: Expression;
 }
 
-interface Progress {
+interface OutlineState {
   /** The index of each declaration so far, by what tells it from the others in any configuration, if there are several. */
   known: Map<string, number> | undefined;
-  fresh: Configuration['fresh'];
+  fresh: MacroConfiguration['fresh'];
   /** The tokens before this one open the scopes that the file is included in. */
   ownFrom: number;
   /** Gives the text that was skipped after this brace, and notes that it was a function's body. */
@@ -40,9 +40,9 @@ export class Outline {
   private readonly nextFresh?: Int32Array;
 
   constructor(
-    readonly code: Code,
+    readonly code: TokenBuffer,
     readonly facts: FileFacts,
-    readonly progress: Progress,
+    readonly progress: OutlineState,
   ) {
     const { fresh } = progress;
     if (!fresh) return;
@@ -59,14 +59,14 @@ export class Outline {
   }
 
   /** What all declarations have. `name` is the token of the name, or its first token if there is none. */
-  declared(opening: Opening, name: string, nameAt: number, to: number): Declared {
+  declared(opening: DeclarationStart, name: string, nameAt: number, to: number): DeclarationBase {
     const { code } = this;
     const { line, branch } = code.at(nameAt);
     let endLine = Math.max(line, code.at(to - 1).line);
     // A macro's arguments may go on below the line of the macro, on which its body lies.
     if (code.at(to - 1).macro !== undefined)
       for (let at = nameAt; at < to; at++) endLine = Math.max(endLine, code.at(at).line);
-    const declared: Declared = { name, line, startLine: Math.min(line, code.at(opening.from).line), endLine };
+    const declared: DeclarationBase = { name, line, startLine: Math.min(line, code.at(opening.from).line), endLine };
     if (opening.parent !== undefined) declared.parent = opening.parent;
     if (opening.templates) declared.templates = opening.templates;
     if (opening.constraint !== undefined) declared.constraint = opening.constraint;
@@ -79,8 +79,8 @@ export class Outline {
   }
 
   /** The same for a name that may have scopes and template arguments. */
-  declaredAs(opening: Opening, written: WrittenName, to: number): Declared {
-    const qualifier = readName(this.code, written);
+  declaredAs(opening: DeclarationStart, written: NameTokens, to: number): DeclarationBase {
+    const qualifier = readDeclaredName(this.code, written);
     const last = qualifier.pop();
     const declared = this.declared(opening, last?.name ?? '', written.last, to);
     if (qualifier.length > 0) declared.qualifier = qualifier;

@@ -1,13 +1,13 @@
-import type { Code, Range } from '../code.js';
+import type { TokenBuffer, Range } from '../token-buffer.js';
 import type { FunctionDeclaration } from '../facts.js';
 import { parseExpression } from '../fragments/parse.js';
 import type { Parameter, TemplateParameter } from '../ast/nodes.js';
 import { readTypeId, typeOf } from './head-types.js';
-import { type Head, scanHead } from './head.js';
-import { readName, scanName, startsName } from './names.js';
+import { type DeclarationHead, scanHead } from './head.js';
+import { readDeclaredName, scanName, startsName } from './names.js';
 
 /** Reports what is left over, and gives the default argument. */
-function defaultOf(code: Code, head: Head, to: number): Range | undefined {
+function defaultOf(code: TokenBuffer, head: DeclarationHead, to: number): Range | undefined {
   const equals = code.find(head.to, to, '=');
   const leftOver = head.to < equals && code.at(head.to).kind !== 'word' && code.text(head.to) !== '->';
   if (leftOver) code.gap(head.to, equals, `syntax error near \`${code.text(head.to)}\``);
@@ -15,10 +15,11 @@ function defaultOf(code: Code, head: Head, to: number): Range | undefined {
 }
 
 /** [dcl.fct] A `Concept auto` stands for a template parameter, which is added to `invented`. */
-function readParameter(code: Code, range: Range, invented: TemplateParameter[]): Parameter {
+function readParameter(code: TokenBuffer, range: Range, invented: TemplateParameter[]): Parameter {
   const head = scanHead(code, range, { place: 'parameter' });
   const name = `auto:${invented.length + 1}`;
-  if (head.concept) invented.push({ name, type: readName(code, head.concept), ...(head.pack && { pack: true }) });
+  if (head.concept)
+    invented.push({ name, type: readDeclaredName(code, head.concept), ...(head.pack && { pack: true }) });
   const type = typeOf(code, head, head.concept && [{ name, line: code.at(range.from).line }]);
   const parameter: Parameter = head.name ? { name: code.text(head.name.last), type } : { type };
   const value = defaultOf(code, head, range.to);
@@ -28,7 +29,7 @@ function readParameter(code: Code, range: Range, invented: TemplateParameter[]):
 }
 
 /** Gives the function the parameters in the parentheses at `open`. */
-export function addParameters(code: Code, open: number, declaration: FunctionDeclaration): void {
+export function addParameters(code: TokenBuffer, open: number, declaration: FunctionDeclaration): void {
   const items = code.items(code.inside(open));
   if (code.text(items.at(-1)?.from ?? -1) === '...') {
     declaration.variadic = true;
@@ -45,9 +46,9 @@ export function addParameters(code: Code, open: number, declaration: FunctionDec
 }
 
 /** K&R C: the names in the parentheses at `open`, with the types that are declared before the body. */
-export function readOldStyleParameters(code: Code, open: number, body: number): Parameter[] {
-  const heads = new Map<string, Head>();
-  let earlier: Head | undefined;
+export function readOldStyleParameters(code: TokenBuffer, open: number, body: number): Parameter[] {
+  const heads = new Map<string, DeclarationHead>();
+  let earlier: DeclarationHead | undefined;
   for (const item of code.items({ from: code.after(open), to: body })) {
     const head = scanHead(code, item, { place: 'parameter', earlier });
     if (head.name) heads.set(code.text(head.name.last), head);
@@ -59,7 +60,7 @@ export function readOldStyleParameters(code: Code, open: number, body: number): 
   });
 }
 
-function readTemplateParameter(code: Code, { from, to }: Range): TemplateParameter {
+function readTemplateParameter(code: TokenBuffer, { from, to }: Range): TemplateParameter {
   const at = code.text(from) === 'template' ? Math.max(from + 1, code.afterAngles(from + 1)) : from;
   const pack = code.text(at + 1) === '...';
   const nameAt = at + (pack ? 2 : 1);
@@ -80,12 +81,12 @@ function readTemplateParameter(code: Code, { from, to }: Range): TemplateParamet
 }
 
 /** The range holds the angle brackets too. */
-export function readTemplateParameters(code: Code, { from, to }: Range): TemplateParameter[] {
+export function readTemplateHeadParameters(code: TokenBuffer, { from, to }: Range): TemplateParameter[] {
   return code.items({ from: from + 1, to: to - 1 }).map((item) => readTemplateParameter(code, item));
 }
 
 /** [temp.pre] The end of the expression after `requires`: primary expressions, joined by `&&` and `||`. */
-export function endOfConstraint(code: Code, from: number): number {
+export function endOfConstraint(code: TokenBuffer, from: number): number {
   for (let at = from; ; at++) {
     if (code.text(at) === '!') at++;
     if (code.text(at) === 'requires') at = code.after(code.text(at + 1) === '(' ? code.after(at + 1) : at + 1);

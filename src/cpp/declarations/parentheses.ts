@@ -1,7 +1,7 @@
 // Parentheses after a name may hold parameters, a macro's arguments, an initializer or a declarator.
-import type { Code, Range } from '../code.js';
+import type { TokenBuffer, Range } from '../token-buffer.js';
 import { isMacroLike, wordSet } from '../tokens.js';
-import { hasType, type Head, isComplete, type Word } from './head.js';
+import { hasType, type DeclarationHead, isComplete, type HeadWord } from './head.js';
 import { isPlain, scanName, startsName } from './names.js';
 
 const AFTER_PARAMETERS = wordSet('{ ; , : = ) & && -> const volatile noexcept throw try requires asm override final');
@@ -9,12 +9,12 @@ const ONLY_IN_EXPRESSIONS = wordSet(`
   true false nullptr NULL new sizeof alignof static_cast const_cast reinterpret_cast dynamic_cast . -> + - / % | ! ? << == {`);
 const MAX_OLD_STYLE_TOKENS = 300;
 
-function hasRealType(head: Head): boolean {
+function hasRealType(head: DeclarationHead): boolean {
   return hasType(head) || head.words.some(({ macroLike }) => !macroLike);
 }
 
 /** `(*pointer)(int)`, `(&array)[3]`, `(Class::*member)()`, `(max)(a, b)`. `word` is the name before it, if any. */
-export function isNestedDeclarator(code: Code, open: number, head: Head, word?: Word): boolean {
+export function isNestedDeclarator(code: TokenBuffer, open: number, head: DeclarationHead, word?: HeadWord): boolean {
   const next = code.text(code.after(open));
   const { from, to } = code.inside(open);
   const hasPointer = code.find(from, to, '*', '&', '&&', '^') < to;
@@ -25,7 +25,7 @@ export function isNestedDeclarator(code: Code, open: number, head: Head, word?: 
 }
 
 /** In `f(a, b) int a; char *b; { ... }`, where the body opens. */
-export function findOldStyleBody(code: Code, open: number): number | undefined {
+export function findOldStyleBody(code: TokenBuffer, open: number): number | undefined {
   const { from, to } = code.inside(open);
   const first = code.at(to + 1);
   if (from === to || (first.kind !== 'keyword' && first.kind !== 'word')) return undefined;
@@ -40,7 +40,12 @@ export function findOldStyleBody(code: Code, open: number): number | undefined {
 }
 
 /** Whether the word, which parentheses follow, is the declared name and not a macro. */
-export function namesFunction(code: Code, head: Head, word: Word, className: string | undefined): boolean {
+export function namesFunction(
+  code: TokenBuffer,
+  head: DeclarationHead,
+  word: HeadWord,
+  className: string | undefined,
+): boolean {
   const text = code.text(word.from);
   if (code.text(word.last) === 'decltype') return false;
   if (!isPlain(word) || text === className || /^operator\b/.test(text)) return true;
@@ -60,7 +65,7 @@ export function namesFunction(code: Code, head: Head, word: Word, className: str
   return !!followsType && (AFTER_PARAMETERS.has(next.text) || next.text === '(');
 }
 
-function isExpression(code: Code, { from, to }: Range): boolean {
+function isExpression(code: TokenBuffer, { from, to }: Range): boolean {
   if (!startsName(code, from) && code.at(from).kind !== 'keyword') return code.text(from) !== '...';
   for (let at = from; at < to && code.text(at) !== '=';) {
     const { kind, text } = code.at(at);
@@ -74,7 +79,7 @@ function isExpression(code: Code, { from, to }: Range): boolean {
 }
 
 /** `Size size(3, 4);` declares no function. Bare names could be types, unless they are spelled as constants are. */
-export function holdsArguments(code: Code, open: number): boolean {
+export function holdsArguments(code: TokenBuffer, open: number): boolean {
   const isConstant = (item: Range): boolean => isPlain(item) && /^(?:k[A-Z]|[gs]_)/.test(code.text(item.from));
   return code.items(code.inside(open)).some((item) => isExpression(code, item) || isConstant(item));
 }

@@ -1,12 +1,12 @@
 // The declarations of a file, a namespace or a class, told apart by how each begins.
-import type { Code, Range } from '../code.js';
+import type { TokenBuffer, Range } from '../token-buffer.js';
 import { parseExpression } from '../fragments/parse.js';
 import { isMacroLike, wordSet } from '../tokens.js';
 import { readDeclarators } from './declarators.js';
 import { readTypeId } from './head-types.js';
-import { readName, scanName, startsName } from './names.js';
-import type { Opening, Outline, Scope } from './outline.js';
-import { endOfConstraint, readTemplateParameters } from './parameters.js';
+import { readDeclaredName, scanName, startsName } from './names.js';
+import type { DeclarationStart, Outline, EnclosingScope } from './outline.js';
+import { endOfConstraint, readTemplateHeadParameters } from './parameters.js';
 
 const ACCESS = wordSet('public protected private');
 const DECLARATION_STARTS = wordSet('namespace template class struct enum typedef using public protected private');
@@ -14,7 +14,7 @@ const MAX_TEMPLATE_HEADS = 16;
 const MAX_MACRO_LINES = 200;
 
 /** Notes a gap from `from`, and gives the index after the `;` or the body that ends it, at or after `at`. */
-export function skipBroken(code: Code, from: number, at: number, to: number): number {
+export function skipBroken(code: TokenBuffer, from: number, at: number, to: number): number {
   const indent = code.at(from).indent;
   let end = at;
   while (end < to) {
@@ -29,19 +29,19 @@ export function skipBroken(code: Code, from: number, at: number, to: number): nu
 }
 
 /** The index after the `;` at `at`, or `at` itself with a gap. */
-function afterSemicolon(code: Code, at: number): number {
+function afterSemicolon(code: TokenBuffer, at: number): number {
   if (code.text(at) === ';') return at + 1;
   code.gap(at - 1, at, '`;` is missing');
   return at;
 }
 
-function readNamespace(outline: Outline, opening: Opening, keyword: number, to: number): number {
+function readNamespace(outline: Outline, opening: DeclarationStart, keyword: number, to: number): number {
   const { code } = outline;
   const open = code.find(keyword, to, '{', '=', ';');
   if (code.text(open) === '=') {
     const target = scanName(code, open + 1);
     const declared = outline.declared(opening, code.text(keyword + 1), keyword + 1, target.to);
-    outline.add({ kind: 'namespace-alias', ...declared, target: readName(code, target) });
+    outline.add({ kind: 'namespace-alias', ...declared, target: readDeclaredName(code, target) });
     return afterSemicolon(code, target.to);
   }
   if (code.text(open) !== '{' || open >= to) return skipBroken(code, keyword, keyword + 1, to);
@@ -67,7 +67,7 @@ function readNamespace(outline: Outline, opening: Opening, keyword: number, to: 
   return end;
 }
 
-function readUsing(outline: Outline, opening: Opening, keyword: number, to: number): number {
+function readUsing(outline: Outline, opening: DeclarationStart, keyword: number, to: number): number {
   const { code } = outline;
   const end = code.find(keyword, to, ';');
   if (!outline.isFresh({ from: opening.from, to: end })) return end + 1;
@@ -80,7 +80,7 @@ function readUsing(outline: Outline, opening: Opening, keyword: number, to: numb
   const isDirective = code.text(keyword + 1) === 'namespace' || code.text(keyword + 1) === 'enum';
   for (let at = keyword + (isDirective ? 2 : 1); ; at++) {
     const written = scanName(code, code.text(at) === 'typename' ? at + 1 : at);
-    const target = readName(code, written);
+    const target = readDeclaredName(code, written);
     if (target.length === 0) return skipBroken(code, keyword, at, to);
     const declared = outline.declared(
       opening,
@@ -111,7 +111,7 @@ function readModuleLine({ code, facts }: Outline, keyword: number, to: number): 
 }
 
 /** Reads the template heads into the opening, and gives the index after them. */
-function readTemplateHeads(outline: Outline, opening: Opening): number {
+function readTemplateHeads(outline: Outline, opening: DeclarationStart): number {
   const { code } = outline;
   let at = opening.from;
   while (
@@ -121,7 +121,7 @@ function readTemplateHeads(outline: Outline, opening: Opening): number {
   ) {
     const to = code.afterAnglesOfType(at + 1);
     if (to < 0) break;
-    (opening.templates ??= []).push(readTemplateParameters(code, { from: at + 1, to }));
+    (opening.templates ??= []).push(readTemplateHeadParameters(code, { from: at + 1, to }));
     at = code.text(to) === 'requires' ? endOfConstraint(code, to + 1) : to;
     if (at > to) opening.constraint = parseExpression(code, { from: to + 1, to: at });
     // A foreign macro may stand before a keyword here too.
@@ -131,7 +131,7 @@ function readTemplateHeads(outline: Outline, opening: Opening): number {
 }
 
 /** `public:`, and Qt's `public slots:` and `signals:`, which may follow foreign macros. */
-function afterAccessSpecifier(code: Code, from: number): number | undefined {
+function afterAccessSpecifier(code: TokenBuffer, from: number): number | undefined {
   const at = afterMacroLines(code, from);
   const isAccess = ACCESS.has(code.text(at));
   if (isAccess && code.at(at + 1).kind === 'word' && code.text(at + 2) === ':') return at + 3;
@@ -139,7 +139,7 @@ function afterAccessSpecifier(code: Code, from: number): number | undefined {
 }
 
 /** The index after foreign macros that have their lines to themselves. */
-function afterMacroLines(code: Code, from: number): number {
+function afterMacroLines(code: TokenBuffer, from: number): number {
   let at = from;
   for (let count = 0; count < MAX_MACRO_LINES && isMacroLike(code.text(at)); count++) {
     const next = code.text(at + 1) === '(' ? code.after(at + 1) : at + 1;
@@ -149,7 +149,7 @@ function afterMacroLines(code: Code, from: number): number {
   return at;
 }
 
-function isLabelWord(code: Code, at: number): boolean {
+function isLabelWord(code: TokenBuffer, at: number): boolean {
   const { kind, text } = code.at(at);
   return (
     kind === 'word' && (text === 'signals' || /SIGNALS|PUBLIC|PROTECTED|PRIVATE/.test(text) || code.startsLine(at + 2))
@@ -157,9 +157,9 @@ function isLabelWord(code: Code, at: number): boolean {
 }
 
 /** Gives the index after the declaration at `from`. */
-function readDeclaration(outline: Outline, scope: Scope, from: number, to: number): number {
+function readDeclaration(outline: Outline, scope: EnclosingScope, from: number, to: number): number {
   const { code } = outline;
-  const opening: Opening = { parent: scope.parent, className: scope.className, from };
+  const opening: DeclarationStart = { parent: scope.parent, className: scope.className, from };
   const at = readTemplateHeads(outline, opening);
   const { kind, text } = code.at(at);
   const next = code.at(at + 1);
@@ -190,6 +190,6 @@ function readDeclaration(outline: Outline, scope: Scope, from: number, to: numbe
   return afterAccessSpecifier(code, at) ?? readDeclarators(outline, opening, at, to);
 }
 
-export function readScope(outline: Outline, { from, to }: Range, scope: Scope): void {
+export function readScope(outline: Outline, { from, to }: Range, scope: EnclosingScope): void {
   for (let at = from; at < to;) at = Math.max(readDeclaration(outline, scope, at, to), outline.code.after(at));
 }

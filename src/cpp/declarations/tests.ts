@@ -1,10 +1,10 @@
-import type { Code } from '../code.js';
+import type { TokenBuffer } from '../token-buffer.js';
 import type { FunctionDeclaration } from '../facts.js';
 import { testMacro } from '../preprocessor/frameworks.js';
-import { readName, scanName, startsName } from './names.js';
+import { readDeclaredName, scanName, startsName } from './names.js';
 
 /** What makes a test of the body after `macro(...)`. Any other macro that heads a body gives a function of its name. */
-export function describeTest(code: Code, macro: string, open: number): Partial<FunctionDeclaration> {
+export function describeTest(code: TokenBuffer, macro: string, open: number): Partial<FunctionDeclaration> {
   const args = code.items(code.inside(open));
   // Projects wrap a framework's macro in their own, which keep its word and its arguments.
   const isWrapper = /(?:^|_)TEST(?:_|$)/.test(macro);
@@ -19,6 +19,6 @@ export function describeTest(code: Code, macro: string, open: number): Partial<F
   return {
     kind: 'test',
     name: name || macro,
-    ...(startsName(code, fixture) && { fixture: readName(code, scanName(code, fixture)) }),
+    ...(startsName(code, fixture) && { fixture: readDeclaredName(code, scanName(code, fixture)) }),
   };
 }

@@ -1,16 +1,16 @@
-import type { Code, Range } from '../code.js';
+import type { TokenBuffer, Range } from '../token-buffer.js';
 import type { VariableDeclaration } from '../facts.js';
 import { parseExpression } from '../fragments/parse.js';
-import type { Type } from '../ast/nodes.js';
+import type { TypeNode } from '../ast/nodes.js';
 import { isMacroLike, wordSet } from '../tokens.js';
 import type { ClassHead } from './class-head.js';
 import { readTypeId } from './head-types.js';
-import type { Opening, Outline } from './outline.js';
+import type { DeclarationStart, Outline } from './outline.js';
 import { readScope } from './scopes.js';
 
 const BASE_SPECIFIERS = wordSet('public protected private virtual');
 
-function readBases(code: Code, bases: Range): Type[] {
+function readBases(code: TokenBuffer, bases: Range): TypeNode[] {
   return code.items(bases).map(({ from, to }) => {
     // An access specifier may come after a foreign macro.
     const specifier = code.tokens
@@ -40,7 +40,7 @@ function readEnumerators(outline: Outline, parent: number, open: number): void {
 }
 
 /** Declares a class or an enum, with its members. */
-export function declareType(outline: Outline, opening: Opening, head: ClassHead, isFriend = false): void {
+export function declareType(outline: Outline, opening: DeclarationStart, head: ClassHead, isFriend = false): void {
   if (!outline.isFresh({ from: opening.from, to: head.to })) return;
   const { code } = outline;
   const { name, open, to } = head;

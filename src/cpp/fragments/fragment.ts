@@ -1,6 +1,6 @@
 // tree-sitter is given one type, expression or statement at a time, so an error stays in it. Its grammar can't tell one
 // name from another, so it is given the fragment's shape, with all names alike, and the tree of a shape is reused.
-import type { Code } from '../code.js';
+import type { TokenBuffer } from '../token-buffer.js';
 import type { Parse, SyntaxNode } from '../syntax.js';
 import { wordSet } from '../tokens.js';
 
@@ -35,7 +35,7 @@ const KEYWORD_SHAPES = new Map([
   ...[...wordSet('static_cast const_cast dynamic_cast reinterpret_cast typeid')].map((cast) => [cast, 'x'] as const),
 ]);
 
-function shapeOf(code: Code, index: number): string {
+function shapeOf(code: TokenBuffer, index: number): string {
   const { kind, text } = code.at(index);
   switch (kind) {
     case 'word':
@@ -92,7 +92,7 @@ export interface ParsedFragment {
   /** The nodes that are a pair of braces with nothing between them in the fragment. */
   emptied: SyntaxNode[];
 }
-export function parseFragment(code: Code, fragment: Fragment): ParsedFragment {
+export function parseFragment(code: TokenBuffer, fragment: Fragment): ParsedFragment {
   const parts: string[] = [];
   const starts: number[] = [];
   const ends: number[] = [];

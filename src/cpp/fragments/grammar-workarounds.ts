@@ -1,12 +1,12 @@
 // Rewrites tokens so that tree-sitter-cpp reads them rightly. Each rule is for valid C++ that its grammar lacks or misreads.
-import type { Code, Range } from '../code.js';
+import type { TokenBuffer, Range } from '../token-buffer.js';
 import { isMacroLike, wordSet } from '../tokens.js';
 import { KEYWORD_RULES } from './keyword-rules.js';
 import { OPERATOR_RULES } from './operator-rules.js';
 import type { Fragment } from './fragment.js';
 
 /** Adds what begins at `at` to the fragment and gives the index after it, or gives nothing to leave the token as it is. */
-export type Rule = (code: Code, at: number, fragment: Fragment) => number | undefined;
+export type Rule = (code: TokenBuffer, at: number, fragment: Fragment) => number | undefined;
 
 /** The items of a list of more tokens are fragments of their own. */
 const MAX_LIST_TOKENS = 100;
@@ -14,7 +14,7 @@ const BLOCK_STARTS = wordSet('if for while do switch try case');
 const TYPE_KEYWORDS = wordSet('const struct void bool char wchar_t short int long unsigned signed float double');
 
 /** Whether the braces at `open` hold statements or members, as against an initializer's values. */
-export function holdsStatements(code: Code, open: number): boolean {
+export function holdsStatements(code: TokenBuffer, open: number): boolean {
   const { from, to } = code.inside(open);
   const startsWithMacroBlock = code.text(code.after(from + 1)) === '{' && isMacroLike(code.text(from));
   return BLOCK_STARTS.has(code.text(from)) || startsWithMacroBlock || code.find(from, to, ';') < to;
@@ -29,7 +29,7 @@ const wordBraces: Rule = (code, at, fragment) => {
   return code.after(at);
 };
 
-function isTypeOnly(code: Code, { from, to }: Range): boolean {
+function isTypeOnly(code: TokenBuffer, { from, to }: Range): boolean {
   const endsAsType = code.text(to - 1) === '*' || code.text(to - 1) === '&' || TYPE_KEYWORDS.has(code.text(to - 1));
   return (endsAsType || TYPE_KEYWORDS.has(code.text(from))) && code.find(from, to, '(', '{', '=', '[') === to;
 }
@@ -52,7 +52,7 @@ const wordForeignMacro: Rule = (code, at, fragment) => {
 };
 
 /** Adds the tokens to a fragment. */
-export function wordRange(code: Code, { from, to }: Range, fragment: Fragment): Fragment {
+export function wordRange(code: TokenBuffer, { from, to }: Range, fragment: Fragment): Fragment {
   for (let at = from; at < to;) {
     const { kind, text } = code.at(at);
     let rule: Rule | undefined;
@@ -67,7 +67,7 @@ export function wordRange(code: Code, { from, to }: Range, fragment: Fragment): 
 }
 
 /** Adds the tokens between an opening that ends with `(` and a `)`, and gives the index after them. */
-export function wordWithin(code: Code, range: Range, fragment: Fragment, opening: Fragment): number {
+export function wordWithin(code: TokenBuffer, range: Range, fragment: Fragment, opening: Fragment): number {
   fragment.push(...opening);
   wordRange(code, range, fragment).push(')');
   return range.to;

@@ -1,4 +1,4 @@
-import type { Code, Range } from '../code.js';
+import type { TokenBuffer, Range } from '../token-buffer.js';
 import { wordSet } from '../tokens.js';
 import { PLAIN_OPERATOR, show } from './fragment.js';
 import { type Rule, wordRange, wordWithin } from './grammar-workarounds.js';
@@ -10,7 +10,7 @@ const BEFORE_AN_OPERAND = wordSet('( ? : , = && || return');
 const plainOperator: Rule = (_, at, fragment) => show(fragment, at, PLAIN_OPERATOR);
 
 /** `a < b && c > d` could be a template's arguments, and the parser would try both readings to the statement's end. */
-function isLessThan(code: Code, at: number): boolean {
+function isLessThan(code: TokenBuffer, at: number): boolean {
   const close = code.afterAngles(at);
   if (close < 0) return true;
   const hasOperand = code.at(close).kind !== 'punctuation' || code.text(close) === '(' || code.text(close) === '-';

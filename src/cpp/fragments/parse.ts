@@ -1,18 +1,23 @@
 // From tokens to the AST nodes that facts hold, by way of a fragment in which the parser can read them.
-import type { Code, Range } from '../code.js';
+import type { TokenBuffer, Range } from '../token-buffer.js';
 import { childIn, type SyntaxNode } from '../syntax.js';
-import type { Body, Expression, Parameter, Type } from '../ast/nodes.js';
+import type { Body, Expression, Parameter, TypeNode } from '../ast/nodes.js';
 import { readBody } from '../ast/bodies.js';
 import { readDeclarator } from '../ast/declarators.js';
 import { readExpression } from '../ast/expressions.js';
-import { partsOf } from '../ast/reading.js';
+import { operandNodes } from '../ast/parse-context.js';
 import { readTemplateArguments } from '../ast/types.js';
 import { firstOfType, type Fragment } from './fragment.js';
 import { parseBlock, parseWithBlocks } from './statements.js';
 import { wordRange } from './grammar-workarounds.js';
 
 /** The type of a declaration that has `before` and `after` on either side of its name, after an `unnamed` class's keyword. */
-export function parseType(code: Code, before: readonly Range[], after: readonly Range[], unnamed?: number): Type {
+export function parseType(
+  code: TokenBuffer,
+  before: readonly Range[],
+  after: readonly Range[],
+  unnamed?: number,
+): TypeNode {
   const fragment: Fragment =
     unnamed === undefined ? ['extern'] : ['extern', { index: unnamed, shown: 'struct' }, '{', '}'];
   for (const range of before) wordRange(code, range, fragment);
@@ -24,22 +29,22 @@ export function parseType(code: Code, before: readonly Range[], after: readonly 
 }
 
 /** The range holds the angle brackets too. */
-export function parseTemplateArguments(code: Code, range: Range): Type[] {
+export function parseTemplateArguments(code: TokenBuffer, range: Range): TypeNode[] {
   const fragment = [...wordRange(code, range, ['extern', 'x']), 'x', ';'];
   const list = firstOfType(parseWithBlocks(code, fragment), 'template_argument_list');
   return list ? readTemplateArguments(list, code.parsed) : [];
 }
 
 /** An expression or a braced list. */
-export function parseExpression(code: Code, range: Range): Expression {
+export function parseExpression(code: TokenBuffer, range: Range): Expression {
   const fragment = [...wordRange(code, range, ['return']), ';'];
   const tree = parseWithBlocks(code, fragment);
   const statement = firstOfType(tree, 'return_statement');
-  return readExpression(statement ? partsOf(statement)[0] : tree, code.parsed);
+  return readExpression(statement ? operandNodes(statement)[0] : tree, code.parsed);
 }
 
 /** The arguments in the parentheses at `open`. */
-export function parseArguments(code: Code, open: number): Expression {
+export function parseArgumentList(code: TokenBuffer, open: number): Expression {
   const fragment = [...wordRange(code, { from: open, to: code.after(open) }, ['return', 'x']), ';'];
   return readExpression(firstOfType(parseWithBlocks(code, fragment), 'argument_list'), code.parsed);
 }
@@ -54,7 +59,7 @@ export interface Definition {
 }
 
 export function parseBody(
-  code: Code,
+  code: TokenBuffer,
   { initializers, open, handlers }: Definition,
   parameters: Parameter[],
 ): { body: Body; localTypes: SyntaxNode[] } {

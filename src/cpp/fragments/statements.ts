@@ -1,4 +1,4 @@
-import type { Code, Range } from '../code.js';
+import type { TokenBuffer, Range } from '../token-buffer.js';
 import type { SyntaxNode } from '../syntax.js';
 import { isMacroLike, isWord, wordSet } from '../tokens.js';
 import { firstOfType, parseFragment, type Fragment } from './fragment.js';
@@ -17,7 +17,7 @@ const RECOVERY_STEPS = 150;
 const CONDITIONAL = wordSet('if for while switch');
 
 /** The `initializer_list` items in the braces at `open`. */
-function parseItems(code: Code, open: number): SyntaxNode[] {
+function parseItems(code: TokenBuffer, open: number): SyntaxNode[] {
   const items: SyntaxNode[] = [];
   for (const item of code.items(code.inside(open))) {
     if (items.length >= KEPT_LITERALS && isLiteral(code, item)) continue;
@@ -27,13 +27,13 @@ function parseItems(code: Code, open: number): SyntaxNode[] {
   return items;
 }
 
-function isLiteral(code: Code, { from, to }: Range): boolean {
+function isLiteral(code: TokenBuffer, { from, to }: Range): boolean {
   for (let at = from; at < to; at++) if (isWord(code.at(at))) return false;
   return true;
 }
 
 /** Parses a fragment whose blocks and long lists were left empty, and then those. An error is noted as a gap. */
-export function parseWithBlocks(code: Code, fragment: Fragment): SyntaxNode {
+export function parseWithBlocks(code: TokenBuffer, fragment: Fragment): SyntaxNode {
   const isTooLong = fragment.length > MAX_PHRASE_PARTS;
   const { tree, errorAt, emptied } = parseFragment(code, isTooLong ? fragment.slice(0, 2) : fragment);
   if (isTooLong) {
@@ -55,7 +55,7 @@ export function parseWithBlocks(code: Code, fragment: Fragment): SyntaxNode {
 }
 
 /** Labels say nothing but what a `case` compares with. */
-function wordLabel(code: Code, at: number, to: number, fragment: Fragment): number | undefined {
+function wordLabel(code: TokenBuffer, at: number, to: number, fragment: Fragment): number | undefined {
   const { kind, text } = code.at(at);
   if (text !== 'case') return (kind === 'word' || text === 'default') && code.text(at + 1) === ':' ? at + 2 : undefined;
   const colon = code.find(at, to, ':', ';');
@@ -64,7 +64,7 @@ function wordLabel(code: Code, at: number, to: number, fragment: Fragment): numb
 }
 
 /** A foreign macro that stands where a statement does, with no `;`: `Q_UNUSED(x)`, `SECTION("a") { ... }`. */
-function wordBareMacro(code: Code, at: number, fragment: Fragment): number | undefined {
+function wordBareMacro(code: TokenBuffer, at: number, fragment: Fragment): number | undefined {
   const { kind, text } = code.at(at);
   if (kind !== 'word') return undefined;
   const hasArguments = code.text(at + 1) === '(';
@@ -82,7 +82,7 @@ function wordBareMacro(code: Code, at: number, fragment: Fragment): number | und
 }
 
 /** Qt's `foreach (const Item& item, items)`. */
-function wordForeach(code: Code, at: number, fragment: Fragment): number | undefined {
+function wordForeach(code: TokenBuffer, at: number, fragment: Fragment): number | undefined {
   if (code.text(at) !== 'foreach' || code.text(at + 1) !== '(' || code.text(code.after(at + 1)) === ';')
     return undefined;
   const [item, range] = code.items(code.inside(at + 1));
@@ -94,7 +94,7 @@ function wordForeach(code: Code, at: number, fragment: Fragment): number | undef
 }
 
 /** The grammar takes `const T& name(a.b())` for a function. Gives where such parentheses open. */
-function findReferenceInitializer(code: Code, from: number): number | undefined {
+function findReferenceInitializer(code: TokenBuffer, from: number): number | undefined {
   const at = code.afterWords(from);
   const declares = /^(?:&&?|\*)$/.test(code.text(at)) && code.at(at + 1).kind === 'word' && code.text(at + 2) === '(';
   const isWhole = declares && at > from && code.text(code.after(at + 2)) === ';' && code.text(at + 3) !== ')';
@@ -103,7 +103,7 @@ function findReferenceInitializer(code: Code, from: number): number | undefined 
 }
 
 /** Adds the statement at `at` to the fragment, and gives the index after it. */
-function wordStatement(code: Code, { from: at, to }: Range, fragment: Fragment, depth: number): number {
+function wordStatement(code: TokenBuffer, { from: at, to }: Range, fragment: Fragment, depth: number): number {
   const text = code.text(at);
   const word = (from: number, end: number): number => {
     wordRange(code, { from, to: end }, fragment);
@@ -150,12 +150,12 @@ function wordStatement(code: Code, { from: at, to }: Range, fragment: Fragment, 
   return afterPrefix;
 }
 
-function isBroken(code: Code, fragment: Fragment): boolean {
+function isBroken(code: TokenBuffer, fragment: Fragment): boolean {
   code.spend(fragment.length);
   return fragment.length > MAX_PHRASE_PARTS || parseFragment(code, fragment).errorAt !== undefined;
 }
 
-function parseStatements(code: Code, { from, to }: Range, statements: SyntaxNode[]): void {
+function parseStatements(code: TokenBuffer, { from, to }: Range, statements: SyntaxNode[]): void {
   for (let at = from; at < to;) {
     const start = at;
     const fragment: Fragment = ['{'];
@@ -178,7 +178,7 @@ function parseStatements(code: Code, { from, to }: Range, statements: SyntaxNode
 }
 
 /** The `compound_statement` of the braces at `open`. */
-export function parseBlock(code: Code, open: number): SyntaxNode {
+export function parseBlock(code: TokenBuffer, open: number): SyntaxNode {
   const children: SyntaxNode[] = [];
   parseStatements(code, code.inside(open), children);
   return { type: 'compound_statement', field: null, start: open, end: code.after(open), children };

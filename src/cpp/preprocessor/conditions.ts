@@ -6,10 +6,10 @@ import type { MacroLookup } from './macro.js';
 
 const MAX_CONDITION_TOKENS = 2000;
 
-type Operation = (left: number, right: number) => number | boolean;
+type BinaryOperation = (left: number, right: number) => number | boolean;
 
 /** From the loosest to the tightest. */
-const LEVELS: Record<string, Operation>[] = [
+const LEVELS: Record<string, BinaryOperation>[] = [
   { '||': (a, b) => (a || b ? 1 : 0), or: (a, b) => (a || b ? 1 : 0) },
   { '&&': (a, b) => (a && b ? 1 : 0), and: (a, b) => (a && b ? 1 : 0) },
   { '|': (a, b) => a | b },
@@ -90,7 +90,7 @@ function replaceDefined(tokens: readonly Token[], lookup: MacroLookup): Token[] 
 }
 
 /** Whether an `#if` takes its branch. */
-export function holds(condition: string, macros: MacroLookup): boolean {
+export function evaluateCondition(condition: string, macros: MacroLookup): boolean {
   const certain: MacroLookup = (name) => {
     const macro = macros(name);
     return macro?.assumed ? undefined : macro;

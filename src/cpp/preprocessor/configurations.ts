@@ -5,9 +5,9 @@ import type { Preprocessed } from './preprocess.js';
 
 export const MAX_CONFIGURATIONS = 16;
 
-type Group = NonNullable<Branch['group']>;
+type BranchGroup = NonNullable<Branch['group']>;
 
-export interface Configuration {
+export interface MacroConfiguration {
   tokens: Token[];
   /** The branches that no earlier configuration held. Absent from the first, in which everything is new. */
   fresh?: ReadonlySet<Branch | undefined>;
@@ -25,8 +25,8 @@ function endsItem(tokens: readonly Token[], last: number, from: number): boolean
 }
 
 /** The groups whose branches can't simply follow one another. */
-function findSplitGroups({ tokens, spans }: Preprocessed): Set<Group> {
-  const split = new Set<Group>();
+function findSplitGroups({ tokens, spans }: Preprocessed): Set<BranchGroup> {
+  const split = new Set<BranchGroup>();
   /** How each branch changes the depth of brackets, and the lowest that it takes it, nested branches included. */
   const balances = new Map<Branch | undefined, { depth: number; lowest: number }>();
   /** The outermost branch measured so far that begins at each token. */
@@ -56,7 +56,7 @@ function findSplitGroups({ tokens, spans }: Preprocessed): Set<Group> {
 }
 
 /** Gives the branches that are left unread at the limit. */
-export function* configurations(file: Preprocessed): Generator<Configuration, Branch[]> {
+export function* configurations(file: Preprocessed): Generator<MacroConfiguration, Branch[]> {
   const split = findSplitGroups(file);
   if (split.size === 0) {
     yield { tokens: file.tokens };
@@ -69,7 +69,7 @@ export function* configurations(file: Preprocessed): Generator<Configuration, Br
     for (let branch of count > 0 ? unread : []) {
       for (; branch && !wanted.has(branch); branch = branch.group?.parent) wanted.add(branch);
     }
-    const choices = new Map<Group, Branch | undefined>();
+    const choices = new Map<BranchGroup, Branch | undefined>();
     for (const group of split) {
       choices.set(group, group.branches.find((each) => wanted.has(each)) ?? group.branches.find((each) => each.chosen));
     }

@@ -9,7 +9,7 @@ export interface IncludedPath {
 }
 
 /** An `#else` is an `elif` whose condition is empty. */
-export type Step =
+export type DirectiveStep =
   | { kind: 'if' | 'elif'; condition: string }
   | { kind: 'endif' }
   | { kind: 'define'; name: string; macro: Macro }
@@ -20,10 +20,10 @@ export type Step =
 /** What a file does to the macros of those that include it. Plain JSON, which moving lines about doesn't change. */
 export interface Directives {
   includes: IncludedPath[];
-  steps: Step[];
+  steps: DirectiveStep[];
 }
 
-export function readStep({ name, tokens }: Directive): Step | undefined {
+export function readStep({ name, tokens }: Directive): DirectiveStep | undefined {
   const operand = tokens[0]?.text ?? '';
   const kind = name.startsWith('el') ? 'elif' : 'if';
   switch (name) {
@@ -66,7 +66,7 @@ const GUARD_NAME = /(?:_H|_?HH|_?HPP|_?HXX|_INCLUDED?|_GUARD|_INL|_IPP)_*\d*$|^_
  * The indexes of the `#ifndef`, `#define` and `#endif` of each include guard. A guard is around the whole file, or is
  * named like one, as those are that a single header took over from its sources.
  */
-export function findGuards(steps: readonly (Step | undefined)[]): Set<number> {
+export function findGuards(steps: readonly (DirectiveStep | undefined)[]): Set<number> {
   const guards = new Set<number>();
   const open: { index: number; name: string | undefined }[] = [];
   const first = steps.findIndex((step) => step && step.kind !== 'include');
@@ -101,7 +101,7 @@ export function summarizeDirectives(directives: Directive[], enclosures: Map<num
     if (step?.kind === 'include' && within !== '') step.within = within;
   }
   const guards = findGuards(all);
-  const steps: Step[] = [];
+  const steps: DirectiveStep[] = [];
   all.forEach((step, index) => {
     if (!step || guards.has(index)) return;
     const opening = step.kind === 'endif' ? steps.findLastIndex(({ kind }) => kind !== 'elif') : -1;

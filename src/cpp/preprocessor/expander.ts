@@ -23,7 +23,7 @@ export interface ExpansionObserver {
   onPaste(operand: Token): void;
 }
 
-interface Expansion {
+interface ExpansionState {
   observer: ExpansionObserver | undefined;
   lookup: MacroLookup;
   /** The macros that are being replaced. */
@@ -41,7 +41,7 @@ function bodyOf(macro: Macro): Token[] {
 }
 
 /** Tokens still to be scanned, the next one last. A string marks the end of the replacement of the macro of that name. */
-class Pending implements TokenSource {
+class PendingTokens implements TokenSource {
   readonly stack: (Token | string)[];
 
   constructor(
@@ -75,7 +75,11 @@ class Pending implements TokenSource {
   }
 }
 
-function takeArguments(source: TokenSource, { parameters = [], variadic }: Macro, expansion: Expansion): Token[][] {
+function takeArguments(
+  source: TokenSource,
+  { parameters = [], variadic }: Macro,
+  expansion: ExpansionState,
+): Token[][] {
   let argument: Token[] = [];
   const all = [argument];
   source.take();
@@ -119,12 +123,12 @@ export function closingParenthesis(tokens: readonly Token[], open: number): numb
 }
 
 /** [cpp.subst] */
-function substitute(use: Token, macro: Macro, args: Token[][], expansion: Expansion): Token[] {
+function substitute(use: Token, macro: Macro, args: Token[][], expansion: ExpansionState): Token[] {
   const { parameters = [] } = macro;
   const rest = macro.variadic ? parameters.length - 1 : -2;
   const expandedArguments: Token[][] = [];
   const expanded = (index: number): Token[] =>
-    (expandedArguments[index] ??= scan(new Pending(args[index] ?? [], expansion.open), expansion));
+    (expandedArguments[index] ??= scan(new PendingTokens(args[index] ?? [], expansion.open), expansion));
 
   const replace = (body: readonly Token[]): Token[] => {
     const result: Token[] = [];
@@ -177,7 +181,7 @@ function substitute(use: Token, macro: Macro, args: Token[][], expansion: Expans
 }
 
 /** [cpp.rescan] */
-function scan(pending: Pending, expansion: Expansion): Token[] {
+function scan(pending: PendingTokens, expansion: ExpansionState): Token[] {
   if (++expansion.depth > MAX_ARGUMENT_DEPTH) throw new RunawayExpansion();
   const result: Token[] = [];
   while (!pending.isDrained()) {
@@ -208,9 +212,9 @@ export function expand(
   rest?: TokenSource,
   observer?: ExpansionObserver,
 ): { result?: Token[]; runaway?: boolean; cost: number } {
-  const expansion: Expansion = { observer, lookup, open: new Set(), budget: MAX_EXPANSION_TOKENS, depth: 0 };
+  const expansion: ExpansionState = { observer, lookup, open: new Set(), budget: MAX_EXPANSION_TOKENS, depth: 0 };
   try {
-    const result = scan(new Pending(tokens, expansion.open, rest), expansion);
+    const result = scan(new PendingTokens(tokens, expansion.open, rest), expansion);
     return { result, cost: MAX_EXPANSION_TOKENS - expansion.budget };
   } catch (error) {
     const runaway = error instanceof RunawayExpansion;

@@ -1,6 +1,6 @@
 import type { Branch } from '../tokens.js';
-import { conjoin, holds, negate } from './conditions.js';
-import type { Step } from './directives.js';
+import { conjoin, evaluateCondition, negate } from './conditions.js';
+import type { DirectiveStep } from './directives.js';
 import { type Macro, type MacroLookup, mayAssume } from './macro.js';
 
 /** Null stands for `#undef`. */
@@ -41,7 +41,7 @@ export class MacroState {
   };
 
   /** Gives false for an `#else` or `#endif` with no `#if`. */
-  follow(step: Step): boolean {
+  follow(step: DirectiveStep): boolean {
     if (step.kind === 'include') return true;
     if (step.kind === 'define' || step.kind === 'undef') {
       this.define(step.name, step.kind === 'define' ? step.macro : null);
@@ -61,7 +61,7 @@ export class MacroState {
 
   private enter(open: OpenGroup, condition: string): void {
     const { group } = open;
-    const chosen = !open.isDecided && (!condition || holds(condition, this.lookup));
+    const chosen = !open.isDecided && (!condition || evaluateCondition(condition, this.lookup));
     open.isDecided ||= chosen;
     this.branch = {
       group,

@@ -1,8 +1,8 @@
 import type { Gap, Include, MacroDeclaration } from '../facts.js';
 import type { Directive, LexedFile } from '../lexer.js';
 import { MAX_NESTING, PastLimit } from '../limits.js';
-import { abridge, type Branch, END, isMacroLike, isWord, type Token } from '../tokens.js';
-import { findGuards, nestsTooDeep, readStep, type Step } from './directives.js';
+import { truncate, type Branch, END, isMacroLike, isWord, type Token } from '../tokens.js';
+import { findGuards, nestsTooDeep, readStep, type DirectiveStep } from './directives.js';
 import {
   closingParenthesis,
   expand,
@@ -39,7 +39,7 @@ export function conditionOf(branch: Branch | undefined): { condition?: string; i
 function declareMacro(name: string, macro: Macro, { line, endLine }: Directive, branch: Branch): MacroDeclaration {
   const parameters = macro.parameters?.join(', ').replace(/__VA_ARGS__$/, '');
   const head = parameters === undefined ? name : `${name}(${parameters}${macro.variadic ? '...' : ''})`;
-  const signature = abridge(`#define ${head} ${macro.body}`.trimEnd(), MAX_SIGNATURE_LENGTH);
+  const signature = truncate(`#define ${head} ${macro.body}`.trimEnd(), MAX_SIGNATURE_LENGTH);
   return { kind: 'macro', name, signature, line, startLine: line, endLine, ...conditionOf(branch) };
 }
 
@@ -138,7 +138,7 @@ export function preprocess(lexed: LexedFile, outside: MacroLookup, hasTests = ho
     }
   }
 
-  function follow(step: Step, directive: Directive): void {
+  function follow(step: DirectiveStep, directive: Directive): void {
     const { line, endLine, name } = directive;
     const own = step.kind === 'define' ? [step.name, ...(step.macro.parameters ?? [])] : [];
     for (const token of directive.tokens) {

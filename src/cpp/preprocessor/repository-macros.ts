@@ -1,6 +1,6 @@
 // Which definition of a macro a file sees: its command line's, then its includes', then the compiler's. Failing those,
 // a header's from anywhere in the repository is assumed, because many headers count on what was included before them.
-import { digest } from '../../config/digest.js';
+import { digest } from '../../support/digest.js';
 import { isCFile, isHeader } from '../../workspace/file-kinds.js';
 import type { Directives, IncludedPath } from './directives.js';
 import { ENCLOSURES } from './enclosures.js';
@@ -17,26 +17,26 @@ export interface MacroSources {
   defines?: ReadonlyMap<string, readonly string[]>;
 }
 
-interface Followed {
+interface EvaluatedFile {
   /** Its place in a set of files, if it defines anything. */
   bit: bigint;
-  outcome: Outcome;
+  outcome: DirectiveOutcome;
 }
 
-type SourceFile = LinkedFile<Followed>;
+type MacroSourceFile = LinkedFile<EvaluatedFile>;
 
 /** What the hosts of a part had themselves defined where it is included. Null stands for `#undef`. */
-type Hosted = ReadonlyMap<string, Macro | null>;
+type IncluderMacros = ReadonlyMap<string, Macro | null>;
 
 /** A file's directives, followed as a default build would. */
-interface Outcome {
+interface DirectiveOutcome {
   state: MacroState;
   /** The files with macros that it includes, however indirectly, and itself. */
   visible: bigint;
-  hosted: Hosted;
+  hosted: IncluderMacros;
 }
 
-const NOTHING_HOSTED: Hosted = new Map();
+const NOTHING_HOSTED: IncluderMacros = new Map();
 /** They are copied for each part. */
 const MAX_HOSTED = 500;
 
@@ -60,10 +60,10 @@ function sharedPrefixLength(one: string, other: string): number {
 }
 
 export function learnMacros(sources: MacroSources): (file: string) => MacroLookup {
-  const ranked = linkFiles<Followed>(sources.directives, (file, included) => sources.resolve(file, included));
+  const ranked = linkFiles<EvaluatedFile>(sources.directives, (file, included) => sources.resolve(file, included));
   const files = new Map(ranked.map((file) => [file.path, file]));
   /** Highest rank first, because a later definition replaces an earlier one. */
-  const definers = new Map<string, SourceFile[]>();
+  const definers = new Map<string, MacroSourceFile[]>();
   let bits = 0n;
   for (const file of ranked.toReversed()) {
     for (const step of file.directives.steps) {
@@ -82,7 +82,7 @@ export function learnMacros(sources: MacroSources): (file: string) => MacroLooku
     return options ? commandLineMacros(options) : shared;
   }
 
-  function includedMacro(name: string, file: SourceFile, visible: bigint): Macro | undefined {
+  function includedMacro(name: string, file: MacroSourceFile, visible: bigint): Macro | undefined {
     for (const definer of definers.get(name) ?? []) {
       if (definer.rank >= file.rank || BigInt.asUintN(1, visible >> (definer.bit ?? 0n)) === 0n) continue;
       const macro = definer.outcome?.state.defined.get(name);
@@ -92,7 +92,7 @@ export function learnMacros(sources: MacroSources): (file: string) => MacroLooku
   }
 
   /** A part starts from what its host has defined and included by then. */
-  function follow(file: SourceFile, hosted = NOTHING_HOSTED, seen = 0n): Outcome {
+  function follow(file: MacroSourceFile, hosted = NOTHING_HOSTED, seen = 0n): DirectiveOutcome {
     const options = commandLine(file.path);
     let visible = file.bit === undefined ? seen : seen | (1n << file.bit);
     const state = new MacroState(
@@ -103,7 +103,7 @@ export function learnMacros(sources: MacroSources): (file: string) => MacroLooku
         predefinedMacro(name, isCFile(file.path)),
     );
     let includes = 0;
-    let lent: Hosted | undefined;
+    let lent: IncluderMacros | undefined;
     for (const step of file.directives.steps) {
       state.follow(step);
       if (step.kind !== 'include') lent = undefined;
@@ -118,7 +118,7 @@ export function learnMacros(sources: MacroSources): (file: string) => MacroLooku
   }
 
   /** Follows what the file includes first, without recursion: a chain of includes can be long. */
-  function outcomeOf(file: SourceFile): Outcome {
+  function outcomeOf(file: MacroSourceFile): DirectiveOutcome {
     if (file.outcome) return file.outcome;
     let top = file;
     while (top.host) top = top.host;

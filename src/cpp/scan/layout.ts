@@ -22,7 +22,7 @@ import {
 } from './token-table.js';
 
 /** Each list is in the order of the text. */
-export interface Layout {
+export interface FileLayout {
   /** What lies between the braces of each function's body, unless that holds a directive or a local class. */
   bodies: TextRange[];
   /** The items of a long list of literals, from where they say nothing new. */
@@ -92,7 +92,7 @@ function kindOfBody(tokens: TokenTable, open: number, close: number): 'plain' | 
 }
 
 /** What the tokens of a declaration have shown so far. */
-class Head {
+class HeadState {
   hasKey = false;
   hasOperator = false;
   hasParameters = false;
@@ -134,7 +134,7 @@ export interface BodyPlace {
 
 export function findBodies(tokens: TokenTable): BodyPlace[] {
   const bodies: BodyPlace[] = [];
-  let head = new Head();
+  let head = new HeadState();
   for (let at = 1; at < tokens.length; at++) {
     const hash = tokens.hashes[at] ?? 0;
     const opened = hash === OPEN_BRACE ? head.opens(tokens, at) : undefined;
@@ -143,9 +143,9 @@ export function findBodies(tokens: TokenTable): BodyPlace[] {
       const kind = close > at + 1 ? kindOfBody(tokens, at, close) : 'declaring';
       if (kind !== 'declaring') bodies.push({ open: at, isDeferred: kind === 'plain' });
       at = close;
-      head = new Head();
+      head = new HeadState();
     } else if (opened === 'value') at = tokens.closers[at] ?? 0;
-    else if (endsStatement(hash) || tokens.kinds[at] === DIRECTIVE) head = new Head();
+    else if (endsStatement(hash) || tokens.kinds[at] === DIRECTIVE) head = new HeadState();
     else at = head.take(tokens, at);
   }
   return bodies;
@@ -176,7 +176,7 @@ function findTables(tokens: TokenTable): TextRange[] {
   return tables;
 }
 
-export function layoutOf(tokens: TokenTable, bodies: readonly BodyPlace[]): Layout {
+export function layoutOf(tokens: TokenTable, bodies: readonly BodyPlace[]): FileLayout {
   const directives: TextRange[] = [];
   for (let at = 1; at < tokens.length; at++)
     if (tokens.kinds[at] === DIRECTIVE) directives.push([tokens.ends[at - 1] ?? 0, tokens.ends[at] ?? 0]);

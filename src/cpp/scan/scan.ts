@@ -4,7 +4,7 @@ import { type Directives, summarizeDirectives } from '../preprocessor/directives
 import { findEnclosures } from '../preprocessor/enclosures.js';
 import { type Macro, readDefinition } from '../preprocessor/macro.js';
 import { isWord } from '../tokens.js';
-import { findBodies, type Layout, layoutOf, mergeRanges, rangesOutside } from './layout.js';
+import { findBodies, type FileLayout, layoutOf, mergeRanges, rangesOutside } from './layout.js';
 import { CLOSE_BRACE, DIRECTIVE, OPEN_BRACE, TokenTable } from './token-table.js';
 import { addWords, ROLES, Words } from './words.js';
 
@@ -21,7 +21,7 @@ export interface Scan {
   /** The words that it may declare. */
   names: string[];
   directives: Directives;
-  layout: Layout;
+  layout: FileLayout;
   /** The C++20 module that the file belongs to, and then those that it imports. Empty for most files. */
   modules: { own?: string; imported: string[] };
 }

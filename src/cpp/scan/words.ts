@@ -30,7 +30,7 @@ export const ROLES = {
   argument: 8,
 } as const;
 
-export type Role = (typeof ROLES)[keyof typeof ROLES];
+export type WordRole = (typeof ROLES)[keyof typeof ROLES];
 
 /** A word is kept as its hash, with its roles in these bits. */
 export const ROLE_BITS = 15;

@@ -3,10 +3,10 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, rmSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { sum } from '../../config/collections.js';
-import { rename } from '../../config/file-system.js';
-import { tryLock, withLock } from '../../config/locks.js';
-import { homeFolder } from '../../config/places.js';
+import { sum } from '../../support/collections.js';
+import { rename } from '../../support/file-system.js';
+import { tryLock, withLock } from '../../support/locks.js';
+import { homeFolder } from '../../support/folders.js';
 import { entryAt, isAbsence } from '../../workspace/paths.js';
 import { entriesOf } from '../../workspace/walk.js';
 import { isDamage, MissingRecord } from './damage.js';
@@ -120,7 +120,7 @@ export function openStore(name: string, version: string, maxBytes = MAX_CACHE_BY
 }
 
 /** A store that is opened on first use, and replaced when it turns out to be damaged or removed. */
-export class MendingStore {
+export class RecoveringStore {
   #opening: Promise<CachedStore> | undefined;
   #opened: CachedStore | undefined;
 

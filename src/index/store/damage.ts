@@ -1,4 +1,4 @@
-import { errorCode } from '../../config/errors.js';
+import { errorCode } from '../../support/errors.js';
 
 /** The store lacks something that it was given. */
 export class MissingRecord extends Error {

@@ -1,11 +1,11 @@
 // What a root's store holds about its code. Workspaces and branches share it, since all of it is keyed by content.
-import type { Layout } from '../../cpp/scan/layout.js';
+import type { FileLayout } from '../../cpp/scan/layout.js';
 import type { Vocabulary } from '../../cpp/scan/scan.js';
 import type { FactsRecord, Snapshot, TextSummary } from '../snapshot.js';
 import type { Table } from './store.js';
 
 /** By the hash of the file. Its lines end in line feeds. */
-export const TEXTS: Table<{ text: string; layout: Layout }> = { name: 'text' };
+export const TEXTS: Table<{ text: string; layout: FileLayout }> = { name: 'text' };
 
 export interface StoredScan {
   summary: TextSummary;

@@ -3,8 +3,8 @@ import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix, resolve } from 'node:path';
 import { split } from 'shlex';
 import { z } from 'zod';
-import { realPath } from '../../config/file-system.js';
-import { decodeText } from '../../config/text.js';
+import { realPath } from '../../support/file-system.js';
+import { decodeText } from '../../support/text.js';
 import { tryReadInside } from '../../workspace/files.js';
 import { pathWithin } from '../../workspace/paths.js';
 import { entriesOf } from '../../workspace/walk.js';
@@ -24,7 +24,7 @@ export interface CommandsFile {
   stamp: string;
 }
 
-export interface CompileCommands extends CommandsFile {
+export interface CompilationDatabase extends CommandsFile {
   options: CompileOptions[];
   /** Each translation unit, with the index of its options. */
   units: [string, number][];
@@ -102,7 +102,7 @@ function formerRoot(root: string, files: string[]): string | undefined {
   return [...votes].sort(([, a], [, b]) => b - a)[0]?.[0];
 }
 
-function readUnits(root: string, text: string): Pick<CompileCommands, 'options' | 'units' | 'fault'> {
+function readUnits(root: string, text: string): Pick<CompilationDatabase, 'options' | 'units' | 'fault'> {
   const places = new Map<string, string | undefined>();
   const placeOf = (path: string): string | undefined => {
     if (!places.has(path)) places.set(path, pathWithin(root, existsSync(path) ? realPath(path) : path));
@@ -135,8 +135,8 @@ function readUnits(root: string, text: string): Pick<CompileCommands, 'options' 
 }
 
 /** The index never needs the file, so one that can't be used is only named among the skipped. */
-export function readCompileCommands({ root, found }: { root: string; found: CommandsFile }): CompileCommands {
-  const unusable = (fault: string): CompileCommands => ({ ...found, options: [], units: [], fault });
+export function readCompileCommands({ root, found }: { root: string; found: CommandsFile }): CompilationDatabase {
+  const unusable = (fault: string): CompilationDatabase => ({ ...found, options: [], units: [], fault });
   const bytes = tryReadInside(root, found.file, LARGEST_BYTES);
   if (!bytes) return unusable(`unreadable, outside the root or larger than ${LARGEST_BYTES >> 20} MB`);
   try {

@@ -1,9 +1,9 @@
 // Where an `#include` leads, with or without the build's include folders.
 import { posix } from 'node:path';
-import { groupBy } from '../../config/collections.js';
+import { groupBy } from '../../support/collections.js';
 import type { IncludedPath } from '../../cpp/preprocessor/directives.js';
 import type { Origin } from '../../sema/model.js';
-import type { CompileCommands } from './compile-commands.js';
+import type { CompilationDatabase } from './compile-commands.js';
 
 /** A project's own `string.h` in some folder is not what `<string.h>` means. */
 const SYSTEM_HEADER =
@@ -15,7 +15,7 @@ export interface IncludeSources {
   files: ReadonlyMap<string, Origin | undefined>;
   /** ROOT's path, whose last parts are the first of an include where ROOT lies inside an include folder. */
   root: string;
-  commands: CompileCommands | undefined;
+  commands: CompilationDatabase | undefined;
 }
 
 function sharedFolders(one: string, other: string): number {

@@ -1,6 +1,6 @@
 import ignore from 'ignore';
-import { UserError } from '../../config/errors.js';
-import { settingsFile } from '../../config/places.js';
+import { UserError } from '../../support/errors.js';
+import { settingsFile } from '../../support/folders.js';
 import { MAX_SOURCE_BYTES } from '../../cpp/limits.js';
 import type { TreeFile } from '../../workspace/listing.js';
 

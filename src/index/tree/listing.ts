@@ -1,14 +1,14 @@
 import { basename, dirname, join } from 'node:path';
-import type { IndexSettings } from '../../config/index-settings.js';
+import type { IndexSettings } from '../../config/indexing.js';
 import { describeFiles, type TreeFile } from '../../workspace/listing.js';
 import { entryAt } from '../../workspace/paths.js';
-import { copyAt, type Place, type Tree } from '../../workspace/workspaces.js';
+import { copyAt, type WorkspaceContext, type Tree } from '../../workspace/workspaces.js';
 import { type CommandsFile, findCompileCommands } from './compile-commands.js';
 import { withoutExcluded } from './limits.js';
 import { Watch } from './watch.js';
 
 /** A root, with the user's settings for it. */
-export type Checkout = Place['project'] & { settings: { index: IndexSettings } };
+export type Checkout = WorkspaceContext['project'] & { settings: { index: IndexSettings } };
 
 /** A tree's files at one moment. */
 export interface Listing {

@@ -1,5 +1,5 @@
-import { logFailure } from '../../config/log.js';
-import type { Progress } from '../../config/progress.js';
+import { logFailure } from '../../support/log.js';
+import type { Progress } from '../../support/progress.js';
 import type { Tree } from '../../workspace/workspaces.js';
 import { Parser } from '../parser.js';
 import type { Records } from '../records.js';
@@ -14,7 +14,7 @@ import type { Watch } from './watch.js';
 /** A root whose `revision` grows whenever one of this process's own tools may have changed files. */
 export type RevisedCheckout = Checkout & { readonly revision: number };
 
-export interface Dependencies {
+export interface LiveTreeOptions {
   project: RevisedCheckout;
   pool: Pool;
   records: Records;
@@ -25,7 +25,7 @@ export interface Dependencies {
 }
 
 /** The outcome of an update. */
-interface Settled {
+interface TreeState {
   snapshot: Snapshot;
   view: View;
   listing: Listing;
@@ -51,14 +51,14 @@ function hasSameStamps(one: Snapshot, other: Snapshot): boolean {
 
 /** ROOT or one workspace, followed as its files change. */
 export class LiveTree {
-  #settled: Settled | undefined;
+  #settled: TreeState | undefined;
   #refreshing: Promise<View> | undefined;
   #update: Update | undefined;
   #closed = false;
 
   constructor(
     private readonly tree: Tree,
-    private readonly dependencies: Dependencies,
+    private readonly dependencies: LiveTreeOptions,
   ) {}
 
   get progress(): Progress {

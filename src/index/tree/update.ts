@@ -1,5 +1,5 @@
-import { logFailure } from '../../config/log.js';
-import type { Progress } from '../../config/progress.js';
+import { logFailure } from '../../support/log.js';
+import type { Progress } from '../../support/progress.js';
 import { findVendored } from '../../cpp/origin.js';
 import { MAX_SOURCE_BYTES } from '../../cpp/limits.js';
 import { isSourceFile, isUnparsedCode, mayBeHeader } from '../../workspace/file-kinds.js';
@@ -7,12 +7,12 @@ import type { TreeFile } from '../../workspace/listing.js';
 import { hashOf } from '../../workspace/versions.js';
 import { macroSetting } from '../parser.js';
 import type { Records } from '../records.js';
-import type { Entry, Snapshot } from '../snapshot.js';
+import type { FileEntry, Snapshot } from '../snapshot.js';
 import { inBatches } from '../workers/batches.js';
 import type { Pool } from '../workers/pool.js';
-import type { Scanned } from '../workers/scan.js';
+import type { ScannedEntry } from '../workers/scan.js';
 import { READ_COMMANDS, SCAN } from '../workers/tasks.js';
-import type { CompileCommands } from './compile-commands.js';
+import type { CompilationDatabase } from './compile-commands.js';
 import { includeResolver } from './includes.js';
 import { checkSize, TOO_LARGE } from './limits.js';
 import type { Listing } from './listing.js';
@@ -25,7 +25,7 @@ export class Update {
   progress: Progress = { message: 'Reading the files' };
   readonly #files: TreeFile[];
   readonly #allFiles: string[];
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, FileEntry>();
   readonly #pending = new Set<string>();
 
   constructor(
@@ -51,7 +51,7 @@ export class Update {
   }
 
   /** Where a directive changed anywhere, each file's facts are checked against its macros when they are next needed. */
-  #snapshotOf(entries: Map<string, Entry>, commands: CompileCommands | undefined): Snapshot {
+  #snapshotOf(entries: Map<string, FileEntry>, commands: CompilationDatabase | undefined): Snapshot {
     const { base } = this;
     const includeKey = this.#resolveIncludes(entries, commands);
     const hasSame = (part: 'hash' | 'directives', path: string): boolean =>
@@ -65,7 +65,7 @@ export class Update {
     return { allFiles: this.#allFiles, entries, commands, includeKey, macroKey, parsed };
   }
 
-  async #compileCommands(): Promise<CompileCommands | undefined> {
+  async #compileCommands(): Promise<CompilationDatabase | undefined> {
     const { root, commands: found } = this.listing;
     const known = this.base.commands;
     if (!found) return undefined;
@@ -75,7 +75,7 @@ export class Update {
   }
 
   /** What can be told of a file without opening it. */
-  #entryFor(file: TreeFile): Entry | undefined {
+  #entryFor(file: TreeFile): FileEntry | undefined {
     const { path, stamp, size, link } = file;
     const known = this.base.entries.get(path);
     if (link) return undefined;
@@ -95,7 +95,7 @@ export class Update {
     });
     const progress = { message: 'Reading the files', done: 0, total: unread.length };
     this.progress = progress;
-    const note = ({ path, stamp }: TreeFile, { vocabulary, ...scanned }: Scanned = {}): void => {
+    const note = ({ path, stamp }: TreeFile, { vocabulary, ...scanned }: ScannedEntry = {}): void => {
       const known = this.base.entries.get(path);
       const isSame = known?.source && known.source.hash === scanned.source?.hash;
       this.#entries.set(path, { ...(isSame ? known : scanned), stamp });
@@ -116,7 +116,7 @@ export class Update {
     });
   }
 
-  #resolveIncludes(entries: Map<string, Entry>, commands: CompileCommands | undefined): string {
+  #resolveIncludes(entries: Map<string, FileEntry>, commands: CompilationDatabase | undefined): string {
     const sources = [...entries].flatMap(([path, { source }]) => (source ? { path, source } : []));
     const vendored = findVendored(
       new Map(sources.map(({ path, source }) => [path, source.notice])),

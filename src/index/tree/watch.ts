@@ -2,7 +2,7 @@
 import { existsSync, type FSWatcher, statfsSync, watch } from 'node:fs';
 import { join, posix } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { errorCode } from '../../config/errors.js';
+import { errorCode } from '../../support/errors.js';
 import { unignoredFolders } from '../../workspace/listing.js';
 import { isAbsence } from '../../workspace/paths.js';
 

@@ -3,11 +3,11 @@ import { FOREIGN_MACROS } from '../../cpp/preprocessor/frameworks.js';
 import { commandLineMacros } from '../../cpp/preprocessor/repository-macros.js';
 import { type MacroWords, macroWords } from '../../cpp/scan/scan.js';
 import { termOf } from '../../cpp/scan/words.js';
-import { Postings } from './postings.js';
+import { PostingTable } from './postings.js';
 
 export class MacroGraph {
   readonly #names: string[] = [];
-  readonly #postings = new Postings();
+  readonly #postings = new PostingTable();
 
   /** `defines` has the `-D` options of the tree's translation units. */
   constructor(definitions: Iterable<MacroWords>, defines: readonly string[]) {

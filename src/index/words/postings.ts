@@ -6,7 +6,7 @@ const FIRST_CAPACITY = 1 << 12;
 const POSTINGS_PER_BUCKET = 2;
 
 /** A hash table with chains. A term's lowest four bits are its payload. Posting 0 is the end of every chain. */
-export class Postings {
+export class PostingTable {
   #size = 1;
   #terms = new Int32Array(FIRST_CAPACITY);
   #ids = new Int32Array(FIRST_CAPACITY);

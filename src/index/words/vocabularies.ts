@@ -1,9 +1,9 @@
 import type { MacroWords, Vocabulary } from '../../cpp/scan/scan.js';
-import { Postings } from './postings.js';
+import { PostingTable } from './postings.js';
 
 /** The words of every text that some tree has had, each read once. */
 export class Vocabularies {
-  readonly postings = new Postings();
+  readonly postings = new PostingTable();
   readonly #texts = new Map<string, { id: number; macros: MacroWords[] }>();
 
   constructor(private readonly read: (hash: string) => Vocabulary) {}

@@ -1,11 +1,11 @@
 // Which of a tree's files may declare or mention a name, from the scan alone. A file has a word if it spells it, uses a
 // macro that expands to it, or has the pieces from which a macro could paste it.
-import { append, getOrAdd } from '../../config/collections.js';
+import { append, getOrAdd } from '../../support/collections.js';
 import type { Key } from '../../cpp/keys.js';
-import { PASTE, type Role, ROLES, termOf, WORDED_OPERATOR } from '../../cpp/scan/words.js';
+import { PASTE, type WordRole, ROLES, termOf, WORDED_OPERATOR } from '../../cpp/scan/words.js';
 import type { Spellings } from '../../sema/model.js';
 import type { MacroGraph } from './macro-graph.js';
-import type { Postings } from './postings.js';
+import type { PostingTable } from './postings.js';
 
 /** A name of more pieces is found only once its file has been parsed for another reason, or in the background. */
 const MAX_PIECES = 4;
@@ -13,7 +13,7 @@ const MAX_PIECES = 4;
 const NUMBER = /^\d+[a-z]?$/i;
 
 /** Files are known by their places in the sorted list of them. */
-interface Found {
+interface WordMatches {
   files: Set<number>;
   words: Set<string>;
 }
@@ -23,8 +23,8 @@ const roleOfUse = (roles: number): number => (roles & (ROLES.outline | ROLES.dec
 
 export class WordIndex {
   readonly #byText = new Map<number, number[]>();
-  readonly #found = new Map<string, Found>();
-  readonly #expanded = new Map<string, Found>();
+  readonly #found = new Map<string, WordMatches>();
+  readonly #expanded = new Map<string, WordMatches>();
   readonly #counts = new Map<string, number>();
   readonly #spellings = new Map<string, Spellings>();
   readonly #pieces = new Map<string, boolean>();
@@ -34,7 +34,7 @@ export class WordIndex {
   constructor(
     private readonly files: readonly string[],
     texts: readonly number[],
-    private readonly postings: Postings,
+    private readonly postings: PostingTable,
     private readonly macros: MacroGraph,
   ) {
     texts.forEach((id, file) => append(this.#byText, id, file));
@@ -62,7 +62,7 @@ export class WordIndex {
     return files.sort((a, b) => a - b).map((file) => this.files[file] ?? '');
   }
 
-  #find(word: string, role: Role): Found {
+  #find(word: string, role: WordRole): WordMatches {
     return getOrAdd(this.#found, `${role} ${word}`, () => {
       if (role === ROLES.macro) return { files: this.#spelling(word, role), words: new Set([word]) };
       const own = this.#withMacros(word, role);
@@ -83,7 +83,7 @@ export class WordIndex {
     return files;
   }
 
-  #withMacros(word: string, roles: number, useRole = roleOfUse(roles)): Found {
+  #withMacros(word: string, roles: number, useRole = roleOfUse(roles)): WordMatches {
     return getOrAdd(this.#expanded, `${roles} ${useRole} ${word}`, () => {
       const files = this.#spelling(word, roles | useRole);
       const macros = this.macros.expandingTo(word, roles);
@@ -119,7 +119,7 @@ export class WordIndex {
   }
 
   /** For each way to paste the word, the files that could. Its longest piece is the one that says most. */
-  #pasted(word: string, role: Role): Found[] {
+  #pasted(word: string, role: WordRole): WordMatches[] {
     const useRole = roleOfUse(role);
     const pasting = this.#withMacros(PASTE, ROLES.spelled, useRole).files;
     if (pasting.size === 0) return [];

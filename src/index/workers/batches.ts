@@ -1,4 +1,4 @@
-import { sum } from '../../config/collections.js';
+import { sum } from '../../support/collections.js';
 import { TaskFailure, THREADS } from './pool.js';
 
 /** A batch's cost is in characters to parse. The largest takes about a twentieth of a second. */
@@ -6,14 +6,14 @@ const MAX_BATCH_COST = 150_000;
 const MIN_BATCH_COST = 20_000;
 const ITEM_COST = 1000;
 
-export interface Job<Item> {
+export interface BatchedWork<Item> {
   cost(item: Item): number;
   work(batch: Item[]): Promise<void>;
   /** Hears of an item that no thread survives. */
   onFailure(item: Item, reason: string): void;
 }
 
-function batchesOf<Item>(items: readonly Item[], job: Job<Item>, lanes: number): Item[][] {
+function batchesOf<Item>(items: readonly Item[], job: BatchedWork<Item>, lanes: number): Item[][] {
   const costs = items.map((item) => job.cost(item) + ITEM_COST);
   const limit = Math.max(MIN_BATCH_COST, Math.min(MAX_BATCH_COST, sum(costs) / lanes / 2));
   const batches: Item[][] = [];
@@ -27,7 +27,7 @@ function batchesOf<Item>(items: readonly Item[], job: Job<Item>, lanes: number):
 }
 
 /** Works through the items in their order, in `lanes` batches at a time. So a small job passes a large one. */
-export async function inBatches<Item>(items: readonly Item[], job: Job<Item>, lanes = THREADS): Promise<void> {
+export async function inBatches<Item>(items: readonly Item[], job: BatchedWork<Item>, lanes = THREADS): Promise<void> {
   const waiting = batchesOf(items, job, lanes).reverse();
   async function workOff(): Promise<void> {
     for (let batch; (batch = waiting.pop());) {

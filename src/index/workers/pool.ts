@@ -3,8 +3,8 @@ import { availableParallelism, totalmem } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
-import { errorCode } from '../../config/errors.js';
-import type { Message, Reply, Task } from './task.js';
+import { errorCode } from '../../support/errors.js';
+import type { Message, Reply, WorkerTask } from './task.js';
 
 const THREAD_MEGABYTES = 2000;
 /** Each thread learns the tree's macros for itself, so more of them would cost more than they save. */
@@ -46,7 +46,7 @@ export class Pool {
     private readonly storeFolder: string,
   ) {}
 
-  async run<Input, Output>(task: Task<Input, Output>, input: Input, options: RunOptions = {}): Promise<Output> {
+  async run<Input, Output>(task: WorkerTask<Input, Output>, input: Input, options: RunOptions = {}): Promise<Output> {
     while (true) {
       const reply = await this.#inTurn({ load: [task.name], input }, options);
       if ('result' in reply) return reply.result as Output;
@@ -56,7 +56,7 @@ export class Pool {
   }
 
   /** Has two threads load the code of these tasks. A failure shows again when one is run. */
-  prepare(tasks: readonly Task<never, unknown>[]): void {
+  prepare(tasks: readonly WorkerTask<never, unknown>[]): void {
     for (let thread = 0; thread < 2; thread++)
       this.#inTurn({ load: tasks.map(({ name }) => name) }, {}).catch(() => undefined);
   }

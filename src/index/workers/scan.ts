@@ -1,5 +1,5 @@
-import { sum } from '../../config/collections.js';
-import { UserError } from '../../config/errors.js';
+import { sum } from '../../support/collections.js';
+import { UserError } from '../../support/errors.js';
 import { noticeOf, originOf } from '../../cpp/origin.js';
 import { withLineFeeds } from '../../cpp/lexer.js';
 import { mergeRanges } from '../../cpp/scan/layout.js';
@@ -10,7 +10,7 @@ import { tryReadInside } from '../../workspace/files.js';
 import type { TreeFile } from '../../workspace/listing.js';
 import { resolveInside } from '../../workspace/paths.js';
 import { hashOf } from '../../workspace/versions.js';
-import type { Entry, TextSummary } from '../snapshot.js';
+import type { FileEntry, TextSummary } from '../snapshot.js';
 import { type Row, rowOf, type Store } from '../store/store.js';
 import { DIRECTIVES, SCANS, type StoredScan, TEXTS } from '../store/tables.js';
 import { textOf } from '../text.js';
@@ -20,7 +20,7 @@ export interface ScanTask {
   files: TreeFile[];
 }
 
-export type Scanned = Entry & { vocabulary?: Vocabulary };
+export type ScannedEntry = FileEntry & { vocabulary?: Vocabulary };
 
 /** A link's target is indexed under its own path, once. */
 function leadsInside(folder: string, link: string): boolean {
@@ -59,10 +59,10 @@ function scanOf(store: Store, hash: string, source: string, rows: Row[]): Stored
 }
 
 /** Reads files, stores their texts and what a scan shows of them, and says what each is. */
-export function scan(store: Store, { folder, files }: ScanTask): Scanned[] {
+export function scan(store: Store, { folder, files }: ScanTask): ScannedEntry[] {
   const rows: Row[] = [];
-  const entries = files.map(({ path, link }): Scanned => {
-    const skip = (skipped: string): Entry => (isSourceFile(path) ? { skipped } : {});
+  const entries = files.map(({ path, link }): ScannedEntry => {
+    const skip = (skipped: string): FileEntry => (isSourceFile(path) ? { skipped } : {});
     if (link) return leadsInside(folder, path) ? {} : skip('a link that leads outside the root, or nowhere');
     const bytes = tryReadInside(folder, path, MAX_SOURCE_BYTES);
     if (!bytes) return skip('unreadable');

@@ -1,15 +1,18 @@
 // Work for a thread of the pool. A thread does one task at a time, and loads only the code of those that it is given.
 import { parentPort, workerData } from 'node:worker_threads';
-import { errorCode } from '../../config/errors.js';
+import { errorCode } from '../../support/errors.js';
 import { Store } from '../store/store.js';
 
-export interface Task<Input, Output> {
+export interface WorkerTask<Input, Output> {
   name: string;
   /** Called once in each thread. What it gives may keep things from one input to the next. */
   load(store: Store): Promise<(input: Input) => Output | Promise<Output>>;
 }
 
-export const defineTask = <Input, Output>(name: string, load: Task<Input, Output>['load']): Task<Input, Output> => ({
+export const defineTask = <Input, Output>(
+  name: string,
+  load: WorkerTask<Input, Output>['load'],
+): WorkerTask<Input, Output> => ({
   name,
   load,
 });
@@ -24,7 +27,7 @@ export interface Message {
 export type Reply = { result: unknown } | { error: string; code: string | undefined };
 
 /** The main function of a thread. */
-export function serveTasks(tasks: readonly Task<never, unknown>[]): void {
+export function serveTasks(tasks: readonly WorkerTask<never, unknown>[]): void {
   const loaded = new Map<string, (input: never) => unknown>();
   let store: Store | undefined;
 

@@ -1,6 +1,6 @@
-import { digest } from '../../config/digest.js';
-import { logFailure } from '../../config/log.js';
-import type { Progress } from '../../config/progress.js';
+import { digest } from '../../support/digest.js';
+import { logFailure } from '../../support/log.js';
+import type { Progress } from '../../support/progress.js';
 import type { TreeView } from '../../index/model.js';
 import { inBatches } from '../../index/workers/batches.js';
 import { isMarkup } from '../../workspace/file-kinds.js';
@@ -12,9 +12,9 @@ const LONGEST_DOCUMENT = 200_000;
 /** Counting a file's words costs about this share of parsing it. */
 const COUNTING_WEIGHT = 0.25;
 
-type Wanted = TextRequest & { path: string };
+type UncountedFile = TextRequest & { path: string };
 
-function wantedFiles(view: TreeView): Wanted[] {
+function wantedFiles(view: TreeView): UncountedFile[] {
   return [...view.files(), ...view.allFiles.filter(isMarkup)].flatMap((path) => {
     const role = roleOf(path, view.origin(path));
     const document = role === 'doc' ? view.text(path) : undefined;
@@ -27,7 +27,7 @@ function wantedFiles(view: TreeView): Wanted[] {
 export class CorpusBuilder {
   readonly finished: Promise<Corpus>;
   readonly progress = { message: 'Indexing words', done: 0, total: 0 } satisfies Progress;
-  readonly #wanted: Wanted[];
+  readonly #wanted: UncountedFile[];
   readonly #words = new Map<string, FileWords>();
 
   /** It takes from the `earlier` one what has not changed. */

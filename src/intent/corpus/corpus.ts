@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { getOrAdd, groupBy } from '../../config/collections.js';
+import { getOrAdd, groupBy } from '../../support/collections.js';
 import { KEYS } from '../../cpp/keys.js';
 import type { TreeView } from '../../index/model.js';
 import { type Collection, collectionOf } from '../words/postings.js';
 import { termsOf } from '../words/terms.js';
-import type { Role } from './roles.js';
+import type { CodeCategory } from './roles.js';
 import type { FileWords } from './tasks.js';
 import { linesOf } from './text.js';
 
@@ -14,7 +14,7 @@ export interface CorpusFile {
   path: string;
   /** Of its content. */
   hash: string;
-  role: Role;
+  role: CodeCategory;
   words: FileWords;
 }
 

@@ -8,9 +8,9 @@ import { Tally } from '../tally.js';
 import { lineQuote, phraseQuotes } from '../words/quotes.js';
 import { countsOf, termCounts } from '../words/term-counts.js';
 import { inName, termsOf, termsOfToken, tokensOf } from '../words/terms.js';
-import { cutDocument, cutSource, type Span } from './passages.js';
+import { cutDocument, cutSource, type PassageSpan } from './passages.js';
 import { type FileWords, FILE_WORDS, PASSAGES, type StoredPassage, type TextRequest } from './tasks.js';
-import { linesOf, namesOf, sortText, textOf } from './text.js';
+import { linesOf, passageNames, sortText, passageSource } from './text.js';
 
 /** About the length of a passage. How many blocks have a term stands for how many passages do. */
 const BLOCK_LINES = 20;
@@ -35,7 +35,7 @@ function countWords(store: Store, { hash, role, document }: TextRequest): FileWo
   const tokens = new Map<string, { count: number; blocks: number; lastBlock: number }>();
   let blocks = 0;
   for (; blocks * BLOCK_LINES < lines.length; blocks++) {
-    const text = textOf({ line: blocks * BLOCK_LINES + 1, endLine: (blocks + 1) * BLOCK_LINES }, lines);
+    const text = passageSource({ line: blocks * BLOCK_LINES + 1, endLine: (blocks + 1) * BLOCK_LINES }, lines);
     for (const token of tokensOf(text)) {
       const known = tokens.get(token);
       if (!known) tokens.set(token, { count: 1, blocks: 1, lastBlock: blocks });
@@ -62,12 +62,15 @@ function countWords(store: Store, { hash, role, document }: TextRequest): FileWo
   return { ...termCounts(counts, length || names.length), blocks, spread: countsOf(blocksWith) };
 }
 
-function passageOf(span: Span, lines: string[], role: TextRequest['role']): StoredPassage {
-  const whole = textOf(span, lines);
+function passageOf(span: PassageSpan, lines: string[], role: TextRequest['role']): StoredPassage {
+  const whole = passageSource(span, lines);
   const text = role === 'generated' ? '' : whole;
   const { code, comments, strings } = role === 'doc' ? { code: text, comments: [], strings: [] } : sortText(text);
   const identifiers = tokensOf(code);
-  const words = [...identifiers.flatMap(termsOfToken), ...termsOf([namesOf(span), ...comments, ...strings].join(' '))];
+  const words = [
+    ...identifiers.flatMap(termsOfToken),
+    ...termsOf([passageNames(span), ...comments, ...strings].join(' ')),
+  ];
   const counts = new Tally<string>();
   for (const term of [...words, ...(role === 'doc' ? [] : quotesIn(text, strings))]) counts.add(term);
   return {

@@ -1,7 +1,7 @@
 // Cuts a file into the spans that are ranked: each function, each run of small declarations, and the includes.
 import type { Declaration, FileFacts } from '../../cpp/facts.js';
 
-export interface Span {
+export interface PassageSpan {
   /** A function's span starts at the comment above it. */
   line: number;
   endLine: number;
@@ -33,9 +33,15 @@ function basesOf(declaration: Declaration): string[] | undefined {
 }
 
 /** One span for each declaration outside a function, from its first token. A class's holds only its head. */
-function bareSpans({ declarations, includes }: FileFacts): Span[] {
-  const spans = includes.map(({ line }): Span => ({ line, endLine: line, kind: 'includes', scope: [], declares: [] }));
-  const enums = new Map<Declaration | undefined, Span>();
+function bareSpans({ declarations, includes }: FileFacts): PassageSpan[] {
+  const spans = includes.map(({ line }): PassageSpan => ({
+    line,
+    endLine: line,
+    kind: 'includes',
+    scope: [],
+    declares: [],
+  }));
+  const enums = new Map<Declaration | undefined, PassageSpan>();
   for (const declaration of declarations) {
     const { kind, name, line, startLine, endLine, qualifier = [] } = declaration;
     const parents = parentsOf(declaration, declarations);
@@ -44,7 +50,7 @@ function bareSpans({ declarations, includes }: FileFacts): Span[] {
     const isForward = 'hasBody' in declaration && !declaration.hasBody;
     if (isLocal || isForward || NOT_RANKED.includes(kind)) continue;
     const bases = basesOf(declaration);
-    const span: Span = {
+    const span: PassageSpan = {
       line: startLine,
       endLine: bases ? line : endLine,
       kind: 'body' in declaration && declaration.body ? 'function' : 'declarations',
@@ -58,7 +64,7 @@ function bareSpans({ declarations, includes }: FileFacts): Span[] {
   return spans.sort((a, b) => a.line - b.line);
 }
 
-function continuesRun(run: Span, next: Span): boolean {
+function continuesRun(run: PassageSpan, next: PassageSpan): boolean {
   if (run.kind === 'includes') return next.kind === 'includes';
   if (run.kind === 'function' || next.kind !== 'declarations' || next.bases) return false;
   const scope = run.bases ? [...run.scope, run.declares[0]?.[0]] : run.scope;
@@ -66,7 +72,7 @@ function continuesRun(run: Span, next: Span): boolean {
 }
 
 /** Equal parts, each moved to start after a blank line where one is near. */
-function inParts(span: Span, lines: string[]): Span[] {
+function inParts(span: PassageSpan, lines: string[]): PassageSpan[] {
   const length = span.endLine - span.line + 1;
   if (length <= LONGEST_SPAN) return [span];
   const count = Math.ceil(length / PART_LINES);
@@ -91,9 +97,9 @@ function noticeLength(lines: string[], firstCode: number): number {
   return end < 0 ? head.length : end;
 }
 
-export function cutSource(facts: FileFacts, lines: string[]): Span[] {
+export function cutSource(facts: FileFacts, lines: string[]): PassageSpan[] {
   const bare = bareSpans(facts);
-  const spans: Span[] = [];
+  const spans: PassageSpan[] = [];
   const notice = noticeLength(lines, bare[0]?.line ?? lines.length);
   for (const next of bare) {
     const last = spans.at(-1);
@@ -111,6 +117,6 @@ export function cutSource(facts: FileFacts, lines: string[]): Span[] {
   return spans.flatMap((span) => inParts(span, lines));
 }
 
-export function cutDocument(lines: string[]): Span[] {
+export function cutDocument(lines: string[]): PassageSpan[] {
   return inParts({ line: 1, endLine: lines.length, kind: 'prose', scope: [], declares: [] }, lines);
 }

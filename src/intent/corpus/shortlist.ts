@@ -1,6 +1,6 @@
-import { append } from '../../config/collections.js';
-import { logFailure } from '../../config/log.js';
-import type { Asker } from '../../index/model.js';
+import { append } from '../../support/collections.js';
+import { logFailure } from '../../support/log.js';
+import type { QueryContext } from '../../index/model.js';
 import { waitFor } from '../../index/waiting.js';
 import { inBatches } from '../../index/workers/batches.js';
 import type { Corpus, CorpusFile } from './corpus.js';
@@ -28,7 +28,7 @@ export class Shortlist {
 
   constructor(
     readonly corpus: Corpus,
-    private readonly asker: Asker,
+    private readonly queryContext: QueryContext,
   ) {}
 
   has(file: CorpusFile): boolean {
@@ -68,7 +68,7 @@ export class Shortlist {
       const key = `${factsKey ?? hash} ${role === 'generated'}`;
       return { key, hash, role, factsKey, document: role === 'doc' ? (view.text(path) ?? '') : undefined };
     };
-    await view.compute(() => view.load(files.map(({ path }) => path)), this.asker);
+    await view.compute(() => view.load(files.map(({ path }) => path)), this.queryContext);
     const cut = new Map<CorpusFile, StoredPassage[]>();
     const cutting = inBatches(files, {
       cost: ({ path }) => view.length(path),
@@ -78,7 +78,11 @@ export class Shortlist {
       },
       onFailure: ({ path }, reason) => logFailure(`Cutting ${path} into passages`, reason),
     });
-    await waitFor(cutting, () => ({ message: 'Cutting passages', done: cut.size, total: files.length }), this.asker);
+    await waitFor(
+      cutting,
+      () => ({ message: 'Cutting passages', done: cut.size, total: files.length }),
+      this.queryContext,
+    );
     return cut;
   }
 }

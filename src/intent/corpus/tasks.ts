@@ -1,15 +1,15 @@
 import type { Table } from '../../index/store/store.js';
 import { defineTask } from '../../index/workers/task.js';
 import type { TermCounts } from '../words/term-counts.js';
-import type { Span } from './passages.js';
-import type { Role } from './roles.js';
+import type { PassageSpan } from './passages.js';
+import type { CodeCategory } from './roles.js';
 
 export interface TextRequest {
   /** That of the result in the store. */
   key: string;
   /** Of the file's content. */
   hash: string;
-  role: Role;
+  role: CodeCategory;
   /** The text of a file that is no source, and so is not in the store. */
   document?: string | undefined;
   factsKey?: string | undefined;
@@ -22,7 +22,7 @@ export interface FileWords extends TermCounts {
   spread: Uint16Array;
 }
 
-export interface StoredPassage extends Span {
+export interface StoredPassage extends PassageSpan {
   /** The identifiers in its code, each once, with spaces between. */
   uses: string;
   words: TermCounts;

@@ -1,5 +1,5 @@
 // The text of a span, as ranking and embedding read it.
-import type { Span } from './passages.js';
+import type { PassageSpan } from './passages.js';
 
 /** Tables of data have lines of any length, and nothing to say. */
 export const LONGEST_LINE = 400;
@@ -7,7 +7,7 @@ const COMMENT_OR_STRING = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?/g;
 
 export const linesOf = (text: string): string[] => text.replace(/\r?\n$/, '').split(/\r?\n/);
 
-export function textOf({ line, endLine }: Pick<Span, 'line' | 'endLine'>, lines: string[]): string {
+export function passageSource({ line, endLine }: Pick<PassageSpan, 'line' | 'endLine'>, lines: string[]): string {
   return lines
     .slice(line - 1, endLine)
     .map((text) => text.slice(0, LONGEST_LINE))
@@ -27,6 +27,6 @@ export function sortText(text: string): { code: string; comments: string[]; stri
 }
 
 /** Its own names, and that of the class or namespace that holds them. */
-export function namesOf({ scope, declares }: Span): string {
+export function passageNames({ scope, declares }: PassageSpan): string {
   return [...scope.slice(-1), ...declares.map(([name]) => name)].join(' ');
 }

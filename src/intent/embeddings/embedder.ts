@@ -1,4 +1,4 @@
-import type { Progress } from '../../config/progress.js';
+import type { Progress } from '../../support/progress.js';
 
 export type InputType = 'query' | 'passage';
 

@@ -1,8 +1,8 @@
-import { getOrAdd, sum } from '../../config/collections.js';
-import { describeError, UserError } from '../../config/errors.js';
-import { logFailure } from '../../config/log.js';
-import type { Progress, Supervision } from '../../config/progress.js';
-import type { Asker } from '../../index/model.js';
+import { getOrAdd, sum } from '../../support/collections.js';
+import { describeError, UserError } from '../../support/errors.js';
+import { logFailure } from '../../support/log.js';
+import type { Progress, CallContext } from '../../support/progress.js';
+import type { QueryContext } from '../../index/model.js';
 import { waitFor } from '../../index/waiting.js';
 import type { Corpus, CorpusFile } from '../corpus/corpus.js';
 import type { Passage } from '../corpus/shortlist.js';
@@ -13,14 +13,14 @@ import { passageText, queryTexts } from './texts.js';
 import { cosine, quantized, Vectors } from './vectors.js';
 
 /** The work of getting the vectors of some texts. It goes on when its caller has left. */
-interface Job {
+interface EmbeddingJob {
   vectors: Map<string, Int8Array | undefined>;
   progress: Progress;
   /** When the model last showed that it is at work. */
   heardAt: number;
 }
 
-export interface Likeness {
+export interface Similarities {
   /** The cosine of each passage with the query. Absent where the model fails or is too slow. */
   similarities?: Tally<Passage>;
   note?: string;
@@ -39,9 +39,14 @@ function mean(vectors: Float32Array[]): Float32Array {
   );
 }
 
-const newJob = (): Job => ({ vectors: new Map(), progress: { message: 'Embedding' }, heardAt: performance.now() });
+const newJob = (): EmbeddingJob => ({
+  vectors: new Map(),
+  progress: { message: 'Embedding' },
+  heardAt: performance.now(),
+});
 
-const readyIn = ({ vectors }: Job, texts: string[]): number => texts.filter((text) => vectors.get(text)).length;
+const readyIn = ({ vectors }: EmbeddingJob, texts: string[]): number =>
+  texts.filter((text) => vectors.get(text)).length;
 
 /** Embeds the passages that a query leads to, and compares the query with them. */
 export class EmbeddingIndex {
@@ -54,7 +59,7 @@ export class EmbeddingIndex {
   }
 
   /** Embeds passages ahead of any query. */
-  async prepare(passages: Passage[], corpus: Corpus, watch: Supervision): Promise<{ embedded: number; note?: string }> {
+  async prepare(passages: Passage[], corpus: Corpus, watch: CallContext): Promise<{ embedded: number; note?: string }> {
     const [job, texts] = [newJob(), this.#textsOf(passages, corpus)];
     try {
       await waitFor(this.#fill(job, texts), () => job.progress, watch);
@@ -65,14 +70,14 @@ export class EmbeddingIndex {
     }
   }
 
-  async compare(query: Query, passages: Passage[], corpus: Corpus, asker: Asker): Promise<Likeness> {
+  async compare(query: Query, passages: Passage[], corpus: Corpus, queryContext: QueryContext): Promise<Similarities> {
     if (passages.length === 0) return {};
     const [job, texts] = [newJob(), this.#textsOf(passages, corpus)];
     const work = this.#similarities(query, texts, job);
     try {
       let cosines: number[] | undefined;
-      const deadline = (): number => Math.min(asker.deadline, job.heardAt + SILENCE_MS);
-      do cosines = await waitFor(work, () => job.progress, asker, deadline());
+      const deadline = (): number => Math.min(queryContext.deadline, job.heardAt + SILENCE_MS);
+      do cosines = await waitFor(work, () => job.progress, queryContext, deadline());
       while (!cosines && performance.now() < deadline());
       if (cosines) return { similarities: new Tally(passages.map((passage, at) => [passage, cosines[at] ?? 0])) };
       const state = `Embeddings are ready for ${readyIn(job, texts)} of ${texts.length} passages`;
@@ -95,7 +100,7 @@ export class EmbeddingIndex {
     return passages.map((passage) => passageText(passage, linesOf(passage.file), this.embedder.reads));
   }
 
-  async #similarities(query: Query, texts: string[], job: Job): Promise<number[]> {
+  async #similarities(query: Query, texts: string[], job: EmbeddingJob): Promise<number[]> {
     const vector = mean(await this.#embed(queryTexts(query, this.embedder.reads), 'query', job));
     await this.#fill(job, texts, vector.length);
     return texts.map((text) => cosine(vector, job.vectors.get(text) ?? new Int8Array()));
@@ -105,7 +110,7 @@ export class EmbeddingIndex {
    * Each batch is stored as it comes, so a kill loses no more than that. A service can put another model behind the
    * same name, which shows where a stored vector's length is not `width`.
    */
-  async #fill(job: Job, texts: string[], width?: number): Promise<void> {
+  async #fill(job: EmbeddingJob, texts: string[], width?: number): Promise<void> {
     job.vectors = await this.#vectors.find(texts);
     const isMissing = (vector: Int8Array | undefined): boolean => !vector || vector.length !== (width ?? vector.length);
     const missing = [...job.vectors].flatMap(([text, vector]) => (isMissing(vector) ? text : []));
@@ -121,7 +126,7 @@ export class EmbeddingIndex {
     }
   }
 
-  async #embed(texts: string[], type: 'query' | 'passage', job: Job): Promise<Float32Array[]> {
+  async #embed(texts: string[], type: 'query' | 'passage', job: EmbeddingJob): Promise<Float32Array[]> {
     if (this.#failure && performance.now() - this.#failure.at < RETRY_AFTER_MS) throw this.#failure.error;
     try {
       return await this.embedder.embed(texts, type, (progress) => {

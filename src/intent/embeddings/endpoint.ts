@@ -1,9 +1,9 @@
 import ky, { HTTPError } from 'ky';
 import { z } from 'zod';
-import type { EmbeddingEndpoint } from '../../config/embedding-settings.js';
-import { UserError } from '../../config/errors.js';
-import { parseJson } from '../../config/json.js';
-import { createFetch } from '../../config/network.js';
+import type { EmbeddingEndpoint } from '../../config/embeddings.js';
+import { UserError } from '../../support/errors.js';
+import { parseJson } from '../../support/json.js';
+import { createFetch } from '../../support/network.js';
 import type { Embedder, InputType } from './embedder.js';
 
 /** Gemini leaves `index` out, at least where it is 0. Sorting is stable, so the reply's own order then stands. */

@@ -1,19 +1,19 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../../config/errors.js';
-import { realPath } from '../../config/file-system.js';
-import type { Progress } from '../../config/progress.js';
+import { UserError } from '../../support/errors.js';
+import { realPath } from '../../support/file-system.js';
+import type { Progress } from '../../support/progress.js';
 import type { Embedder, InputType } from './embedder.js';
 
-export interface ModelRequest {
+export interface EmbeddingRequest {
   id: number;
   texts: string[];
 }
 
-export type ModelReply = { id: number; vectors: Float32Array[] } | { progress: Progress } | { failure: string };
+export type EmbeddingReply = { id: number; vectors: Float32Array[] } | { progress: Progress } | { failure: string };
 
-interface Waiter {
+interface PendingRequest {
   resolve: (vectors: Float32Array[]) => void;
   reject: (error: Error) => void;
   onProgress?: (progress: Progress) => void;
@@ -37,7 +37,7 @@ export class LocalEmbedder implements Embedder {
   readonly reads = 'gist';
   readonly batchSize = 16;
   readonly #model: string;
-  readonly #waiters = new Map<number, Waiter>();
+  readonly #waiters = new Map<number, PendingRequest>();
   #child: ChildProcess | undefined;
   #lastId = 0;
 
@@ -48,7 +48,7 @@ export class LocalEmbedder implements Embedder {
 
   embed(texts: string[], _type: InputType, onProgress?: (progress: Progress) => void): Promise<Float32Array[]> {
     return new Promise((resolve, reject) => {
-      const request: ModelRequest = { id: ++this.#lastId, texts };
+      const request: EmbeddingRequest = { id: ++this.#lastId, texts };
       this.#waiters.set(request.id, { resolve, reject, onProgress });
       (this.#child ??= this.#start()).send(request);
     });
@@ -67,7 +67,7 @@ export class LocalEmbedder implements Embedder {
     const lost = (reason: string): void => {
       if (this.#child === child) this.#stop(reason);
     };
-    child.on('message', (reply: ModelReply) => {
+    child.on('message', (reply: EmbeddingReply) => {
       if ('failure' in reply) lost(reply.failure);
       else if ('progress' in reply) this.#waiters.forEach(({ onProgress }) => onProgress?.(reply.progress));
       else {

@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, constants, getPriority, loadavg, setPriority } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import onnx from 'onnxruntime-node';
-import { rename } from '../../config/file-system.js';
-import { createFetch } from '../../config/network.js';
-import { homeFolder } from '../../config/places.js';
+import { rename } from '../../support/file-system.js';
+import { createFetch } from '../../support/network.js';
+import { homeFolder } from '../../support/folders.js';
 import {
   AutoConfig,
   AutoTokenizer,
@@ -14,7 +14,7 @@ import {
   getModelFile,
   PreTrainedModel,
 } from '../../vendor/transformers.js';
-import type { ModelReply, ModelRequest } from './local.js';
+import type { EmbeddingReply, EmbeddingRequest } from './local.js';
 
 const WEIGHTS = ['onnx/model_quantized.onnx', 'onnx/model.onnx'];
 const NO_WEIGHTS = `it has neither ${WEIGHTS.join(' nor ')}`;
@@ -23,7 +23,7 @@ const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 const MOST_THREADS = 4;
 const MEGABYTE = 1e6;
 
-function send(reply: ModelReply): void {
+function send(reply: EmbeddingReply): void {
   process.send?.(reply);
 }
 
@@ -86,7 +86,7 @@ function fail(error: unknown): void {
   send({ failure: cause instanceof Error ? cause.message : String(cause) });
 }
 
-async function answer({ id, texts }: ModelRequest): Promise<void> {
+async function answer({ id, texts }: EmbeddingRequest): Promise<void> {
   const output = await (await loading)(texts, { pooling: 'mean' });
   const numbers = output.data as Float32Array;
   const width = numbers.length / texts.length;
@@ -96,5 +96,5 @@ async function answer({ id, texts }: ModelRequest): Promise<void> {
 setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 const loading = load(process.argv[2] ?? '');
 loading.catch(fail);
-process.on('message', (request: ModelRequest) => void answer(request).catch(fail));
+process.on('message', (request: EmbeddingRequest) => void answer(request).catch(fail));
 process.on('disconnect', () => process.exit());

@@ -1,6 +1,6 @@
 // What a model is given to read, for a passage and for a query.
 import type { Passage } from '../corpus/shortlist.js';
-import { namesOf, sortText, textOf } from '../corpus/text.js';
+import { passageNames, sortText, passageSource } from '../corpus/text.js';
 import type { Query } from '../query/query.js';
 import { tellingWords } from '../words/terms.js';
 import type { Embedder } from './embedder.js';
@@ -18,14 +18,14 @@ const SYNTAX = new Set(
 function gistOf(passage: Passage, text: string): string {
   const { code, comments, strings } = sortText(text);
   const words = new Set([
-    ...tellingWords([namesOf(passage), ...comments, ...strings].join(' ')),
+    ...tellingWords([passageNames(passage), ...comments, ...strings].join(' ')),
     ...tellingWords(code).filter((word) => !SYNTAX.has(word)),
   ]);
   return [...words].slice(0, GIST_WORDS).join(' ');
 }
 
 export function passageText(passage: Passage, lines: string[], reads: Embedder['reads']): string {
-  const text = textOf(passage, lines);
+  const text = passageSource(passage, lines);
   return (reads === 'gist' ? gistOf(passage, text) : `// ${passage.scope.join('::')}\n${text}`) || passage.kind;
 }
 

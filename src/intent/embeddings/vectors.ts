@@ -1,5 +1,5 @@
-import { digest } from '../../config/digest.js';
-import { MendingStore } from '../../index/store/cache.js';
+import { digest } from '../../support/digest.js';
+import { RecoveringStore } from '../../index/store/cache.js';
 import { rowOf, type Table } from '../../index/store/store.js';
 
 /** By the digest of the embedded text. */
@@ -25,10 +25,10 @@ export function cosine(one: Float32Array | Int8Array, other: Float32Array | Int8
 
 /** One model's vectors, by the texts that they stand for. Two models' vectors never meet, and all roots share them. */
 export class Vectors {
-  readonly #store: MendingStore;
+  readonly #store: RecoveringStore;
 
   constructor(identity: string) {
-    this.#store = new MendingStore(`vectors-${digest(identity)}`, '1');
+    this.#store = new RecoveringStore(`vectors-${digest(identity)}`, '1');
   }
 
   find(texts: readonly string[]): Promise<Map<string, Int8Array | undefined>> {

@@ -1,5 +1,5 @@
 // How strongly two components belong together.
-import { getOrAdd } from '../../config/collections.js';
+import { getOrAdd } from '../../support/collections.js';
 import type { Corpus, CorpusFile } from '../corpus/corpus.js';
 import type { History } from '../history/history.js';
 import { Tally } from '../tally.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../config/collections.js';
+import { groupBy } from '../../support/collections.js';
 import type { CorpusFile } from '../corpus/corpus.js';
 import type { Passage, Shortlist } from '../corpus/shortlist.js';
 import type { History } from '../history/history.js';

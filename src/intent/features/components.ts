@@ -1,5 +1,5 @@
 // The things that features are made of: a class with its methods, wherever they are defined, or a unit's functions.
-import { getOrAdd, groupBy } from '../../config/collections.js';
+import { getOrAdd, groupBy } from '../../support/collections.js';
 import { type CorpusFile, unitName } from '../corpus/corpus.js';
 import type { Passage, Shortlist } from '../corpus/shortlist.js';
 

@@ -1,13 +1,13 @@
 // What a language model says that each feature is for. Nothing needs it.
 import pLimit from 'p-limit';
-import { groupBy } from '../../config/collections.js';
-import { digest } from '../../config/digest.js';
-import type { Supervision } from '../../config/progress.js';
-import type { MendingStore } from '../../index/store/cache.js';
+import { groupBy } from '../../support/collections.js';
+import { digest } from '../../support/digest.js';
+import type { CallContext } from '../../support/progress.js';
+import type { RecoveringStore } from '../../index/store/cache.js';
 import { rowOf, type Table } from '../../index/store/store.js';
 import type { Corpus } from '../corpus/corpus.js';
 import { type Passage, shortName } from '../corpus/shortlist.js';
-import { sortText, textOf } from '../corpus/text.js';
+import { sortText, passageSource } from '../corpus/text.js';
 import type { Feature } from './features.js';
 
 export interface Description {
@@ -46,7 +46,7 @@ function outlineOf({ passages }: Feature, corpus: Corpus): string {
   const outlines = [...files].map(([file, own]) => {
     const lines = corpus.lines(file);
     const entries = own.map((passage) => {
-      const comment = sortText(textOf(passage, lines)).comments.join(' ').replace(/\s+/g, ' ');
+      const comment = sortText(passageSource(passage, lines)).comments.join(' ').replace(/\s+/g, ' ');
       return `  ${shortName(passage)} ${comment.slice(0, COMMENT_CHARACTERS)}`.trimEnd();
     });
     return [file.path, ...new Set(entries)].join('\n').slice(0, OUTLINE_CHARACTERS / files.size);
@@ -54,16 +54,16 @@ function outlineOf({ passages }: Feature, corpus: Corpus): string {
   return outlines.join('\n');
 }
 
-export const storedDescriptions = (store: MendingStore): Promise<Description[]> =>
+export const storedDescriptions = (store: RecoveringStore): Promise<Description[]> =>
   store.use((opened) => opened.find(CURRENT, '') ?? []);
 
 /** Asks about the features that have no description yet. Each reply is kept as it comes. */
 export async function describeFeatures(
   features: Feature[],
   corpus: Corpus,
-  store: MendingStore,
+  store: RecoveringStore,
   describe: Describer,
-  { signal, onProgress }: Supervision,
+  { signal, onProgress }: CallContext,
 ): Promise<void> {
   async function describeOne(feature: Feature): Promise<Description[]> {
     const members = new Set(feature.passages.map(memberKey));

@@ -1,5 +1,5 @@
 // Groups components into features, by greedy modularity: two groups join while they are tied more than chance would.
-import { sum } from '../../config/collections.js';
+import { sum } from '../../support/collections.js';
 import type { CorpusFile } from '../corpus/corpus.js';
 import type { Passage } from '../corpus/shortlist.js';
 import { Tally } from '../tally.js';
@@ -13,7 +13,7 @@ export interface Feature {
   passages: Passage[];
 }
 
-interface Group {
+interface ComponentGroup {
   members: Component[];
   files: Set<CorpusFile>;
   degree: number;
@@ -29,10 +29,10 @@ function tiedTo(affinity: AffinityGraph, component: Component, others: Component
   return sum(others.map((other) => affinity.get(component)?.of(other) ?? 0));
 }
 
-function groupsOf(affinity: AffinityGraph): Group[] {
+function groupsOf(affinity: AffinityGraph): ComponentGroup[] {
   const degrees = new Tally([...affinity].map(([component, others]) => [component, sum([...others.values()])]));
   const total = sum([...degrees.values()]);
-  const groups = new Map<Component, Group>();
+  const groups = new Map<Component, ComponentGroup>();
   const edges: { a: Component; b: Component; share: number }[] = [];
   for (const [a, others] of affinity) {
     groups.set(a, { members: [a], files: new Set(a.passages.map(({ file }) => file)), degree: degrees.of(a) });

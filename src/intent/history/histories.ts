@@ -1,9 +1,9 @@
-import { getOrAdd } from '../../config/collections.js';
-import type { Supervision } from '../../config/progress.js';
+import { getOrAdd } from '../../support/collections.js';
+import type { CallContext } from '../../support/progress.js';
 import type { Store } from '../../index/store/store.js';
 import type { Corpus } from '../corpus/corpus.js';
 import { History } from './history.js';
-import { type Commit, commitsBehind, headOf } from './log.js';
+import { type Commit, commitsBehind, headCommit } from './log.js';
 
 /** ROOT's history, as each tree sees it. A workspace has no history of its own. */
 export class Histories {
@@ -12,12 +12,12 @@ export class Histories {
 
   constructor(
     private readonly root: string,
-    private readonly background: Supervision,
+    private readonly background: CallContext,
   ) {}
 
   /** A commit or a reset moves HEAD and leaves the code as it was, so HEAD is read each time. */
   async commits(store: Store): Promise<Commit[]> {
-    const head = await headOf(this.root, this.background.signal);
+    const head = await headCommit(this.root, this.background.signal);
     if (head === undefined) return [];
     if (this.#latest?.head !== head) this.#latest = { head, commits: this.#read(head, store) };
     return this.#latest.commits;

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import { append } from '../../config/collections.js';
+import { append } from '../../support/collections.js';
 import type { Corpus, CorpusFile } from '../corpus/corpus.js';
 import { type Collection, collectionOf } from '../words/postings.js';
 import { termsOf } from '../words/terms.js';
 import type { Commit } from './log.js';
 
 /** A commit, as far as it concerns the files of a tree. */
-export interface Change {
+export interface CommitChange {
   commit: Commit;
   /** How many commits came after it. */
   age: number;
@@ -27,23 +27,23 @@ function fileNow(corpus: Corpus, path: string): CorpusFile[] {
 
 /** What past commits did to the files as they are now. */
 export class History {
-  readonly changes: Change[] = [];
+  readonly changes: CommitChange[] = [];
   /** The words of each of `changes`: those of its message, and of its files' names. */
   readonly messages: Collection;
-  readonly #byFile = new Map<CorpusFile, Change[]>();
+  readonly #byFile = new Map<CorpusFile, CommitChange[]>();
 
   constructor(commits: Commit[], corpus: Corpus) {
     commits.forEach((commit, age) => {
       const files = new Map(commit.paths.flatMap((path) => fileNow(corpus, path).map((file) => [file, path])));
       if (files.size === 0) return;
-      const change: Change = { commit, age, files };
+      const change: CommitChange = { commit, age, files };
       this.changes.push(change);
       for (const file of files.keys()) append(this.#byFile, file, change);
     });
     this.messages = collectionOf(this.changes.map(({ commit }) => termsOfCommit(commit)));
   }
 
-  ofFile(file: CorpusFile): Change[] {
+  ofFile(file: CorpusFile): CommitChange[] {
     return this.#byFile.get(file) ?? [];
   }
 }

@@ -1,8 +1,8 @@
 // Reads the commits behind HEAD, and no others: a branch or tag that is ahead of it must not inform an answer.
 // Only what git has given is stored, so a failure or a timeout is tried again by the next query.
-import { append } from '../../config/collections.js';
-import { logFailure } from '../../config/log.js';
-import type { Supervision } from '../../config/progress.js';
+import { append } from '../../support/collections.js';
+import { logFailure } from '../../support/log.js';
+import type { CallContext } from '../../support/progress.js';
 import { rowOf, type Store, type Table } from '../../index/store/store.js';
 import { git } from '../../workspace/git.js';
 import { lineQuote } from '../words/quotes.js';
@@ -86,7 +86,7 @@ async function readCommits(root: string, hashes: string[], signal?: AbortSignal)
     });
 }
 
-export const headOf = (root: string, signal?: AbortSignal): Promise<string | undefined> =>
+export const headCommit = (root: string, signal?: AbortSignal): Promise<string | undefined> =>
   git(root, ['rev-parse', '--verify', 'HEAD'], signal);
 
 /** The latest commits up to `head`, newest first. `isWhole` is false where git failed to give some. */
@@ -94,7 +94,7 @@ export async function commitsBehind(
   root: string,
   head: string,
   store: Store,
-  { signal }: Supervision,
+  { signal }: CallContext,
 ): Promise<{ commits: Commit[]; isWhole: boolean }> {
   const listed = await git(root, ['rev-list', '--no-merges', `--max-count=${MOST_COMMITS}`, head, '--'], signal);
   const hashes = listed ? listed.split('\n') : [];

@@ -64,7 +64,7 @@ function namesInLine({ text, pasted }: Line, isTitle: boolean): NameMention[] {
 }
 
 /** In their order, so frames come innermost first. */
-export function namesIn(lines: Line[]): NameMention[] {
+export function namesInQuery(lines: Line[]): NameMention[] {
   return lines.flatMap((line, at) => namesInLine(line, at === 0));
 }
 

@@ -1,16 +1,16 @@
 // Reads a phrase or a whole issue into what can be looked up.
-import { type Role, rolesAskedFor } from '../corpus/roles.js';
+import { type CodeCategory, rolesAskedFor } from '../corpus/roles.js';
 import { Tally } from '../tally.js';
 import { lineQuote, phraseQuotes } from '../words/quotes.js';
 import { spokenCompounds, termsOfToken, tokensOf } from '../words/terms.js';
-import { type NameMention, namesIn, type PlaceMention, placesIn } from './mentions.js';
+import { type NameMention, namesInQuery, type PlaceMention, placesIn } from './mentions.js';
 import { type Line, readLines } from './sections.js';
 
 export interface Query {
   /** A question or a few words: it asks where something is, not where a fix belongs. */
   isLookup: boolean;
   /** The kinds of code that don't rank low. */
-  roles: Role[];
+  roles: CodeCategory[];
   /** Each with its weight. The title's count thrice. */
   terms: Tally<string>;
   /** Each term as the query first wrote it. */
@@ -78,7 +78,7 @@ export function readQuery(issue: string, template: Set<string>): Query {
     roles: ['product', ...(isPhrase ? rolesAskedFor(title) : [])],
     terms,
     spellings,
-    names: [...lookedUp, ...namesIn(lines)],
+    names: [...lookedUp, ...namesInQuery(lines)],
     places: placesIn(linked),
     quotes: quotesIn(lines),
     title,

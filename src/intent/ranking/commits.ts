@@ -1,12 +1,12 @@
 // What the history says: where commits like the query went, and where commits go at all.
-import { getOrAdd, sum } from '../../config/collections.js';
+import { getOrAdd, sum } from '../../support/collections.js';
 import type { CorpusFile } from '../corpus/corpus.js';
 import type { Passage } from '../corpus/shortlist.js';
-import type { Change, History } from '../history/history.js';
+import type { CommitChange, History } from '../history/history.js';
 import { Tally } from '../tally.js';
 import { bm25, highest } from '../words/postings.js';
 import { lineQuote } from '../words/quotes.js';
-import { Findings, type Measure, type Search, type ShortlistSearch } from './signal.js';
+import { ExplainedScores, type Measure, type IntentSearch, type ShortlistSearch } from './signal.js';
 
 /** A commit this many commits ago counts half. */
 const HALF_AGE = 200;
@@ -15,18 +15,19 @@ const SIMILAR_COMMITS = 40;
 const MOST_PLACES = 2;
 
 /** A commit says less about each of its files the more it changed. */
-const focus = (change: Change): number => 1 / Math.sqrt(change.files.size);
+const focus = (change: CommitChange): number => 1 / Math.sqrt(change.files.size);
 
-const reasonOf = ({ commit }: Change): string => `changed by commit ${commit.hash.slice(0, 8)} "${commit.subject}"`;
+const reasonOf = ({ commit }: CommitChange): string =>
+  `changed by commit ${commit.hash.slice(0, 8)} "${commit.subject}"`;
 
-export function similarCommits({ query, history }: Pick<Search, 'query' | 'history'>): Tally<Change> {
+export function similarCommits({ query, history }: Pick<IntentSearch, 'query' | 'history'>): Tally<CommitChange> {
   const similar = highest(history.changes, bm25(query.terms, history.messages), SIMILAR_COMMITS);
   const best = similar[0]?.[1] ?? 1;
   return new Tally(similar.map(([change, score]) => [change, (score / best) ** 2 * focus(change)]));
 }
 
-export function changedFiles(search: Search): Measure<CorpusFile> {
-  const findings = new Findings<CorpusFile>();
+export function filesOfSimilarCommits(search: IntentSearch): Measure<CorpusFile> {
+  const findings = new ExplainedScores<CorpusFile>();
   for (const [change, likeness] of similarCommits(search))
     for (const file of change.files.keys()) findings.note(file, likeness, reasonOf(change));
   return findings.measure();
@@ -43,9 +44,9 @@ function holdersIn(passages: Passage[], lines: string[]): Map<string | undefined
 }
 
 /** Lines are followed by their text, so moving them loses nothing. */
-export function changedPassages(search: ShortlistSearch): Measure<Passage> {
+export function passagesOfSimilarCommits(search: ShortlistSearch): Measure<Passage> {
   const { shortlist, corpus, written } = search;
-  const findings = new Findings<Passage>();
+  const findings = new ExplainedScores<Passage>();
   const holdersByFile = new Map<CorpusFile, ReturnType<typeof holdersIn>>();
   for (const [change, likeness] of similarCommits(search)) {
     for (const [file, path] of [...change.files].filter(([changed]) => shortlist.has(changed))) {

@@ -1,18 +1,18 @@
 // Every signal for one query. docs/internals/intent.md shows what each is worth.
-import { sum } from '../../config/collections.js';
+import { sum } from '../../support/collections.js';
 import { isHeader } from '../../workspace/file-kinds.js';
 import type { CorpusFile } from '../corpus/corpus.js';
 import type { Passage } from '../corpus/shortlist.js';
-import { changedFiles, changedPassages, churnOf } from './commits.js';
+import { filesOfSimilarCommits, passagesOfSimilarCommits, churnOf } from './commits.js';
 import { codeBehind } from './graph.js';
 import { namedCode } from './names.js';
 import { placedCode, quotedFiles, quotedPassages } from './places.js';
-import { byBestPassage, type Measure, type Search, type ShortlistSearch, type Signal } from './signal.js';
+import { byBestPassage, type Measure, type IntentSearch, type ShortlistSearch, type Signal } from './signal.js';
 import { describedCode, fileWords, passageWords } from './words.js';
 
 export type FileMeasures = Record<string, Measure<CorpusFile> | undefined>;
 
-export interface Evidence {
+export interface RankingSignals {
   files: FileMeasures;
   passages: Record<string, Measure<Passage> | undefined>;
 }
@@ -29,19 +29,19 @@ export function meaningOf({ similarities, shortlist }: ShortlistSearch): Signal 
 }
 
 /** 0 for the kind of code that is asked for, and 1 for what is not wanted. The product is always a little wanted. */
-function unwantedness({ role }: CorpusFile, { query: { roles, isLookup } }: Search): number {
+function unwantedness({ role }: CorpusFile, { query: { roles, isLookup } }: IntentSearch): number {
   if (!roles.includes(role)) return 1;
   return role === 'product' && roles.length > 1 && isLookup ? 0.5 : 0;
 }
 
 /** What can be told of every file of the tree with nothing parsed. */
-export function fileEvidence(search: Search): FileMeasures {
+export function fileEvidence(search: IntentSearch): FileMeasures {
   const { query, history } = search;
   return {
     ...fileWords(search),
     places: placedCode(search).files.measure(),
     quotes: quotedFiles(search),
-    commits: changedFiles(search),
+    commits: filesOfSimilarCommits(search),
     described: describedCode(search).file,
     header: { value: ({ path }) => Number(isHeader(path)) },
     nonProduct: { value: (file) => unwantedness(file, search) },
@@ -53,7 +53,7 @@ export function fileEvidence(search: Search): FileMeasures {
   };
 }
 
-export function shortlistEvidence(search: ShortlistSearch, ofFiles: FileMeasures): Evidence {
+export function shortlistEvidence(search: ShortlistSearch, ofFiles: FileMeasures): RankingSignals {
   const { shortlist, query } = search;
   const words = passageWords(search, shortlist);
   const named = namedCode(search, shortlist);
@@ -74,7 +74,7 @@ export function shortlistEvidence(search: ShortlistSearch, ofFiles: FileMeasures
       places: places.passage,
       quotes: quotedPassages(search),
       graph: graph.passage,
-      commits: changedPassages(search),
+      commits: passagesOfSimilarCommits(search),
       meaning: meaning.passage,
       described: describedCode(search, shortlist).passage,
       body: { value: ({ kind }) => Number(kind === 'function') },

@@ -1,13 +1,13 @@
 // From the code that a query leads to directly, on to the code behind it.
-import { sum } from '../../config/collections.js';
+import { sum } from '../../support/collections.js';
 import type { CorpusFile } from '../corpus/corpus.js';
 import { type Passage, type Shortlist, shortName } from '../corpus/shortlist.js';
-import type { Role } from '../corpus/roles.js';
+import type { CodeCategory } from '../corpus/roles.js';
 import { Tally } from '../tally.js';
-import { type Measure, Pointers } from './signal.js';
+import { type Measure, CodeScores } from './signal.js';
 
 const SEEDS = 15;
-export const USER_ROLES: Role[] = ['test', 'example', 'doc'];
+export const USER_ROLES: CodeCategory[] = ['test', 'example', 'doc'];
 /** A name with more declarations leads nowhere in particular. */
 const MOST_DECLARATIONS = 60;
 /** What a declaration with none of the query's words gets, where one with all of them gets 1 more. */
@@ -21,7 +21,7 @@ function step(
   seeds: Tally<Passage>,
   shortlist: Shortlist,
   match: (passage: Passage) => number,
-  into: Pointers,
+  into: CodeScores,
 ): Tally<Passage> {
   const reached = new Tally<Passage>();
   const pull = (target: Passage): number => UNMATCHED_SHARE + match(target);
@@ -57,8 +57,8 @@ function userSeeds({ value }: Measure<Passage>, { passages }: Shortlist): Tally<
 }
 
 /** Two steps from the code that the query names, and one from the tests, examples and documents that match its words. */
-export function codeBehind(named: Tally<Passage>, words: Measure<Passage>, shortlist: Shortlist): Pointers {
-  const pointers = new Pointers();
+export function codeBehind(named: Tally<Passage>, words: Measure<Passage>, shortlist: Shortlist): CodeScores {
+  const pointers = new CodeScores();
   const from = (seeds: Tally<Passage>): Tally<Passage> => step(seeds, shortlist, words.value, pointers);
   from(from(namedSeeds(named)));
   from(userSeeds(words, shortlist));

@@ -1,5 +1,5 @@
 // Where the query's terms and quotes occur in a whole tree.
-import { sum } from '../../config/collections.js';
+import { sum } from '../../support/collections.js';
 import type { Corpus } from '../corpus/corpus.js';
 import type { History } from '../history/history.js';
 import type { Query } from '../query/query.js';
@@ -11,7 +11,7 @@ import { inName } from '../words/terms.js';
 /** Keeps a short history from deciding which words are common. */
 const UNSEEN_COMMITS = 10;
 
-export interface Matches {
+export interface TermMatches {
   /** The query's terms, each with its weight. */
   terms: Tally<string>;
   files: Collection;
@@ -27,7 +27,7 @@ function sharpened(query: Query, { messages, changes }: History): Tally<string> 
   return new Tally([...query.terms].map(([term, weight]) => [term, weight * rarity(term)]));
 }
 
-export function findMatches(query: Query, corpus: Corpus, history: History): Matches {
+export function findMatches(query: Query, corpus: Corpus, history: History): TermMatches {
   const texts = corpus.files.map(({ words }) => words);
   const wanted = [...query.terms.keys(), ...query.quotes.keys()];
   const passageCounts = new Tally<string>();

@@ -1,11 +1,11 @@
 // The declarations that the query names, and the functions in its stack traces.
-import { groupBy, sum } from '../../config/collections.js';
+import { groupBy, sum } from '../../support/collections.js';
 import { KEYS } from '../../cpp/keys.js';
 import type { CorpusFile } from '../corpus/corpus.js';
 import type { Passage, Shortlist } from '../corpus/shortlist.js';
 import { Tally } from '../tally.js';
 import type { NameMention } from '../query/mentions.js';
-import { isWanted, Pointers, type Search } from './signal.js';
+import { isWanted, CodeScores, type IntentSearch } from './signal.js';
 
 const STRESS = { title: 3, prose: 1.5, paste: 0.5, frame: 0.5 };
 /** Beside the function's body. */
@@ -17,7 +17,7 @@ const byName = (mentions: NameMention[]): Map<string, NameMention[]> =>
 const lastPart = (name: string): string => name.replace(/^\w*::/, '');
 
 /** A qualifier narrows the choice where it can. It often can't: users write through aliases. */
-function declarationsOf(written: string, { query }: Search, shortlist: Shortlist): Passage[] {
+function declarationsOf(written: string, { query }: IntentSearch, shortlist: Shortlist): Passage[] {
   const [name = '', qualifier] = written.split('::').reverse();
   const all = shortlist.declaring(name);
   const wanted = all.filter((passage) => isWanted(passage, query));
@@ -27,7 +27,7 @@ function declarationsOf(written: string, { query }: Search, shortlist: Shortlist
 }
 
 /** The more places share a name, the less it says about each. */
-function point(pointers: Pointers, passages: Passage[], amount: number, reason: string): void {
+function point(pointers: CodeScores, passages: Passage[], amount: number, reason: string): void {
   const byFile = groupBy(passages, ({ file }) => file);
   const hasBody = passages.some(({ kind }) => kind === 'function');
   const share = ({ kind, bases }: Passage): number =>
@@ -40,7 +40,7 @@ function point(pointers: Pointers, passages: Passage[], amount: number, reason: 
 }
 
 /** Each name that the query mentions, with how much it says. Of a trace, the innermost frame says most. */
-function namesOf({ query, corpus }: Search): { name: string; amount: number; reason: string }[] {
+function namesOf({ query, corpus }: IntentSearch): { name: string; amount: number; reason: string }[] {
   const withClasses = query.names.flatMap((mention) =>
     mention.parts.length > 1 ? [mention, { ...mention, parts: mention.parts.slice(0, -1) }] : mention,
   );
@@ -55,7 +55,7 @@ function namesOf({ query, corpus }: Search): { name: string; amount: number; rea
 }
 
 /** The files that may declare the name, and that spell its qualifier if any of them does. */
-function mayDeclare(written: string, { query, corpus }: Search): CorpusFile[] {
+function mayDeclare(written: string, { query, corpus }: IntentSearch): CorpusFile[] {
   const [name = '', qualifier] = written.split('::').reverse();
   const all = corpus.mayDeclare(name);
   const wanted = all.filter((file) => isWanted(file, query));
@@ -66,7 +66,7 @@ function mayDeclare(written: string, { query, corpus }: Search): CorpusFile[] {
 }
 
 /** Going by the scan alone. */
-export function filesNamed(search: Search): Tally<CorpusFile> {
+export function filesNamed(search: IntentSearch): Tally<CorpusFile> {
   const files = new Tally<CorpusFile>();
   for (const { name, amount } of namesOf(search)) {
     const declaring = mayDeclare(name, search);
@@ -75,8 +75,8 @@ export function filesNamed(search: Search): Tally<CorpusFile> {
   return files;
 }
 
-export function namedCode(search: Search, shortlist: Shortlist): Pointers {
-  const pointers = new Pointers();
+export function namedCode(search: IntentSearch, shortlist: Shortlist): CodeScores {
+  const pointers = new CodeScores();
   for (const { name, amount, reason } of namesOf(search)) {
     const passages = declarationsOf(name, search, shortlist);
     const all = passages.length > 0 ? mayDeclare(name, search) : [];

@@ -6,7 +6,7 @@ import type { PlaceMention } from '../query/mentions.js';
 import { Tally } from '../tally.js';
 import type { Collection } from '../words/postings.js';
 import { searchTexts } from '../words/term-counts.js';
-import { Findings, type Measure, Pointers, type Search, type ShortlistSearch } from './signal.js';
+import { ExplainedScores, type Measure, CodeScores, type IntentSearch, type ShortlistSearch } from './signal.js';
 
 const INCLUDED_SHARE = 0.15;
 /** The reporter's version is rarely this one, so code near the line counts too: this far away, half. */
@@ -39,7 +39,7 @@ function sourcesOf({ declares, digest, scope }: Passage, shortlist: Shortlist): 
   return copies.length > 0 ? copies : named;
 }
 
-function pointAtLine(pointers: Pointers, passages: Passage[], line: number, amount: number, place: string): void {
+function pointAtLine(pointers: CodeScores, passages: Passage[], line: number, amount: number, place: string): void {
   for (const passage of passages) {
     const distance = Math.max(0, passage.line - line, line - passage.endLine);
     if (distance > 4 * DRIFT_LINES) continue;
@@ -49,7 +49,7 @@ function pointAtLine(pointers: Pointers, passages: Passage[], line: number, amou
 }
 
 /** The product's files that may hold the source of a generated file's line that the query points at. */
-export function copiedFiles({ query, corpus }: Search, shortlist: Shortlist): CorpusFile[] {
+export function copiedFiles({ query, corpus }: IntentSearch, shortlist: Shortlist): CorpusFile[] {
   return query.places.flatMap((mention) => {
     const generated = filesAt(mention, corpus).filter(({ role }) => role === 'generated');
     const copies = generated.flatMap((file) => (mention.line && shortlist.passageAt(file, mention.line)) || []);
@@ -59,8 +59,8 @@ export function copiedFiles({ query, corpus }: Search, shortlist: Shortlist): Co
 }
 
 /** Without a shortlist it points at files alone. */
-export function placedCode({ query, corpus }: Search, shortlist?: Shortlist): Pointers {
-  const pointers = new Pointers();
+export function placedCode({ query, corpus }: IntentSearch, shortlist?: Shortlist): CodeScores {
+  const pointers = new CodeScores();
   const seen = new Tally<CorpusFile>();
   for (const mention of query.places) {
     const { path, line, included } = mention;
@@ -86,12 +86,12 @@ export function placedCode({ query, corpus }: Search, shortlist?: Shortlist): Po
 
 /** Shares each rare quote of the query among the items that have it. `places` says how many of the tree's do. */
 function quoted<Item>(
-  { query, matches }: Search,
+  { query, matches }: IntentSearch,
   items: readonly Item[],
   collection: Collection,
   places: (quote: string) => number,
 ): Measure<Item> {
-  const findings = new Findings<Item>();
+  const findings = new ExplainedScores<Item>();
   for (const [quote, text] of query.quotes) {
     if (matches.passageCounts.of(quote) > MOST_QUOTED) continue;
     const holders = [...collection.postings(quote).items].flatMap((at) => items[at] ?? []);
@@ -101,7 +101,7 @@ function quoted<Item>(
   return findings.measure();
 }
 
-export function quotedFiles(search: Search): Measure<CorpusFile> {
+export function quotedFiles(search: IntentSearch): Measure<CorpusFile> {
   return quoted(search, search.corpus.files, search.matches.files, () => 0);
 }
 

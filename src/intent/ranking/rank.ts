@@ -1,9 +1,9 @@
 // Ranks the shortlist's files, then the passages of the best of them. A score is a log of the odds that the fix is there.
-import { sum } from '../../config/collections.js';
+import { sum } from '../../support/collections.js';
 import type { CorpusFile } from '../corpus/corpus.js';
 import type { Passage } from '../corpus/shortlist.js';
 import { Tally } from '../tally.js';
-import type { Evidence } from './evidence.js';
+import type { RankingSignals } from './evidence.js';
 import type { Measure, ShortlistSearch } from './signal.js';
 import { fileWeightsFor, PASSAGE_WEIGHTS } from './weights.js';
 
@@ -68,7 +68,7 @@ function best<T>(
   return hits;
 }
 
-export function rank({ query, shortlist }: ShortlistSearch, evidence: Evidence): Ranking {
+export function rank({ query, shortlist }: ShortlistSearch, evidence: RankingSignals): Ranking {
   const code = shortlist.files.filter(({ role }) => role !== 'doc');
   const files = best(code, evidence.files, fileWeightsFor(query), MOST_FILES);
   const searched = new Tally(files.slice(0, SEARCHED_FILES).map(({ item, score }) => [item, score]));

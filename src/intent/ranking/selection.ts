@@ -7,7 +7,7 @@ import { filesBehind, USER_ROLES } from './graph.js';
 import { filesNamed, namedCode } from './names.js';
 import { copiedFiles, placedCode } from './places.js';
 import { scoresOf } from './rank.js';
-import type { Search } from './signal.js';
+import type { IntentSearch } from './signal.js';
 import { fileWeightsFor } from './weights.js';
 import { passageWords } from './words.js';
 
@@ -21,7 +21,7 @@ const EMBEDDED_PASSAGES = 128;
 
 const leading = (scores: Tally<CorpusFile>, count: number): CorpusFile[] => scores.top(count).map(([file]) => file);
 
-export async function fillShortlist(shortlist: Shortlist, search: Search, evidence: FileMeasures): Promise<void> {
+export async function fillShortlist(shortlist: Shortlist, search: IntentSearch, evidence: FileMeasures): Promise<void> {
   const { corpus } = search;
   const code = corpus.files.filter(({ role }) => role !== 'doc');
   const best = leading(scoresOf(code, evidence, fileWeightsFor(search.query)), LEADING_FILES);
@@ -42,7 +42,7 @@ export async function fillShortlist(shortlist: Shortlist, search: Search, eviden
 export const isEmbedded = ({ file, kind }: Passage): boolean => file.role === 'product' && kind !== 'includes';
 
 /** Those with most of the query's words. A file's first few count for more, so that no file takes all the places. */
-export function passagesToEmbed(search: Search, shortlist: Shortlist): Passage[] {
+export function passagesToEmbed(search: IntentSearch, shortlist: Shortlist): Passage[] {
   const { value } = passageWords(search, shortlist);
   const worths = new Tally<Passage>();
   for (const file of shortlist.files) {

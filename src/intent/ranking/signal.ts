@@ -5,19 +5,19 @@ import type { History } from '../history/history.js';
 import type { WrittenLines } from '../history/log.js';
 import type { Query } from '../query/query.js';
 import { Tally } from '../tally.js';
-import type { Matches } from './matches.js';
+import type { TermMatches } from './matches.js';
 
 /** All that the files of a whole tree are ranked by. */
-export interface Search {
+export interface IntentSearch {
   query: Query;
   corpus: Corpus;
   history: History;
   descriptions: Description[];
-  matches: Matches;
+  matches: TermMatches;
 }
 
 /** All that the leading files and their passages are ranked by. */
-export interface ShortlistSearch extends Search {
+export interface ShortlistSearch extends IntentSearch {
   shortlist: Shortlist;
   /** What the commits that are like the query wrote, by their hashes. */
   written: ReadonlyMap<string, WrittenLines | undefined>;
@@ -39,7 +39,7 @@ export interface Signal {
 }
 
 /** Scores that add up, each explained by its largest part. */
-export class Findings<T> extends Tally<T> {
+export class ExplainedScores<T> extends Tally<T> {
   readonly #largest = new Tally<T>();
   readonly #reasons = new Map<T, string>();
 
@@ -55,9 +55,9 @@ export class Findings<T> extends Tally<T> {
 }
 
 /** The files and passages that some part of the query points at. */
-export class Pointers {
-  readonly files = new Findings<CorpusFile>();
-  readonly passages = new Findings<Passage>();
+export class CodeScores {
+  readonly files = new ExplainedScores<CorpusFile>();
+  readonly passages = new ExplainedScores<Passage>();
 
   signal(): Signal {
     return { file: this.files.measure(), passage: this.passages.measure() };

@@ -1,5 +1,5 @@
 // From ranked passages to the spans that a reader is given.
-import { sum } from '../../config/collections.js';
+import { sum } from '../../support/collections.js';
 import type { CodeSymbol } from '../../sema/model.js';
 import type { Semantics } from '../../sema/answers.js';
 import { lineCount, type Passage } from '../corpus/shortlist.js';
@@ -8,7 +8,7 @@ import { Tally } from '../tally.js';
 import { termsOf } from '../words/terms.js';
 import type { Hit } from './rank.js';
 
-export interface Span extends Hit<Passage> {
+export interface RankedSpan extends Hit<Passage> {
   line: number;
   endLine: number;
 }
@@ -20,13 +20,13 @@ const sameDeclaration = (a: Passage, b: Passage): boolean =>
   a.file === b.file && a.kind === b.kind && a.declares[0]?.[1] === b.declares[0]?.[1];
 
 /** Neighbouring parts of one long function become one span, where both are among the lines that will be read. */
-export function joinParts(hits: Hit<Passage>[]): Span[] {
-  const spans: Span[] = [];
+export function joinParts(hits: Hit<Passage>[]): RankedSpan[] {
+  const spans: RankedSpan[] = [];
   let read = 0;
   for (const hit of hits) {
     const { line, endLine } = hit.item;
     read += lineCount(hit.item);
-    const touches = (span: Span): boolean => span.endLine + 1 === line || span.line - 1 === endLine;
+    const touches = (span: RankedSpan): boolean => span.endLine + 1 === line || span.line - 1 === endLine;
     const earlier = read <= READ_LINES && spans.find((span) => sameDeclaration(span.item, hit.item) && touches(span));
     if (earlier)
       Object.assign(earlier, { line: Math.min(earlier.line, line), endLine: Math.max(earlier.endLine, endLine) });

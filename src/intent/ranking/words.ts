@@ -1,5 +1,5 @@
 // The query's words, in the code's text, in its names and paths, and in the descriptions of its features.
-import { sortedIncludes } from '../../config/collections.js';
+import { sortedIncludes } from '../../support/collections.js';
 import type { CorpusFile } from '../corpus/corpus.js';
 import type { Passage, Shortlist } from '../corpus/shortlist.js';
 import { memberKey } from '../features/descriptions.js';
@@ -8,11 +8,11 @@ import type { Tally } from '../tally.js';
 import { bm25, type Collection, collectionOf, highest, inverseFrequency, rarityIn } from '../words/postings.js';
 import { searchTexts } from '../words/term-counts.js';
 import { inName, termsOf } from '../words/terms.js';
-import { isWanted, type Measure, Pointers, type Search, type Signal } from './signal.js';
+import { isWanted, type Measure, CodeScores, type IntentSearch, type Signal } from './signal.js';
 
 const SHOWN_WORDS = 3;
 
-interface Field<Item> {
+interface SearchField<Item> {
   items: readonly Item[];
   collection: Collection;
   /** How a reason starts. */
@@ -23,7 +23,7 @@ interface Field<Item> {
 function scored<Item extends Passage | CorpusFile>(
   query: Query,
   terms: Tally<string>,
-  { items, collection, lead }: Field<Item>,
+  { items, collection, lead }: SearchField<Item>,
 ): Measure<Item> {
   const scores = bm25(terms, collection);
   const best = highest(items, scores, 1, (item) => isWanted(item, query))[0]?.[1] ?? Number.MIN_VALUE;
@@ -43,7 +43,7 @@ function scored<Item extends Passage | CorpusFile>(
   };
 }
 
-export function fileWords({ query, corpus, matches }: Search): Record<string, Measure<CorpusFile>> {
+export function fileWords({ query, corpus, matches }: IntentSearch): Record<string, Measure<CorpusFile>> {
   const { files: items } = corpus;
   const names: Collection = { ...matches.files, postings: (term) => matches.files.postings(inName(term)) };
   return {
@@ -56,7 +56,7 @@ export function fileWords({ query, corpus, matches }: Search): Record<string, Me
 }
 
 /** How rare a word is comes from the whole tree, since the shortlist was chosen for having it. */
-export function passageWords({ query, matches }: Search, { passages }: Shortlist): Measure<Passage> {
+export function passageWords({ query, matches }: IntentSearch, { passages }: Shortlist): Measure<Passage> {
   const { terms } = matches;
   const collection: Collection = {
     ...searchTexts(
@@ -69,13 +69,13 @@ export function passageWords({ query, matches }: Search, { passages }: Shortlist
   return scored(query, terms, { items: passages, collection, lead: 'has the words' });
 }
 
-export function describedCode({ query, corpus, descriptions }: Search, shortlist?: Shortlist): Signal {
+export function describedCode({ query, corpus, descriptions }: IntentSearch, shortlist?: Shortlist): Signal {
   const scores = bm25(
     query.terms,
     collectionOf(descriptions.map(({ name, summary }) => termsOf(`${name} ${summary}`))),
   );
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
-  const pointers = new Pointers();
+  const pointers = new CodeScores();
   descriptions.forEach(({ name, paths, members }, at) => {
     const score = scores[at];
     if (!score) return;

@@ -1,5 +1,5 @@
 // Items are known by their place in a list, so that scoring a large tree allocates nothing for each.
-import { append, sum } from '../../config/collections.js';
+import { append, sum } from '../../support/collections.js';
 
 /** The items that have a term, ascending, and how often each has it. */
 export interface Postings {

@@ -1,6 +1,6 @@
 // A text as the hashes of its terms, each with how often it occurs. The texts of a whole tree are searched in one pass
 // over these, which takes milliseconds and needs no inverted index.
-import { append } from '../../config/collections.js';
+import { append } from '../../support/collections.js';
 import { hashOfText } from '../../cpp/scan/token-table.js';
 import { type Collection, postingsOf, relativeLengths } from './postings.js';
 

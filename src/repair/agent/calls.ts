@@ -1,7 +1,7 @@
 // Answers the tool calls of a turn. Every call gets a result, because providers reject a history in which one has none.
-import { digest } from '../../config/digest.js';
-import { notice } from '../../config/roles.js';
-import { type Call, secondsSince, type Trajectory, type Turn } from '../record/trajectory.js';
+import { digest } from '../../support/digest.js';
+import { promptNotice } from '../../roles/roles.js';
+import { type RecordedCall, secondsSince, type Trajectory, type Turn } from '../record/trajectory.js';
 import { workspaceDiff } from '../server/workspace.js';
 import type { RunContext } from '../run-context.js';
 import { isArguments } from './history.js';
@@ -22,21 +22,23 @@ export function repeats({ turns }: Trajectory): number {
 function warnings(trajectory: Trajectory, { submit, turns }: RoleToolset): string[] {
   const left = turns - trajectory.turns.length;
   return [
-    ...(repeats(trajectory) >= REPEATS_BEFORE_WARNING ? [notice('repeating', { submit })] : []),
-    ...(WARNED_TURNS_LEFT.includes(left) ? [notice(left === 1 ? 'last-turn' : 'few-turns', { left, submit })] : []),
+    ...(repeats(trajectory) >= REPEATS_BEFORE_WARNING ? [promptNotice('repeating', { submit })] : []),
+    ...(WARNED_TURNS_LEFT.includes(left)
+      ? [promptNotice(left === 1 ? 'last-turn' : 'few-turns', { left, submit })]
+      : []),
   ];
 }
 
 async function resultOfCall(
   run: RunContext,
-  call: Call,
+  call: RecordedCall,
   turn: Turn,
   tools: RoleTool[],
   caller: RoleCaller,
 ): Promise<ToolResult> {
   const { trajectory, workspace } = caller;
   const refusal = (name: string): ToolResult => ({
-    text: notice(name, { name: call.name, tools: tools.map((tool) => tool.name).join(', ') }),
+    text: promptNotice(name, { name: call.name, tools: tools.map((tool) => tool.name).join(', ') }),
     isError: true,
   });
   const tool = tools.find(({ name }) => name === call.name);

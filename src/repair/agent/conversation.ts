@@ -1,16 +1,16 @@
 // The one agent loop, which serves every role.
-import { ask } from '../../config/models/ask.js';
-import { contextTokensOf, costOf } from '../../config/models/catalogue.js';
-import { ModelFailure } from '../../config/models/failure.js';
-import type { Model } from '../../config/models/providers.js';
-import { abridge, fill, type Role } from '../../config/roles.js';
+import { ask } from '../../models/ask.js';
+import { contextTokensOf, costOf } from '../../models/catalogue.js';
+import { ModelFailure } from '../../models/failure.js';
+import type { Model } from '../../models/providers.js';
+import { abridgeForPrompt, fill, type Role } from '../../roles/roles.js';
 import { PRESETS } from '../presets.js';
 import { type Ending, secondsSince, type Trajectory } from '../record/trajectory.js';
 import { formatWorkspace, removeWorkspace, restoreWorkspace, workspaceName } from '../server/workspace.js';
 import type { RunContext } from '../run-context.js';
 import { budgetIsSpent, spentBudget, withinTimeBudget } from './budget.js';
 import { answerCalls, repeats } from './calls.js';
-import { maskIfLong, maskMore, requestOf } from './history.js';
+import { maskIfLong, maskMore, modelRequestOf } from './history.js';
 import { forModel, type RoleTool, type RoleToolset } from './tools.js';
 
 export interface RoleTask {
@@ -45,7 +45,13 @@ function begin({ request, server }: RunContext, { name, role, model, values, too
   const lacks = Object.fromEntries(
     server.tools.map((tool) => [tool.name, !tools.some(({ name }) => name === tool.name)]),
   );
-  const all = { ...request.parts, lacks, turns: role.turns, issue: abridge(request.issue, roomFor(model)), ...values };
+  const all = {
+    ...request.parts,
+    lacks,
+    turns: role.turns,
+    issue: abridgeForPrompt(request.issue, roomFor(model)),
+    ...values,
+  };
   return {
     name,
     role: role.name,
@@ -74,7 +80,7 @@ async function takeTurn(run: RunContext, task: RoleTask, toolset: RoleToolset, t
   run.emit({ type: 'activity', message: `${turn}: asking ${model.id}` });
   run.asking++;
   const began = performance.now();
-  const request = { ...requestOf(trajectory, model, toolset), reasoning: PRESETS[run.request.preset].reasoning };
+  const request = { ...modelRequestOf(trajectory, model, toolset), reasoning: PRESETS[run.request.preset].reasoning };
   let shown = 0;
   const reply = await ask(model, request, {
     signal: run.timed.signal,

@@ -1,6 +1,6 @@
 // What a role is told of a server's tool: all that the reference says, less what this role can't use.
-import type { ToolDefinition } from '../../config/models/ask.js';
-import { argumentMeaning } from '../../config/roles.js';
+import type { ToolDefinition } from '../../models/ask.js';
+import { argumentMeaning } from '../../roles/roles.js';
 
 type Properties = Record<string, { description?: string }>;
 

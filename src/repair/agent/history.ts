@@ -1,10 +1,10 @@
 // What a model is sent of its conversation. It only grows at its end, and so stays cached, except when a batch is masked.
 import type { AssistantContent, ModelMessage, ToolResultPart } from 'ai';
-import { estimateTokens, type ModelRequest } from '../../config/models/ask.js';
-import { contextTokensOf } from '../../config/models/catalogue.js';
-import type { Model } from '../../config/models/providers.js';
-import { notice } from '../../config/roles.js';
-import type { Call, Trajectory, Turn } from '../record/trajectory.js';
+import { estimateTokens, type ModelRequest } from '../../models/ask.js';
+import { contextTokensOf } from '../../models/catalogue.js';
+import type { Model } from '../../models/providers.js';
+import { promptNotice } from '../../roles/roles.js';
+import type { RecordedCall, Trajectory, Turn } from '../record/trajectory.js';
 import type { RoleToolset } from './tools.js';
 
 /** Past this, old output costs more on every turn than one lost cache does. */
@@ -23,18 +23,18 @@ function replyContent({ content }: Turn, withReasoning: boolean): AssistantConte
     // Providers reject a history with arguments that are no object, even where their own model wrote them.
     .map((part) => (part.type === 'tool-call' && !isArguments(part.input) ? { ...part, input: {} } : part));
   const saysSomething = parts.some(({ type }) => type !== 'reasoning');
-  return saysSomething ? parts : [...parts, { type: 'text', text: notice('empty-reply') }];
+  return saysSomething ? parts : [...parts, { type: 'text', text: promptNotice('empty-reply') }];
 }
 
-const isLong = ({ result }: Call): boolean => (result?.text.length ?? 0) > SHORT_CHARACTERS;
+const isLong = ({ result }: RecordedCall): boolean => (result?.text.length ?? 0) > SHORT_CHARACTERS;
 
-function resultPart(call: Call, masked: boolean): ToolResultPart {
-  const value = masked && isLong(call) ? notice('masked') : (call.result?.text ?? '');
+function resultPart(call: RecordedCall, masked: boolean): ToolResultPart {
+  const value = masked && isLong(call) ? promptNotice('masked') : (call.result?.text ?? '');
   const type = call.result?.isError ? 'error-text' : 'text';
   return { type: 'tool-result', toolCallId: call.id, toolName: call.name, output: { type, value } };
 }
 
-export function requestOf(
+export function modelRequestOf(
   { system, task, turns, masked }: Trajectory,
   model: Model,
   toolset: RoleToolset,
@@ -48,7 +48,7 @@ export function requestOf(
       { role: 'assistant', content: replyContent(turn, !voided) },
       turn.calls.length > 0
         ? { role: 'tool', content: turn.calls.map((call) => resultPart(call, at < masked.before)) }
-        : { role: 'user', content: notice(turn.cutOff ? 'cut-off' : 'no-call', { submit, mayGiveUp }) },
+        : { role: 'user', content: promptNotice(turn.cutOff ? 'cut-off' : 'no-call', { submit, mayGiveUp }) },
     );
   }
   // The task outlasts every masking. The cache is read at the last request's end, and written at this one's.
@@ -57,7 +57,7 @@ export function requestOf(
   return { system, messages, tools, ...(toolset.turns > 1 && { cacheAfter }) };
 }
 
-function hiddenBy({ turns, masked }: Trajectory, before: number): Call[] {
+function hiddenBy({ turns, masked }: Trajectory, before: number): RecordedCall[] {
   return turns.slice(masked.before, Math.max(0, before)).flatMap(({ calls }) => calls.filter(isLong));
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { describeFaults } from '../../config/errors.js';
-import type { ToolDefinition } from '../../config/models/ask.js';
-import { notice } from '../../config/roles.js';
+import { describeFaults } from '../../support/errors.js';
+import type { ToolDefinition } from '../../models/ask.js';
+import { promptNotice } from '../../roles/roles.js';
 import type { RepairOptions } from '../options.js';
 import type { Trajectory } from '../record/trajectory.js';
 import type { RunContext } from '../run-context.js';
@@ -104,20 +104,23 @@ export function localTool<Input>(
   });
   return {
     name,
-    description: notice(name),
+    description: promptNotice(name),
     inputSchema: without(inputSchema, ['$schema']),
     async run(given, caller) {
       const checked = input.safeParse(given);
       if (checked.success) return run(checked.data, caller);
-      return { text: notice('wrong-arguments', { name, faults: describeFaults(checked.error) }), isError: true };
+      return { text: promptNotice('wrong-arguments', { name, faults: describeFaults(checked.error) }), isError: true };
     },
   };
 }
 
-export const accepted = (submitted: unknown): ToolResult => ({ text: notice('accepted'), submitted });
+export const accepted = (submitted: unknown): ToolResult => ({ text: promptNotice('accepted'), submitted });
 
 export const giveUpTool = (): RoleTool =>
-  localTool('GiveUp', z.object({ reason: z.string() }), ({ reason }) => ({ text: notice('accepted'), gaveUp: reason }));
+  localTool('GiveUp', z.object({ reason: z.string() }), ({ reason }) => ({
+    text: promptNotice('accepted'),
+    gaveUp: reason,
+  }));
 
 /** The server's Workspace, with only the actions that a role may take on its own copy. */
 export function workspaceTool({ server, timed }: RunContext): RoleTool {

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { join, quote } from 'shlex';
-import { packageFile } from '../../config/places.js';
+import { packageFile } from '../../support/folders.js';
 import type { SandboxPaths } from '../record/findings.js';
 import type { RunRecord } from '../record/record.js';
 import type { RunResult } from '../record/result.js';

@@ -1,6 +1,6 @@
 // What the stages find, in the form in which it is stored.
 import { z } from 'zod';
-import { testSchema } from '../../config/selection.js';
+import { testSchema } from '../../schemas/selection.js';
 
 export const STAGE_TITLES = {
   prepare: 'Prepare',
@@ -11,7 +11,7 @@ export const STAGE_TITLES = {
   'pull-request': 'Pull request',
 };
 
-export type Stage = keyof typeof STAGE_TITLES;
+export type RepairStage = keyof typeof STAGE_TITLES;
 
 export const buildSummarySchema = z.object({
   system: z.string(),
@@ -73,6 +73,6 @@ export const pullRequestSchema = z.object({
 export type BuildSummary = z.output<typeof buildSummarySchema>;
 export type Reproduction = z.output<typeof reproductionSchema>;
 export type SandboxPaths = z.output<typeof sandboxPathsSchema>;
-export type Entity = z.output<typeof entitySchema>;
+export type LocatedEntity = z.output<typeof entitySchema>;
 export type Ballot = z.output<typeof ballotSchema>;
 export type PullRequest = z.output<typeof pullRequestSchema>;

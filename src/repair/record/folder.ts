@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
-import { digest } from '../../config/digest.js';
-import { UsageError, UserError } from '../../config/errors.js';
-import { realPath } from '../../config/file-system.js';
-import { tryLock } from '../../config/locks.js';
-import { homeFolder } from '../../config/places.js';
+import { digest } from '../../support/digest.js';
+import { UsageError, UserError } from '../../support/errors.js';
+import { realPath } from '../../support/file-system.js';
+import { tryLock } from '../../support/locks.js';
+import { homeFolder } from '../../support/folders.js';
 import type { RepairRequest } from '../options.js';
 
 /** The runs on one issue and root are numbered, so that `--resume` finds the latest without being told. */

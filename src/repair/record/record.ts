@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { UserError, writing } from '../../config/errors.js';
-import { rename } from '../../config/file-system.js';
-import { parseJson } from '../../config/json.js';
-import { packageVersion } from '../../config/places.js';
-import { decodeText } from '../../config/text.js';
+import { UserError, writing } from '../../support/errors.js';
+import { rename } from '../../support/file-system.js';
+import { parseJson } from '../../support/json.js';
+import { packageVersion } from '../../support/folders.js';
+import { decodeText } from '../../support/text.js';
 import { repairOptions, type RepairRequest } from '../options.js';
 import { type Trajectory, trajectorySchema, type Turn } from './trajectory.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { selectionSchema, testSchema } from '../../config/selection.js';
+import { selectionSchema, testSchema } from '../../schemas/selection.js';
 import { ballotSchema, entitySchema, pullRequestSchema, reproductionSchema, sandboxPathsSchema } from './findings.js';
 import { spendSchema } from './trajectory.js';
 

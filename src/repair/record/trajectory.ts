@@ -65,7 +65,7 @@ export const trajectorySchema = z.object({
 
 export type Trajectory = z.output<typeof trajectorySchema>;
 export type Turn = z.output<typeof turn>;
-export type Call = z.output<typeof call>;
+export type RecordedCall = z.output<typeof call>;
 
 export const spendSchema = z.object({
   turns: z.int(),

@@ -1,7 +1,7 @@
 // What a verdict rests on, in the same words for the terminal and the page.
-import { sum } from '../../config/collections.js';
-import type { ChangedLines } from '../../config/selection.js';
-import { count } from '../../config/text.js';
+import { sum } from '../../support/collections.js';
+import type { ChangedLines } from '../../schemas/selection.js';
+import { count } from '../../support/text.js';
 import { STAGE_TITLES } from '../record/findings.js';
 import type { RunResult } from '../record/result.js';
 

@@ -1,8 +1,8 @@
 // Candidates by tests. Of the project's tests, only those that some candidate breaks get a column of their own.
-import type { Failure } from '../../config/selection.js';
+import type { TestFailure } from '../../schemas/selection.js';
 import type { RunResult } from '../record/result.js';
 
-type Candidate = RunResult['candidates'][number];
+type ReportedCandidate = RunResult['candidates'][number];
 
 interface Cell {
   tone: string;
@@ -16,22 +16,22 @@ const FAILED: Cell = { tone: 'bad', text: '✗' };
 const NOT_RUN: Cell = { tone: '', text: '–' };
 
 const cellOf = (outcome: string | undefined): Cell => (outcome ? (outcome === 'passed' ? PASSED : FAILED) : NOT_RUN);
-const keyOf = ({ program, name }: Failure): string => (program === name ? name : `${program}: ${name}`);
-const brokenTone = ({ status }: Candidate): string => (status === 'changes-expectation' ? 'unsure' : 'bad');
+const keyOf = ({ program, name }: TestFailure): string => (program === name ? name : `${program}: ${name}`);
+const brokenTone = ({ status }: ReportedCandidate): string => (status === 'changes-expectation' ? 'unsure' : 'bad');
 
-function buildCell({ status, stages }: Candidate): Cell {
+function buildCell({ status, stages }: ReportedCandidate): Cell {
   if (status === 'does-not-build') return FAILED;
   return stages.some((stage) => stage !== 'prune') ? PASSED : NOT_RUN;
 }
 
-function suiteCell(candidate: Candidate): Cell {
+function suiteCell(candidate: ReportedCandidate): Cell {
   const { failures = [], tests, stages } = candidate;
   if (failures.length > 0) return { tone: brokenTone(candidate), text: `✗ ${failures.length}` };
   if (!tests?.ran) return NOT_RUN;
   return { tone: 'good', text: `✓ ${tests.ran}${stages.includes('all-tests') ? '' : ' nearest'}` };
 }
 
-function namedCell(candidate: Candidate, key: string): Cell {
+function namedCell(candidate: ReportedCandidate, key: string): Cell {
   const failure = candidate.failures?.find((one) => keyOf(one) === key);
   if (failure) return { tone: brokenTone(candidate), text: failure.status === 'failed' ? '✗' : failure.status };
   return candidate.stages.includes('all-tests') ? PASSED : NOT_RUN;

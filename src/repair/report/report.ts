@@ -1,11 +1,19 @@
 import { basename } from 'node:path';
 import { parsePatch } from 'diff';
 import Mustache from 'mustache';
-import { type ChangedLines, executionText } from '../../config/selection.js';
-import { count } from '../../config/text.js';
+import { type ChangedLines, executionText } from '../../schemas/selection.js';
+import { count } from '../../support/text.js';
 import type { RepairRequest } from '../options.js';
 import type { RunResult } from '../record/result.js';
-import { type Call, costText, ENDINGS, spendOf, tokensText, type Trajectory, type Turn } from '../record/trajectory.js';
+import {
+  type RecordedCall,
+  costText,
+  ENDINGS,
+  spendOf,
+  tokensText,
+  type Trajectory,
+  type Turn,
+} from '../record/trajectory.js';
 import { durationText, evidenceOf, headline, stageTimes } from './evidence.js';
 import { matrixOf } from './matrix.js';
 import { PAGE, PARTS } from './template.js';
@@ -52,7 +60,7 @@ function diffLines(patch: string, changed: ChangedLines[] = [], applies = true):
   });
 }
 
-function callView({ name, input, result }: Call): object {
+function callView({ name, input, result }: RecordedCall): object {
   return {
     name,
     tone: result?.isError ? 'bad' : '',

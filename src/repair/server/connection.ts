@@ -1,11 +1,11 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { z } from 'zod';
-import { UserError } from '../../config/errors.js';
-import type { ToolDefinition } from '../../config/models/ask.js';
-import { packageFile, packageVersion } from '../../config/places.js';
-import type { Supervision } from '../../config/progress.js';
-import { DETAILS_KEY } from '../../config/roles.js';
+import { UserError } from '../../support/errors.js';
+import type { ToolDefinition } from '../../models/ask.js';
+import { packageFile, packageVersion } from '../../support/folders.js';
+import type { CallContext } from '../../support/progress.js';
+import { DETAILS_KEY } from '../../roles/roles.js';
 import { sandboxArguments, type SandboxFlags } from '../../config/settings.js';
 
 export interface ServerAnswer {
@@ -63,7 +63,7 @@ export class Connection {
   }
 
   /** One call, waiting for its job. */
-  async call(name: string, input: object, { signal, onProgress }: Supervision): Promise<ServerAnswer> {
+  async call(name: string, input: object, { signal, onProgress }: CallContext): Promise<ServerAnswer> {
     const onprogress = ({ message }: { message?: string }): void => onProgress?.({ message: message ?? name });
     try {
       for (let given: object = input; ;) {
@@ -89,7 +89,7 @@ export class Connection {
     name: string,
     input: object,
     fields: z.ZodType<T>,
-    supervision: Supervision,
+    supervision: CallContext,
   ): Promise<T & { text: string }> {
     const { text, isError, structured } = await this.call(name, input, supervision);
     if (isError) throw new ToolError(text);

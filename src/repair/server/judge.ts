@@ -1,11 +1,11 @@
-import type { Supervision } from '../../config/progress.js';
+import type { CallContext } from '../../support/progress.js';
 import {
   LONGEST_SELECTION_SECONDS,
   type Selection,
   selectionSchema,
   type Test,
   testSchema,
-} from '../../config/selection.js';
+} from '../../schemas/selection.js';
 import { budgetIsSpent, secondsLeft } from '../agent/budget.js';
 import type { RunContext } from '../run-context.js';
 import { UNPAGED } from './connection.js';
@@ -32,7 +32,7 @@ export interface JudgeRequest {
 export const testOf = (test: Test): Test => testSchema.parse(test);
 
 /** SelectPatch remembers every run by its content, so asking again with more candidates or tests costs only the new work. */
-export async function judge(run: RunContext, trial: JudgeRequest, supervision: Supervision): Promise<Selection> {
+export async function judge(run: RunContext, trial: JudgeRequest, supervision: CallContext): Promise<Selection> {
   const { reproduction, doubted, ...rest } = trial;
   const left = secondsLeft(run);
   const input = {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { digest } from '../../config/digest.js';
+import { digest } from '../../support/digest.js';
 import type { RunContext } from '../run-context.js';
 import { unlessToolFails, UNPAGED } from './connection.js';
 

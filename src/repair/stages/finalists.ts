@@ -1,9 +1,9 @@
 // What the Selector is shown of the candidates that are left.
 import { parsePatch } from 'diff';
-import { digest } from '../../config/digest.js';
-import type { Model } from '../../config/models/providers.js';
-import { abridge } from '../../config/roles.js';
-import type { CandidateReport, Selection } from '../../config/selection.js';
+import { digest } from '../../support/digest.js';
+import type { Model } from '../../models/providers.js';
+import { abridgeForPrompt } from '../../roles/roles.js';
+import type { CandidateReport, Selection } from '../../schemas/selection.js';
 import { roomFor } from '../agent/conversation.js';
 import { inTurn, type RunContext } from '../run-context.js';
 import { readExcerpts, type LineRange, widened } from './excerpts.js';
@@ -61,7 +61,7 @@ export async function selectorValues(
       ...report,
       number,
       summary,
-      patch: abridge(patch, Math.floor((2 * roomFor(model)) / shown.length)),
+      patch: abridgeForPrompt(patch, Math.floor((2 * roomFor(model)) / shown.length)),
       expectations: report.expectations?.slice(0, SHOWN_EXPECTATIONS) ?? [],
       extraPassed: report.extraTests?.filter((outcome) => outcome === 'passed').length,
       suite: report.tests,

@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { notice, type Role } from '../../config/roles.js';
-import type { CandidateReport } from '../../config/selection.js';
+import { promptNotice, type Role } from '../../roles/roles.js';
+import type { CandidateReport } from '../../schemas/selection.js';
 import { type RoleTask, roomFor, runRole } from '../agent/conversation.js';
 import { giveUpTool, serverTools, workspaceTool } from '../agent/tools.js';
 import { type CandidatePlan, candidatePlans, type CodeContext, PRESETS, roleFor } from '../presets.js';
-import type { BuildSummary, Entity, Reproduction } from '../record/findings.js';
+import type { BuildSummary, LocatedEntity, Reproduction } from '../record/findings.js';
 import type { Trajectory } from '../record/trajectory.js';
 import { inTurn, type RunContext } from '../run-context.js';
 import { judge } from '../server/judge.js';
@@ -34,9 +34,10 @@ export interface Candidate extends CandidatePlan {
 /** After this many agents have given up, another is unlikely to do better. */
 const MOST_GIVING_UP = 2;
 
-function entitiesOf({ from, entities }: CodeContext, { shortlist, ranking }: Localization): Entity[] {
+function entitiesOf({ from, entities }: CodeContext, { shortlist, ranking }: Localization): LocatedEntity[] {
   const lists = { shortlist, ranking: ranking.length > 0 ? ranking : shortlist, both: [...shortlist, ...ranking] };
-  const overlap = (a: Entity, b: Entity): boolean => a.file === b.file && a.line <= b.endLine && b.line <= a.endLine;
+  const overlap = (a: LocatedEntity, b: LocatedEntity): boolean =>
+    a.file === b.file && a.line <= b.endLine && b.line <= a.endLine;
   const distinct = lists[from].filter(
     (entity) => shortlist.includes(entity) || from !== 'both' || !shortlist.some((named) => overlap(named, entity)),
   );
@@ -80,7 +81,7 @@ async function write(
   const model = inTurn(run.models, index);
   const entities = entitiesOf(plan.context, localization);
   const excerpts = await readExcerpts(run, widened(entities, plan.context.margin), roomFor(model));
-  const format = plan.format === 'shell' ? '' : notice(plan.format);
+  const format = plan.format === 'shell' ? '' : promptNotice(plan.format);
   const trajectory = await runRole(run, {
     name,
     role,

@@ -1,6 +1,6 @@
 // What the candidates so far mean for the next one.
 import { parsePatch } from 'diff';
-import { abridge, notice } from '../../config/roles.js';
+import { abridgeForPrompt, promptNotice } from '../../roles/roles.js';
 import type { Reproduction } from '../record/findings.js';
 import type { RunContext } from '../run-context.js';
 import { judge, type JudgeRequest } from '../server/judge.js';
@@ -41,7 +41,7 @@ export async function learnFrom(
     const wasCompiled = report.changedLines?.every(({ compiled }) => compiled);
     return wasCompiled ? { ...before, workingFiles: [...before.workingFiles, filesOf(patch)] } : before;
   }
-  const diff = abridge(patch.trimEnd(), EARLIER_PATCH_CHARACTERS);
-  const attempt = { summary, diff, outcome: notice(`failed-${report.status}`), ...failureValues(report) };
+  const diff = abridgeForPrompt(patch.trimEnd(), EARLIER_PATCH_CHARACTERS);
+  const attempt = { summary, diff, outcome: promptNotice(`failed-${report.status}`), ...failureValues(report) };
   return { ...before, attempts: [...before.attempts, attempt] };
 }

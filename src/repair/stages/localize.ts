@@ -1,22 +1,22 @@
 import { z } from 'zod';
-import { notice } from '../../config/roles.js';
+import { promptNotice } from '../../roles/roles.js';
 import { roomFor, runRole } from '../agent/conversation.js';
 import { accepted, localTool, type RoleTool, serverTools } from '../agent/tools.js';
 import { roleFor } from '../presets.js';
-import { type Entity, entitySchema, type Reproduction } from '../record/findings.js';
+import { type LocatedEntity, entitySchema, type Reproduction } from '../record/findings.js';
 import { inTurn, type RunContext } from '../run-context.js';
 import { testOf } from '../server/judge.js';
 import { readExcerpts, widened } from './excerpts.js';
-import { RANKED, type Ranking } from './prepare.js';
+import { RANKED, type IntentRanking } from './prepare.js';
 
 const entities = z.array(entitySchema);
 
 export interface Localization {
   /** The Localizer's entities or, where it named none, the head of the ranking. */
-  shortlist: Entity[];
+  shortlist: LocatedEntity[];
   byAgent: boolean;
   /** By the text, with no model. */
-  ranking: Entity[];
+  ranking: LocatedEntity[];
 }
 
 const SHORTLISTED = 5;
@@ -33,7 +33,7 @@ export function rankByTraceTool({ server, request, timed }: RunContext, reproduc
   const fields = z.object({ functions: entities, notes: z.array(z.string()).optional() });
   return localTool('RankByTrace', z.object({}), async () => {
     const answer = await server.call('TraceReproduction', input, timed);
-    return answer.isError ? answer : { text: notice('trace-ranking', fields.parse(answer.structured)) };
+    return answer.isError ? answer : { text: promptNotice('trace-ranking', fields.parse(answer.structured)) };
   });
 }
 
@@ -47,9 +47,9 @@ const location = z.object({
 
 async function askLocalizer(
   run: RunContext,
-  ranking: Ranking,
+  ranking: IntentRanking,
   reproduction: Reproduction | undefined,
-): Promise<Entity[] | undefined> {
+): Promise<LocatedEntity[] | undefined> {
   const role = roleFor(run.request, 'localizer');
   const model = inTurn(run.models, 0);
   // The likeliest code is what it would ask for first.
@@ -65,10 +65,10 @@ async function askLocalizer(
           { file, startLine: line, endLine: line },
           run.timed,
         );
-        if (isError) return { text: notice('no-such-place', { file, line, text }), isError };
+        if (isError) return { text: promptNotice('no-such-place', { file, line, text }), isError };
       }
       return accepted(
-        named.map(({ name, reason, file, line, endLine }): Entity => ({
+        named.map(({ name, reason, file, line, endLine }): LocatedEntity => ({
           qualifiedName: name,
           file,
           line,
@@ -91,7 +91,7 @@ async function askLocalizer(
   return entities.optional().parse(submitted);
 }
 
-export const localizationBy = ({ entities: ranking }: Ranking, named?: Entity[]): Localization => ({
+export const localizationBy = ({ entities: ranking }: IntentRanking, named?: LocatedEntity[]): Localization => ({
   shortlist: named ?? ranking.slice(0, SHORTLISTED),
   byAgent: named !== undefined,
   ranking,
@@ -100,7 +100,7 @@ export const localizationBy = ({ entities: ranking }: Ranking, named?: Entity[])
 /** Once, for all candidates: an agent walks the code's structure from the top of the ranking. */
 export async function localize(
   run: RunContext,
-  ranking: Ranking,
+  ranking: IntentRanking,
   reproduction: Reproduction | undefined,
 ): Promise<Localization> {
   const named = run.request.parts.structure ? await askLocalizer(run, ranking, reproduction) : undefined;

@@ -1,8 +1,8 @@
 // The tools that the orchestrator adds for the roles that write a patch.
 import { z } from 'zod';
-import { digest } from '../../config/digest.js';
-import { notice } from '../../config/roles.js';
-import { type CandidateReport, rangeText, type Test } from '../../config/selection.js';
+import { digest } from '../../support/digest.js';
+import { promptNotice } from '../../roles/roles.js';
+import { type CandidateReport, rangeText, type Test } from '../../schemas/selection.js';
 import { accepted, localTool, type RoleTool } from '../agent/tools.js';
 import type { Trajectory } from '../record/trajectory.js';
 import { unlessToolFails } from '../server/connection.js';
@@ -26,20 +26,22 @@ export function runReproduction({ server, timed }: RunContext, reproduction: Tes
     );
     if (answer.isError) return answer;
     const { exitCode, output } = fields.parse(answer.structured);
-    return { text: notice(exitCode === 0 ? 'reproduction-passes' : 'reproduction-fails', { output }) };
+    return { text: promptNotice(exitCode === 0 ? 'reproduction-passes' : 'reproduction-fails', { output }) };
   });
 }
 
 async function rejectionOf(run: RunContext, diff: string, checks: JudgeRequest): Promise<string | undefined> {
-  if (!diff) return notice('no-op');
+  if (!diff) return promptNotice('no-op');
   const selection = await unlessToolFails(judge(run, checks, run.timed));
   const report = selection?.candidates[0];
   if (!report || selection.timedOut) return undefined;
   if (report.status === 'valid' || report.status === 'changes-expectation') {
     const places = report.changedLines?.filter(({ compiled }) => !compiled).map(rangeText) ?? [];
-    return places.length > 0 ? notice('uncompiled', { places: places.slice(0, SHOWN_FAILURES).join(', ') }) : undefined;
+    return places.length > 0
+      ? promptNotice('uncompiled', { places: places.slice(0, SHOWN_FAILURES).join(', ') })
+      : undefined;
   }
-  return notice(report.status, failureValues(report));
+  return promptNotice(report.status, failureValues(report));
 }
 
 /** What a template needs in order to say why a candidate failed. */
@@ -65,7 +67,7 @@ export function checkedSubmit(run: RunContext, checksFor: (diff: string) => Judg
     if (workspace) trajectory.diff = await formatWorkspace(run, workspace);
     const text = await rejectionOf(run, trajectory.diff, checksFor(trajectory.diff));
     if (text === undefined) return accepted(submission);
-    return { text: trajectory.diff === written ? text : `${text}\n\n${notice('formatted')}` };
+    return { text: trajectory.diff === written ? text : `${text}\n\n${promptNotice('formatted')}` };
   });
 }
 

@@ -1,17 +1,17 @@
 // What is found out before any role starts, with no model.
 import { z } from 'zod';
-import type { Supervision } from '../../config/progress.js';
-import { type BuildSummary, buildSummarySchema, type Entity, entitySchema } from '../record/findings.js';
+import type { CallContext } from '../../support/progress.js';
+import { type BuildSummary, buildSummarySchema, type LocatedEntity, entitySchema } from '../record/findings.js';
 import type { RunContext } from '../run-context.js';
 import { type Connection, unlessToolFails } from '../server/connection.js';
 
 const rankingSchema = z.object({ files: z.array(z.string()), entities: z.array(entitySchema) });
 
-export type Ranking = z.output<typeof rankingSchema>;
+export type IntentRanking = z.output<typeof rankingSchema>;
 
 export interface Preparation {
   toolchain: BuildSummary | undefined;
-  ranking: Ranking;
+  ranking: IntentRanking;
 }
 
 export const UNPREPARED: Preparation = { toolchain: undefined, ranking: { files: [], entities: [] } };
@@ -25,7 +25,7 @@ const buildFields = z.object({ toolchain: buildSummarySchema.optional(), program
 /** Configures the project and builds its libraries. */
 export function buildLibraries(
   server: Connection,
-  supervision: Supervision,
+  supervision: CallContext,
 ): Promise<z.output<typeof buildFields> & { built: boolean; text: string }> {
   return server.result('RunTests', { targets: [] }, buildFields.extend({ built: z.boolean() }), supervision);
 }
@@ -38,7 +38,7 @@ async function findToolchain({ record, server, timed }: RunContext): Promise<Bui
   return toolchain && { ...toolchain, programs, testTargets: targets };
 }
 
-async function rankByText(run: RunContext): Promise<Ranking> {
+async function rankByText(run: RunContext): Promise<IntentRanking> {
   const { server, request, timed } = run;
   if (!request.parts.intent) return UNPREPARED.ranking;
   const fields = z.object({
@@ -51,7 +51,7 @@ async function rankByText(run: RunContext): Promise<Ranking> {
   );
   const entities = found?.symbols.map(({ reason, ...entity }) => ({ ...entity, evidence: reason })) ?? [];
   // A stretch outside any symbol, mostly a file's #includes, is a poorer lead than a function.
-  const isLoose = ({ qualifiedName, file }: Entity): number => Number(qualifiedName === file);
+  const isLoose = ({ qualifiedName, file }: LocatedEntity): number => Number(qualifiedName === file);
   return {
     files: found?.files.slice(0, TOP_FILES).map(({ file }) => file) ?? [],
     entities: entities.toSorted((a, b) => isLoose(a) - isLoose(b)),

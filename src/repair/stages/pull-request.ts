@@ -1,9 +1,9 @@
 // Turns the selected patch into a pull request: a regression test and a commit message. Nothing here changes the fix.
 import { parsePatch } from 'diff';
 import { z } from 'zod';
-import { digest } from '../../config/digest.js';
-import { abridge, notice } from '../../config/roles.js';
-import type { RegressionCheck } from '../../config/selection.js';
+import { digest } from '../../support/digest.js';
+import { abridgeForPrompt, promptNotice } from '../../roles/roles.js';
+import type { RegressionCheck } from '../../schemas/selection.js';
 import { roomFor, runRole } from '../agent/conversation.js';
 import { accepted, localTool, type RoleCaller, type RoleTool, serverTools, workspaceTool } from '../agent/tools.js';
 import { withoutTest } from '../export/mailbox.js';
@@ -53,7 +53,7 @@ function submitTool(run: RunContext, result: RunResult): RoleTool {
     if (noTest) return accepted(withoutTest(result, noTest, message));
     await formatTest(run, result.patch, caller);
     const { holds, reason, tests } = await checkTest(run, result, caller.trajectory.diff);
-    if (!holds) return { text: notice('no-regression-test', { reason }), isError: true };
+    if (!holds) return { text: promptNotice('no-regression-test', { reason }), isError: true };
     return accepted({ ...message, patch: caller.trajectory.diff, regressionTest: { included: true, reason, tests } });
   });
 }
@@ -88,7 +88,11 @@ export async function writePullRequest(
     name: `pull-request-${digest(result.patch).slice(0, 6)}`,
     role,
     model,
-    values: { toolchain, reproduction, fix: { summary, diff: abridge(result.patch.trimEnd(), roomFor(model)) } },
+    values: {
+      toolchain,
+      reproduction,
+      fix: { summary, diff: abridgeForPrompt(result.patch.trimEnd(), roomFor(model)) },
+    },
     diff: result.patch,
     tools: [...serverTools(run, role.tools), workspaceTool(run)],
     submit: submitTool(run, result),

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { quote } from 'shlex';
 import { z } from 'zod';
-import { notice } from '../../config/roles.js';
-import { type Test, testSchema } from '../../config/selection.js';
+import { promptNotice } from '../../roles/roles.js';
+import { type Test, testSchema } from '../../schemas/selection.js';
 import { runRole } from '../agent/conversation.js';
 import { accepted, giveUpTool, localTool, type RoleTool, serverTools } from '../agent/tools.js';
 import { roleFor } from '../presets.js';
@@ -40,12 +40,12 @@ function submitTool(run: RunContext): RoleTool {
     const tried = lastTried(trajectory);
     const own =
       command === undefined ? tried && { ...tried, files: files ?? tried.files } : { command, files: files ?? [] };
-    if (!own) return { text: notice('nothing-tried'), isError: true };
+    if (!own) return { text: promptNotice('nothing-tried'), isError: true };
     const test = { ...own, ...rest };
     let fault = '';
     const trial = judge(run, { reproduction: test }, run.timed);
     const check = (await unlessToolFails(trial, (message) => (fault = message)))?.reproduction;
-    if (!check?.reproduces) return { text: notice('no-reproduction', check ?? { reason: fault }), isError: true };
+    if (!check?.reproduces) return { text: promptNotice('no-reproduction', check ?? { reason: fault }), isError: true };
     return accepted({ ...test, kind: check.kind, output: check.output });
   });
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type CandidateReport, disputeText, type Selection, type Test, testSchema } from '../../config/selection.js';
-import { count } from '../../config/text.js';
+import { type CandidateReport, disputeText, type Selection, type Test, testSchema } from '../../schemas/selection.js';
+import { count } from '../../support/text.js';
 import { runRole } from '../agent/conversation.js';
 import { accepted, localTool, serverTools } from '../agent/tools.js';
 import { roleFor } from '../presets.js';
@@ -12,7 +12,7 @@ import { type Finalist, finalistsOf, selectorValues, finalistsDigest } from './f
 import type { IssueAnalysis, Candidate } from './generate.js';
 import { ballotOrder, standings, vote } from './vote.js';
 
-export interface Choice extends Pick<Selection, 'verdict' | 'gaps' | 'tests' | 'build' | 'checkout'> {
+export interface SelectionOutcome extends Pick<Selection, 'verdict' | 'gaps' | 'tests' | 'build' | 'checkout'> {
   selected: number | null;
   /** With the files that the project regenerates. */
   patch: string;
@@ -21,7 +21,7 @@ export interface Choice extends Pick<Selection, 'verdict' | 'gaps' | 'tests' | '
   ballots: Ballot[];
 }
 
-export const NO_CHOICE: Choice = {
+export const NO_CHOICE: SelectionOutcome = {
   verdict: 'none',
   gaps: ['No candidate was written.'],
   tests: { ran: 0, notRun: 0 },
@@ -50,9 +50,14 @@ async function writeExtraTests(run: RunContext, analysis: IssueAnalysis, finalis
   return submission.optional().parse(submitted)?.tests.slice(0, MOST_EXTRA_TESTS) ?? [];
 }
 
-type Narrowed = Pick<Choice, 'extraTests'> & { selection: Selection };
+type NarrowedSelection = Pick<SelectionOutcome, 'extraTests'> & { selection: Selection };
 
-async function narrow(run: RunContext, trial: JudgeRequest, before: Selection, tests: Test[]): Promise<Narrowed> {
+async function narrow(
+  run: RunContext,
+  trial: JudgeRequest,
+  before: Selection,
+  tests: Test[],
+): Promise<NarrowedSelection> {
   if (tests.length === 0) return { selection: before, extraTests: [] };
   const after = await unlessToolFails(judge(run, { ...trial, extraTests: tests }, run.supervision), (message) =>
     run.emit({ type: 'warning', message: `The extra tests could not be run: ${message}` }),
@@ -77,8 +82,8 @@ async function confirm(
   candidates: Candidate[],
   order: number[],
   { candidates: reports, gaps }: Selection,
-): Promise<Choice> {
-  let choice: Choice = { ...NO_CHOICE, gaps, reports };
+): Promise<SelectionOutcome> {
+  let choice: SelectionOutcome = { ...NO_CHOICE, gaps, reports };
   for (const index of order) {
     // The baseline has no reproduction and no rival, so the whole suite could change neither its patch nor its verdict.
     const finalists = run.request.preset === 'shell' ? 0 : 1;
@@ -113,16 +118,20 @@ async function confirm(
 
 /** A candidate that is confirmed alone has not met the extra tests, whose doubts still hold. */
 export function withDisputes(
-  { verdict, gaps }: Pick<Choice, 'verdict' | 'gaps'>,
-  extraTests: Choice['extraTests'],
-): Pick<Choice, 'verdict' | 'gaps'> {
+  { verdict, gaps }: Pick<SelectionOutcome, 'verdict' | 'gaps'>,
+  extraTests: SelectionOutcome['extraTests'],
+): Pick<SelectionOutcome, 'verdict' | 'gaps'> {
   const disputes = extraTests.flatMap(({ disputed }, index) => (disputed ? disputeText(index) : []));
   return disputes.length === 0 || verdict === 'none'
     ? { verdict, gaps }
     : { verdict: 'unverified', gaps: [...gaps, ...disputes] };
 }
 
-export async function select(run: RunContext, analysis: IssueAnalysis, candidates: Candidate[]): Promise<Choice> {
+export async function select(
+  run: RunContext,
+  analysis: IssueAnalysis,
+  candidates: Candidate[],
+): Promise<SelectionOutcome> {
   const trial: JudgeRequest = {
     candidates: candidates.map(({ patch }) => patch),
     reproduction: analysis.reproduction,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { digest } from '../../config/digest.js';
-import { notice } from '../../config/roles.js';
+import { digest } from '../../support/digest.js';
+import { promptNotice } from '../../roles/roles.js';
 import { runRole } from '../agent/conversation.js';
 import { accepted, localTool, serverTools } from '../agent/tools.js';
 import { roleFor } from '../presets.js';
@@ -53,7 +53,7 @@ export async function vote(run: RunContext, analysis: IssueAnalysis, finalists: 
       submit: localTool('SubmitVote', voteSchema, (cast) =>
         cast.candidate < shown.length
           ? accepted(cast)
-          : { text: notice('no-such-candidate', { last: shown.length - 1 }), isError: true },
+          : { text: promptNotice('no-such-candidate', { last: shown.length - 1 }), isError: true },
       ),
     });
     const cast = voteSchema.optional().parse(submitted);

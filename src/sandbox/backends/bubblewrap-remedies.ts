@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { realPath } from '../../config/file-system.js';
+import { realPath } from '../../support/file-system.js';
 import { quote } from '../shell.js';
 import type { Refusal } from './backend.js';
 
-export const MISSING: Refusal = {
+export const NOT_INSTALLED: Refusal = {
   cause: 'bubblewrap (bwrap) is not installed.',
   remedy: 'Run `sudo apt-get install bubblewrap` (or dnf, pacman, zypper).',
 };

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { SYSTEM_FOLDERS } from '../installations.js';
 import { isWithin } from '../layout.js';
-import { findProgram, SYSTEM_PATH } from '../../config/programs.js';
+import { findProgram, SYSTEM_PATH } from '../../support/programs.js';
 import type { Backend, Confinement, Refusal } from './backend.js';
-import { explainRefusal, MISSING } from './bubblewrap-remedies.js';
+import { explainRefusal, NOT_INSTALLED } from './bubblewrap-remedies.js';
 
 /** What toolchains read in /etc. None of it describes the user, and none holds a key. */
 const SYSTEM_SETTINGS = [
@@ -114,7 +114,7 @@ function bubblewrap(file: string, isolation: string[]): Backend {
 
 export async function probeBubblewrap(): Promise<Backend | Refusal> {
   const file = findProgram('bwrap');
-  if (!file) return MISSING;
+  if (!file) return NOT_INSTALLED;
   const options = { env: { PATH: SYSTEM_PATH.join(':') }, extendEnv: false, reject: false } as const;
   let complaint = '';
   for (const isolation of [[...ISOLATION, ...NO_NESTING], ISOLATION]) {

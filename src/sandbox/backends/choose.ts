@@ -1,6 +1,6 @@
-import { UserError } from '../../config/errors.js';
-import type { SandboxSettings } from '../../config/sandbox-settings.js';
-import { findProgram, standardProgram } from '../../config/programs.js';
+import { UserError } from '../../support/errors.js';
+import type { SandboxSettings } from '../../config/sandbox.js';
+import { findProgram, standardProgram } from '../../support/programs.js';
 import type { Backend, Refusal } from './backend.js';
 import { probeBubblewrap } from './bubblewrap.js';
 import { probeContainer, pullImage } from './container.js';

@@ -2,7 +2,7 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { isWithin } from '../layout.js';
-import { findProgram, SYSTEM_PATH, userPath } from '../../config/programs.js';
+import { findProgram, SYSTEM_PATH, userPath } from '../../support/programs.js';
 import { quote } from '../shell.js';
 import type { Backend, Confinement, Mount, Refusal } from './backend.js';
 

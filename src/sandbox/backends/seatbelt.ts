@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { findProgram } from '../../config/programs.js';
+import { findProgram } from '../../support/programs.js';
 import { realPathOf } from '../installations.js';
 import type { Backend, Confinement, Refusal } from './backend.js';
 

@@ -1,5 +1,5 @@
 import { totalmem } from 'node:os';
-import type { SandboxSettings } from '../../config/sandbox-settings.js';
+import type { SandboxSettings } from '../../config/sandbox.js';
 
 export const CAPS = ['time', 'memory', 'processes', 'disk', 'output'] as const;
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { execa } from 'execa';
-import { groupBy } from '../../config/collections.js';
-import { standardProgram } from '../../config/programs.js';
+import { groupBy } from '../../support/collections.js';
+import { standardProgram } from '../../support/programs.js';
 
 interface Process {
   pid: number;

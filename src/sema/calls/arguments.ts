@@ -6,8 +6,8 @@ import type { Context } from '../lookup/scopes.js';
 import { noteWritten, traceOf } from '../lookup/trace.js';
 import { type Type, UNKNOWN, withoutReference } from '../types/model.js';
 import { noteDesignators } from './designators.js';
-import { functionFrame, walk } from './frames.js';
-import type { Choice } from './overloads.js';
+import { functionFrame, walkBody } from './frames.js';
+import type { ChosenOverload } from './overloads.js';
 import { boundScope, type Callable, isTemplate, parameterTypes } from './signatures.js';
 import { type Value, valueOfType } from './values.js';
 
@@ -29,14 +29,14 @@ export function noteStoredLambda(holder: Type, { type: lambda }: Value): void {
 }
 
 /** The lambda notes its own mentions when the template calls it. Those of the template are not wanted. */
-function followLambda({ member, specialized, args }: Choice): void {
+function followLambda({ member, specialized, args }: ChosenOverload): void {
   const definition = entityOf(member.decl);
   if (depth === 0) bodies = 0;
   if (!isFunction(definition) || depth >= MAX_DEPTH || ++bodies > MAX_BODIES) return;
   const scope = boundScope(memberOf(definition, member.owner), specialized.values);
   depth++;
   try {
-    walk(functionFrame(definition, { scope, mentions: [] }, args), undefined);
+    walkBody(functionFrame(definition, { scope, mentions: [] }, args), undefined);
   } finally {
     depth--;
   }
@@ -55,7 +55,7 @@ function isOutput(parameter: Type = UNKNOWN): boolean {
   return parameter.kind === 'lvalue' && !parameter.of.const && !['array', 'function'].includes(parameter.of.kind);
 }
 
-export function passArguments(choice: Choice, context: Context): void {
+export function passArguments(choice: ChosenOverload, context: Context): void {
   const { member, specialized, args, object } = choice;
   const trace = traceOf(context);
   // The model's `begin(c)`, `get<0>(t)` and `forward(x)` take a reference and change nothing.

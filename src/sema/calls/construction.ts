@@ -3,7 +3,7 @@ import { isFunction } from '../entities/context.js';
 import { constructorsOf, memberOf } from '../lookup/members.js';
 import { bind, ownHead, scopeAround } from '../lookup/scopes.js';
 import { traceOf } from '../lookup/trace.js';
-import { slotsFor, type Values } from '../types/deduction.js';
+import { slotsFor, type DeducedArguments } from '../types/deduction.js';
 import {
   classType,
   type Instance,
@@ -19,7 +19,7 @@ import { noteStoredLambda } from './arguments.js';
 import { noteDesignators } from './designators.js';
 import { byConversionFunction, convert, NO_MATCH, takesList } from './conversions.js';
 import { type CallPlace, makeCall, noteConversion } from './invocations.js';
-import { type Choice, chooseByCount, chooseOverload, type Invocation, takesCount } from './overloads.js';
+import { type ChosenOverload, chooseByCount, chooseOverload, type CallArguments, takesCount } from './overloads.js';
 import { type Callable, deduceArguments, isCallable, isTemplate, parametersIn } from './signatures.js';
 import { type Value, valueOfType } from './values.js';
 
@@ -36,7 +36,7 @@ export function deduceClass(type: Type, args: Value[]): Type {
   for (const constructor of decl.children.filter(isFunction)) {
     if (constructor.declaration.name !== name || ownHead(constructor) || !takesCount(memberOf(constructor), args))
       continue;
-    const values: Values = [];
+    const values: DeducedArguments = [];
     const deduced = deduceArguments(parametersIn(constructor, scope), args, values);
     if (deduced !== false && values.length > 0)
       return specialize(
@@ -55,7 +55,7 @@ function chooseConstructor(
   args: Value[],
   { context }: CallPlace,
   braced: boolean,
-): Choice | undefined {
+): ChosenOverload | undefined {
   const constructors = constructorsOf(instance);
   const from = context.decl;
   if (braced && args.length > 0) {
@@ -106,7 +106,7 @@ export function initialize(type: Type, value: Value, place: CallPlace): void {
 }
 
 /** The class that a function of the standard library constructs, and the arguments that it forwards. */
-function forwardedBy({ decl, owner }: Callable, { args, explicit }: Invocation): [Type | undefined, Value[]] {
+function forwardedBy({ decl, owner }: Callable, { args, explicit }: CallArguments): [Type | undefined, Value[]] {
   const { name } = decl.declaration;
   if (/^make_(unique|shared|optional)$/.test(name)) return [explicit?.[0], args];
   const [first, second] = owner?.args ?? [];
@@ -118,7 +118,11 @@ function forwardedBy({ decl, owner }: Callable, { args, explicit }: Invocation):
 }
 
 /** `std::make_unique<T>(args)` and `emplace_back(args)` are how many objects are made. */
-export function noteForwardedConstruction({ member }: Choice, invocation: Invocation, place: CallPlace): void {
+export function noteForwardedConstruction(
+  { member }: ChosenOverload,
+  invocation: CallArguments,
+  place: CallPlace,
+): void {
   const { mentions } = place.context;
   const [made, args] = forwardedBy(member, invocation);
   const choice = mentions && made?.kind === 'class' ? chooseConstructor(made.instance, args, place, false) : undefined;

@@ -1,5 +1,5 @@
 // [over.best.ics] How well an argument fits a parameter.
-import { getOrAdd } from '../../config/collections.js';
+import { getOrAdd } from '../../support/collections.js';
 import { memoize } from '../entities/memoize.js';
 import { hasBody } from '../entities/redeclarations.js';
 import { isFunction, isStandard, type Decl } from '../entities/context.js';

@@ -194,7 +194,7 @@ export function constructFrom(type: Type, initializer: written.Expression, conte
 }
 
 /** The parser takes `(Limits::size) + 4` for a cast of `+4`. */
-function miscastConstant(type: written.Type, context: Context): written.Name | undefined {
+function miscastConstant(type: written.TypeNode, context: Context): written.Name | undefined {
   if (!Array.isArray(type) || type.at(-1)?.args) return undefined;
   const entity = resolveName(type, { ...context, mentions: undefined }, 'any');
   const kind = entity.kind === 'declared' ? entity.members[0]?.decl.declaration.kind : undefined;

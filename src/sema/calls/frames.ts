@@ -3,7 +3,7 @@ import type * as written from '../../cpp/ast/nodes.js';
 import { bodyOf } from '../entities/bodies.js';
 import { memoize, type Memoizing } from '../entities/memoize.js';
 import { type FunctionDecl, isFunction, type Namespace } from '../entities/context.js';
-import { type Entity, MISSING, type Want } from '../lookup/entities.js';
+import { type Entity, MISSING, type LookupKind } from '../lookup/entities.js';
 import { lookupInType, resolveName, resolveScope } from '../lookup/names.js';
 import type { Context, Scope } from '../lookup/scopes.js';
 import { constantOf } from '../types/constants.js';
@@ -26,7 +26,7 @@ import { construct, deduceClass, initialize } from './construction.js';
 import { constructFrom, evaluate, evaluateAll } from './expressions.js';
 import { deduceAuto, holdsAuto, NO_VALUE, soleItem, type Value, variableValue } from './values.js';
 
-export interface Frame extends Memoizing {
+export interface FunctionFrame extends Memoizing {
   body: written.Body;
   /** The slot of the first of `locals`. Lower ones are the outer frame's. */
   firstSlot: number;
@@ -40,19 +40,19 @@ export interface Frame extends Memoizing {
   probing?: boolean;
 }
 
-export const contextOf = memoize((frame: Frame): Context => {
+export const contextOf = memoize((frame: FunctionFrame): Context => {
   return { ...frame.outer, frame, scope: { kind: 'block', frame, parent: frame.outer.scope } };
 });
 
 function frameOf(
-  { body, firstSlot }: Pick<Frame, 'body' | 'firstSlot'>,
+  { body, firstSlot }: Pick<FunctionFrame, 'body' | 'firstSlot'>,
   outer: Context,
   probing = outer.frame?.probing,
-): Frame {
+): FunctionFrame {
   return { body, firstSlot, locals: body.locals ?? [], values: [], outer, probing, memo: [] };
 }
 
-export function functionFrame(decl: FunctionDecl, around: Omit<Context, 'decl'>, args?: Value[]): Frame {
+export function functionFrame(decl: FunctionDecl, around: Omit<Context, 'decl'>, args?: Value[]): FunctionFrame {
   const { parameters, line } = decl.declaration;
   const body = (around.focus?.skipsBody ? decl.declaration.body : bodyOf(decl)) ?? {};
   const scope: Scope = { kind: 'local', decl, parent: around.scope };
@@ -94,7 +94,7 @@ export function declareVariable(
 /** [dcl.fct] An `auto` parameter is a template's. */
 const DEPENDENT: Type = { kind: 'parameter', name: 'auto', depth: -1, index: 0 };
 
-export function localValue(slot: number, frame: Frame | undefined): Value {
+export function localValue(slot: number, frame: FunctionFrame | undefined): Value {
   if (!frame) return NO_VALUE;
   if (slot < frame.firstSlot) return localValue(slot, frame.outer.frame);
   const index = slot - frame.firstSlot;
@@ -115,7 +115,7 @@ export function localValue(slot: number, frame: Frame | undefined): Value {
 }
 
 /** The parameters that a pack stands for in an instantiation. There are none to give while its length is unknown. */
-export function packValues(slot: number, frame: Frame | undefined): Value[] | undefined {
+export function packValues(slot: number, frame: FunctionFrame | undefined): Value[] | undefined {
   if (!frame || slot < frame.firstSlot) return frame && packValues(slot, frame.outer.frame);
   const index = slot - frame.firstSlot;
   const type = frame.locals[index]?.type;
@@ -139,7 +139,7 @@ export function noteUsing(name: written.Name, context: Context): void {
 }
 
 /** Evaluates all of a body, for what that notes. Gives the values that it returns. */
-export function walk(frame: Frame, returns: Type | undefined): Value[] {
+export function walkBody(frame: FunctionFrame, returns: Type | undefined): Value[] {
   const context = contextOf(frame);
   context.trace?.frames.push(frame);
   const {
@@ -173,7 +173,7 @@ export function walk(frame: Frame, returns: Type | undefined): Value[] {
 }
 
 /** The first of the returned values whose type is known. */
-function firstReturned(frame: Frame): Value {
+function firstReturned(frame: FunctionFrame): Value {
   const { returned } = frame.body;
   for (const { value: expression } of returned ?? []) {
     const value = evaluate(expression, contextOf(frame));
@@ -196,7 +196,7 @@ function readLambda(lambda: written.Lambda, outer: Context, args?: Value[]): () 
   const frame = { ...frameOf(lambda, outer), args };
   const { returns: declared = 'auto' } = lambda;
   const stated = holdsAuto(declared) ? undefined : resolveType(declared, contextOf(frame));
-  const walked = outer.mentions && walk(frame, stated);
+  const walked = outer.mentions && walkBody(frame, stated);
   let returns = stated;
   const deduce = (): Type =>
     deduceAuto(
@@ -244,7 +244,7 @@ export function meetsRequirements(requirements: written.Requirements, outer: Con
 }
 
 /** What a body's own aliases and using-declarations make of a name. They are taken to hold in the whole body. */
-export function blockEntity(frame: Frame, name: string, want: Want): Entity {
+export function blockEntity(frame: FunctionFrame, name: string, want: LookupKind): Entity {
   const { aliases, usings, usingEnums = [] } = frame.body;
   const alias = aliases?.find((each) => each.name === name);
   if (alias) return aliasedEntity(frame, alias);
@@ -258,9 +258,9 @@ export function blockEntity(frame: Frame, name: string, want: Want): Entity {
   return members.length > 0 ? { kind: 'declared', members } : (used[0] ?? MISSING);
 }
 
-const aliasesOf = memoize<Frame, Map<object, Entity | undefined>>(() => new Map());
+const aliasesOf = memoize<FunctionFrame, Map<object, Entity | undefined>>(() => new Map());
 
-function aliasedEntity(frame: Frame, alias: { type: written.Type }): Entity {
+function aliasedEntity(frame: FunctionFrame, alias: { type: written.TypeNode }): Entity {
   const known = aliasesOf(frame);
   let entity = known.get(alias);
   if (entity) return entity;
@@ -279,7 +279,7 @@ function aliasedEntity(frame: Frame, alias: { type: written.Type }): Entity {
   }
 }
 
-export const blockNamespaces = memoize(({ body, outer }: Frame): Namespace[] =>
+export const blockNamespaces = memoize(({ body, outer }: FunctionFrame): Namespace[] =>
   (body.usingNamespaces ?? []).flatMap((name) => {
     const entity = resolveScope(name, { ...outer, mentions: undefined });
     return entity.kind === 'namespace' ? [entity.namespace] : [];

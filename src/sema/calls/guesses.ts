@@ -11,7 +11,7 @@ import { overriddenBy } from '../queries/hierarchy.js';
 import { EXTERNAL, INVALID, type Type, UNKNOWN } from '../types/model.js';
 import { type CallPlace, isProbing, makeCall } from './invocations.js';
 import { externalTemplateResult, externalValue } from './external.js';
-import { chooseOverload, type Invocation } from './overloads.js';
+import { chooseOverload, type CallArguments } from './overloads.js';
 import type { Callable } from './signatures.js';
 import { NO_VALUE, type Value } from './values.js';
 
@@ -31,7 +31,7 @@ const methodsNamed = memoizeBy((sema: SemaContext, name: string): Callable[] => 
 });
 
 /** `open` is the type that could not be looked into. */
-export function guessMethod(name: string, open: Type | undefined, invocation: Invocation, place: CallPlace): Value {
+export function guessMethod(name: string, open: Type | undefined, invocation: CallArguments, place: CallPlace): Value {
   const { from, object } = invocation;
   if (!open)
     return {

@@ -25,7 +25,7 @@ import { construct, noteForwardedConstruction } from './construction.js';
 import { evaluate, evaluateAll, objectOf } from './expressions.js';
 import { guessMethod } from './guesses.js';
 import { externalTemplateResult, externalValue } from './external.js';
-import { type Choice, chooseByCount, chooseOverload, type Invocation, isMethod } from './overloads.js';
+import { type ChosenOverload, chooseByCount, chooseOverload, type CallArguments, isMethod } from './overloads.js';
 import { isCallable, returnType } from './signatures.js';
 import { fieldValue, NO_VALUE, selfOf, type Value, valueOfType, weakest } from './values.js';
 import type { Conversion } from './conversions.js';
@@ -54,7 +54,7 @@ export function noteConversion({ via, unsure }: Conversion, { context, line, cer
 const spelledResult = memoize(({ declaration }: FunctionDecl): string => withoutLines(declaration.returns));
 
 /** Notes the call, and gives its result. */
-export function makeCall(choice: Choice, place: CallPlace): Value {
+export function makeCall(choice: ChosenOverload, place: CallPlace): Value {
   const { member, rivals, specialized, conversions } = choice;
   const { context, line, name, dispatches, deferred } = place;
   const certainty = weakest(place.certainty, rivals.length > 0 ? 'likely' : 'certain');
@@ -79,7 +79,7 @@ export function makeCall(choice: Choice, place: CallPlace): Value {
   return valueOfType(returned, isShared ? place.certainty : certainty);
 }
 
-function callOverloads(members: Member[], invocation: Invocation, place: CallPlace, mustCompile = true): Value {
+function callOverloads(members: Member[], invocation: CallArguments, place: CallPlace, mustCompile = true): Value {
   if (invocation.args.some(({ type }) => isInvalid(type)) && isProbing(place.context)) return { type: INVALID };
   // [temp.dep] What a dependent call gives is decided for each instantiation.
   const types = [...invocation.args.map(({ type }) => type), ...(invocation.explicit ?? [])];
@@ -123,7 +123,7 @@ function callFunctions(name: written.Name, entity: Entity, args: Value[], contex
   const { name: word = '', line = 0 } = name.at(-1) ?? {};
   const found = entity.kind === 'declared' ? entity.members : [];
   const isUnseen = entity.kind === 'declared' && !!entity.unsure;
-  const invocation: Invocation = { args, from, explicit: explicitArguments(name, context) };
+  const invocation: CallArguments = { args, from, explicit: explicitArguments(name, context) };
   if (found.some((member) => isCallable(member) && isMethod(member))) {
     const self = selfOf(context);
     const place = {
@@ -214,7 +214,7 @@ function callMember(access: written.MemberAccess, operands: written.Expression[]
   });
 }
 
-export function evaluateCall({ callee, args, line }: written.Call, context: Context): Value {
+export function evaluateCall({ callee, args, line }: written.CallExpression, context: Context): Value {
   const place = { context, line };
   if (Array.isArray(callee)) return callName(callee, evaluateAll(args, context), place);
   if (typeof callee === 'object' && callee.kind === 'member') return callMember(callee, args, place);

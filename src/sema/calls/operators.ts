@@ -26,7 +26,7 @@ import { initialize } from './construction.js';
 import { byConversionFunction, conversionFunctionsOf, convert, USER_DEFINED } from './conversions.js';
 import { addressOf, evaluate } from './expressions.js';
 import { type CallPlace, isProbing, makeCall, noteConversion } from './invocations.js';
-import { type Choice, chooseOverload, isMethod } from './overloads.js';
+import { type ChosenOverload, chooseOverload, isMethod } from './overloads.js';
 import { returnType } from './signatures.js';
 import { NO_VALUE, type Value, weakest } from './values.js';
 
@@ -50,7 +50,7 @@ const ARITHMETIC = [
 ];
 
 /** With an unknown operand, or an enum, a built-in operator or another library's may be meant. So it takes evidence. */
-function isEvident({ member, conversions }: Choice, operands: Value[]): boolean {
+function isEvident({ member, conversions }: ChosenOverload, operands: Value[]): boolean {
   const isExact = (index: number): boolean => {
     const conversion = conversions[index];
     return (
@@ -69,7 +69,7 @@ function isEvident({ member, conversions }: Choice, operands: Value[]): boolean 
   );
 }
 
-function chooseOperator(operator: string, operands: Value[], context: Context): Choice | undefined {
+function chooseOperator(operator: string, operands: Value[], context: Context): ChosenOverload | undefined {
   const name = `operator${/^\w/.test(operator) ? ' ' : ''}${operator}`;
   const { decl: from } = context;
   const types = operands.map(({ type }) => type);
@@ -85,7 +85,7 @@ function chooseOperator(operator: string, operands: Value[], context: Context): 
 }
 
 /** The compiler's own assignment beats one that converts or is a template. */
-function isImplicitAssignment(operator: string, [left, right]: Value[], choice: Choice): boolean {
+function isImplicitAssignment(operator: string, [left, right]: Value[], choice: ChosenOverload): boolean {
   if (operator !== '=' || left?.type.kind !== 'class' || right?.type.kind !== 'class') return false;
   const isOwn = choice.member.owner?.template === left.type.instance.template;
   return right.type.instance.key === left.type.instance.key && (!isOwn || !!choice.conversions[1]?.via);
@@ -197,7 +197,10 @@ function conditional([condition = NO_VALUE, a = NO_VALUE, b = NO_VALUE]: Value[]
   return { type: isBuiltin(x, 'void') || rank(a, y) < rank(b, x) ? y : x };
 }
 
-export function evaluateOperation({ operator, operands: terms, line }: written.Operation, context: Context): Value {
+export function evaluateOperation(
+  { operator, operands: terms, line }: written.OperatorExpression,
+  context: Context,
+): Value {
   const [first, second] = terms;
   const address = operator === '&' && second === undefined && Array.isArray(first) && addressOf(first, context);
   if (address) return address;

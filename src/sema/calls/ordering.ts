@@ -3,7 +3,7 @@ import { memoize } from '../entities/memoize.js';
 import { classOf } from '../entities/owners.js';
 import { placeholdersOf } from '../lookup/scopes.js';
 import { atomsOf } from '../types/constants.js';
-import { deduce, type Values } from '../types/deduction.js';
+import { deduce, type DeducedArguments } from '../types/deduction.js';
 import {
   holdsSlot,
   isDependent,
@@ -33,7 +33,7 @@ function beside(types: Type[], member: Callable, other: Callable): Type[] {
 
 function isAtLeastAsSpecialized(a: Callable, b: Callable, count: number): boolean {
   const patterns = beside(parameterTypes(b), b, a);
-  const values: Values = [];
+  const values: DeducedArguments = [];
   return beside(synthesized(a), a, b)
     .slice(0, count)
     .every((type, index) => {

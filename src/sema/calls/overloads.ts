@@ -25,13 +25,13 @@ import {
   isExplicitSpecialization,
   isTemplate,
   parameterTypes,
-  type Specialized,
+  type FunctionSpecialization,
   specializeFor,
   writtenReturnType,
 } from './signatures.js';
 import { holdsAuto, type Value } from './values.js';
 
-export interface Invocation {
+export interface CallArguments {
   args: Value[];
   from: Decl;
   object?: Value | undefined;
@@ -44,7 +44,7 @@ export interface Invocation {
 
 export interface Fit {
   member: Callable;
-  specialized: Specialized;
+  specialized: FunctionSpecialization;
   /** The object that a method is called on, and the arguments of the parameters. */
   object: Value | undefined;
   args: Value[];
@@ -54,7 +54,7 @@ export interface Fit {
   unsure: boolean;
 }
 
-export interface Choice extends Fit {
+export interface ChosenOverload extends Fit {
   /** Those that it does not surely beat. */
   rivals: Callable[];
 }
@@ -90,7 +90,7 @@ function objectConversion({ decl }: Callable, object: Value): Conversion {
 
 function split(
   member: Callable,
-  { args, object, isOperator }: Invocation,
+  { args, object, isOperator }: CallArguments,
 ): { object: Value | undefined; args: Value[] } {
   if (member.decl.declaration.parameters[0]?.explicitObject && object)
     return { object: undefined, args: [object, ...args] };
@@ -113,7 +113,7 @@ const templatesOf = memoize(
   (instance: Instance) => new Set([...ancestorsOf(instance).keys()].map(({ template }) => template)),
 );
 
-function fit(member: Callable, invocation: Invocation, isAlone: boolean): Fit | undefined {
+function fit(member: Callable, invocation: CallArguments, isAlone: boolean): Fit | undefined {
   const { object, args } = split(member, invocation);
   if (!takesCount(member, args) || isPlainlyUnfit(member, args, invocation.explicit)) return undefined;
   const conversions = object ? [objectConversion(member, object)] : [];
@@ -205,7 +205,7 @@ function unbeatenOf(fits: readonly Fit[]): readonly Fit[] {
     : left.filter((one) => !left.some((other) => other !== one && isBetter(other, one)));
 }
 
-export function chooseOverload(members: readonly Member[], invocation: Invocation): Choice | undefined {
+export function chooseOverload(members: readonly Member[], invocation: CallArguments): ChosenOverload | undefined {
   const { from } = invocation;
   const all = members.filter(isCallable);
   const candidates = preferring(all, (member) => !isExplicitSpecialization(member));
@@ -228,7 +228,7 @@ export function chooseOverload(members: readonly Member[], invocation: Invocatio
 }
 
 /** The code is taken to compile. So where no overload seems viable, some type was misjudged, and the count decides. */
-export function chooseByCount(members: readonly Member[], invocation: Invocation): Choice | undefined {
+export function chooseByCount(members: readonly Member[], invocation: CallArguments): ChosenOverload | undefined {
   const all = members.filter(isCallable);
   const counted = all.filter((member) => takesCount(member, split(member, invocation).args));
   const mismatches = (member: Callable): number =>

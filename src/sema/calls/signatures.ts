@@ -5,7 +5,7 @@ import { entityOf } from '../entities/redeclarations.js';
 import { type FunctionDecl, isFunction } from '../entities/context.js';
 import { bind, ownHead, type Scope, scopeAround } from '../lookup/scopes.js';
 import { satisfies } from '../types/constants.js';
-import { deduceLoosely, deducePack, giveUp, slotsFor, type Values } from '../types/deduction.js';
+import { deduceLoosely, deducePack, giveUp, slotsFor, type DeducedArguments } from '../types/deduction.js';
 import { withinLimits } from '../types/limits.js';
 import {
   allOf,
@@ -38,7 +38,7 @@ export function parametersIn(decl: FunctionDecl, scope: Scope): Type[] {
   return resolveTypes(types, { scope, decl }).map(decay);
 }
 
-export function boundScope(member: Callable, values: Values): Scope {
+export function boundScope(member: Callable, values: DeducedArguments): Scope {
   return bind(ownHead(member.decl) ?? [], values, scopeAround(member));
 }
 
@@ -57,7 +57,7 @@ export function isExplicitSpecialization({ decl }: Callable): boolean {
   return ownHead(decl)?.length === 0;
 }
 
-function deduceArgument(parameter: Type, { type, lvalue, items }: Value, values: Values): Truth {
+function deduceArgument(parameter: Type, { type, lvalue, items }: Value, values: DeducedArguments): Truth {
   if (!holdsSlot(parameter)) return true;
   const pattern = withoutReference(parameter);
   if (items) {
@@ -70,7 +70,7 @@ function deduceArgument(parameter: Type, { type, lvalue, items }: Value, values:
   return deduceLoosely(pattern, forwards ? referenceTo('lvalue', type) : type, values);
 }
 
-export function deduceArguments(patterns: Type[], args: Value[], values: Values): Truth {
+export function deduceArguments(patterns: Type[], args: Value[], values: DeducedArguments): Truth {
   const open = args.findIndex(({ expansion }) => expansion);
   return allOf(
     patterns.map((pattern, index) => {
@@ -83,9 +83,9 @@ export function deduceArguments(patterns: Type[], args: Value[], values: Values)
 }
 
 /** [temp.deduct.general] Fills in the defaults, and checks the types that `enable_if` hides in. */
-function completeArguments(member: Callable, values: Values, patterns: Type[]): Truth {
+function completeArguments(member: Callable, values: DeducedArguments, patterns: Type[]): Truth {
   const { decl } = member;
-  const check = (type: written.Type, index?: number): Truth => {
+  const check = (type: written.TypeNode, index?: number): Truth => {
     const [resolved = UNKNOWN] = resolveTypes([type], { scope: boundScope(member, values), decl });
     if (index !== undefined) values[index] = resolved;
     return !isInvalid(resolved) && (!isDependent(resolved) || undefined);
@@ -108,9 +108,9 @@ function holdsUnknown(type: Type): boolean {
 }
 
 /** A function for one call, with its template arguments. */
-export interface Specialized {
+export interface FunctionSpecialization {
   scope: Scope;
-  values: Values;
+  values: DeducedArguments;
   parameters: Type[];
   /** Whether deduction succeeds and the constraints hold. */
   truth: Truth;
@@ -127,7 +127,7 @@ function fitsParameter(value: Type, parameter: written.TemplateParameter | undef
   );
 }
 
-export function specializeFor(member: Callable, args: Value[], explicit: Type[] | undefined): Specialized {
+export function specializeFor(member: Callable, args: Value[], explicit: Type[] | undefined): FunctionSpecialization {
   const { decl } = member;
   const head = ownHead(decl);
   if (!head?.length) {

@@ -73,13 +73,13 @@ function isComputed(type: { kind: string }): type is { kind: 'decltype' | 'value
   return type.kind === 'decltype' || type.kind === 'value';
 }
 
-export function holdsAuto(type: written.Type | undefined): boolean {
+export function holdsAuto(type: written.TypeNode | undefined): boolean {
   if (typeof type === 'string') return type.includes('auto');
   return !!type && 'of' in type && !isComputed(type) && holdsAuto(type.of);
 }
 
 /** [dcl.type.auto.deduct] */
-export function deduceAuto(type: written.Type, value: Value): Type {
+export function deduceAuto(type: written.TypeNode, value: Value): Type {
   if (type === 'decltype(auto)') return decltypeOf(value);
   if (typeof type === 'string' || !('of' in type)) return decay(value.type);
   switch (type.kind) {
@@ -98,7 +98,7 @@ export function deduceAuto(type: written.Type, value: Value): Type {
 }
 
 /** Behind a pointer or a reference, `auto` keeps `const` and does not decay. */
-function deduceReferred(type: written.Type, referred: Type): Type {
+function deduceReferred(type: written.TypeNode, referred: Type): Type {
   if (typeof type === 'object' && 'kind' in type && type.kind === 'const')
     return withConst(deduceReferred(type.of, referred));
   return type === 'auto' ? referred : deduceAuto(type, { type: referred });

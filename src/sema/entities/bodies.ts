@@ -1,5 +1,5 @@
 // A function's body is parsed only when a question needs it.
-import { getOrAdd } from '../../config/collections.js';
+import { getOrAdd } from '../../support/collections.js';
 import type { Body } from '../../cpp/ast/nodes.js';
 import type { BodyFacts } from '../../cpp/facts.js';
 import { type Decl, type FunctionDecl, isFunction, type SourceFile } from './context.js';

@@ -1,4 +1,4 @@
-import { append, getOrAdd } from '../../config/collections.js';
+import { append, getOrAdd } from '../../support/collections.js';
 import type { ClassDeclaration, Declaration, FileFacts, FunctionDeclaration } from '../../cpp/facts.js';
 import { isNamespaceMember } from '../../cpp/ast/mentions.js';
 import { type Key, KEYS, pathTo } from '../../cpp/keys.js';

@@ -1,4 +1,4 @@
-import { append } from '../../config/collections.js';
+import { append } from '../../support/collections.js';
 import { withoutLines } from '../../cpp/ast/mentions.js';
 import type { CodeSymbol, SymbolKind } from '../model.js';
 import { memoize } from './memoize.js';

@@ -4,13 +4,13 @@ import { type FactSource, STANDARD_LIBRARY } from '../model.js';
 import { lowest, memoize } from './memoize.js';
 import type { Decl, SourceFile, SemaContext } from './context.js';
 
-interface IncludeGraph {
+interface NumberedIncludes {
   numbers: Map<string, number>;
   files: readonly string[];
   edges: (number[] | undefined)[];
 }
 
-const graphOf = memoize(({ source }: SemaContext): IncludeGraph => {
+const graphOf = memoize(({ source }: SemaContext): NumberedIncludes => {
   const files = source.files();
   return { files, numbers: new Map(files.map((file, number) => [file, number])), edges: [] };
 });

@@ -1,5 +1,5 @@
 // [basic.lookup.argdep]
-import { append } from '../../config/collections.js';
+import { append } from '../../support/collections.js';
 import { memoize } from '../entities/memoize.js';
 import { ownerOf } from '../entities/owners.js';
 import { isFriend, isFunction, type Namespace, type Decl } from '../entities/context.js';
@@ -9,12 +9,12 @@ import { type Instance, type Member, partsOf, type Type } from '../types/model.j
 import { memberOf } from './members.js';
 import { lookupInNamespace } from './unqualified.js';
 
-interface Associated {
+interface AssociatedEntities {
   namespaces: Set<Namespace>;
   classes: Set<Instance>;
 }
 
-function associate(type: Type, associated: Associated, from: Decl): void {
+function associate(type: Type, associated: AssociatedEntities, from: Decl): void {
   const { namespaces, classes } = associated;
   for (const part of partsOf(type)) associate(part, associated, from);
   if (type.kind === 'enum') {
@@ -45,7 +45,7 @@ const friendsOf = memoize((owner: Decl): Map<string, Decl[]> => {
 
 /** The functions that the types of a call's arguments bring in. [temp.point] An instantiation also has the `unseen`. */
 export function associatedFunctions(name: string, types: Type[], from: Decl, unseen = false): Member[] {
-  const associated: Associated = { namespaces: new Set(), classes: new Set() };
+  const associated: AssociatedEntities = { namespaces: new Set(), classes: new Set() };
   for (const type of types) associate(type, associated, from);
   const members: Member[] = [];
   for (const namespace of associated.namespaces) {

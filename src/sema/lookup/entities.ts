@@ -20,11 +20,11 @@ export type Entity =
   | { kind: 'missing'; open?: Type };
 
 /** [basic.lookup.qual], [basic.lookup.elab] Where only a type or a scope can stand, other declarations hide nothing. */
-export type Want = 'type' | 'any';
+export type LookupKind = 'type' | 'any';
 
-export interface Search {
+export interface LookupRequest {
   name: string;
-  want: Want;
+  want: LookupKind;
   from: Decl;
   /** The second try, which also looks at files that are not included, at other builds and into dependent bases. */
   unseen: boolean;
@@ -52,7 +52,7 @@ const targetOf = memoize(
 export function usedEnumerator(
   decls: readonly Decl[],
   owner: Instance | undefined,
-  { name, want, from }: Search,
+  { name, want, from }: LookupRequest,
 ): Entity {
   for (const decl of want === 'any' ? decls : []) {
     const target = 'enum' in decl.declaration ? targetOf(memberOf(decl, owner)) : MISSING;
@@ -65,7 +65,7 @@ export function usedEnumerator(
 }
 
 /** Makes one entity of the declarations of a name in one scope. */
-export function fromDecls(decls: readonly Decl[], owner: Instance | undefined, { want, from }: Search): Entity {
+export function fromDecls(decls: readonly Decl[], owner: Instance | undefined, { want, from }: LookupRequest): Entity {
   const members: Member[] = [];
   let other = MISSING;
   for (const decl of decls) {

@@ -1,5 +1,5 @@
 // [class.member.lookup]
-import { append } from '../../config/collections.js';
+import { append } from '../../support/collections.js';
 import { distinct, isPending, memoize, memoizeBy } from '../entities/memoize.js';
 import { hasBody } from '../entities/redeclarations.js';
 import { isCompiledOut } from '../entities/visibility.js';
@@ -15,7 +15,7 @@ import {
 import { withinLimits } from '../types/limits.js';
 import { basesOf, chosenDefinitionOf } from '../types/instances.js';
 import { classType, type Instance, type Member, UNKNOWN } from '../types/model.js';
-import { type Entity, fromDecls, MISSING, type Search, usedEnumerator } from './entities.js';
+import { type Entity, fromDecls, MISSING, type LookupRequest, usedEnumerator } from './entities.js';
 
 const freeMember = memoize((decl: Decl): Member => ({ decl, owner: undefined, memo: [] }));
 const ownedMember = memoizeBy((owner: Instance, decl: Decl): Member => ({ decl, owner, memo: [] }));
@@ -63,7 +63,7 @@ function areFunctions(entity: Entity): entity is Entity & { kind: 'declared' } {
   return entity.kind === 'declared' && entity.members.every(({ decl }) => isFunction(decl));
 }
 
-function lookupInBases(instance: Instance, search: Search, unqualified: boolean): Entity {
+function lookupInBases(instance: Instance, search: LookupRequest, unqualified: boolean): Entity {
   let result = MISSING;
   for (const base of basesOf(instance)) {
     const isClosed = base.kind !== 'class' || (unqualified && base.instance.dependent);
@@ -79,7 +79,7 @@ function lookupInBases(instance: Instance, search: Search, unqualified: boolean)
 
 const usingEnumsOf = memoize(({ children }: Decl) => children.filter(({ declaration }) => 'enum' in declaration));
 
-function findMember(instance: Instance, search: Search, unqualified: boolean): Entity {
+function findMember(instance: Instance, search: LookupRequest, unqualified: boolean): Entity {
   // [class.pre] The injected class name.
   if (search.name === instance.template.declaration.name)
     return { kind: 'type', type: classType(instance), injected: true };
@@ -100,7 +100,7 @@ function findMember(instance: Instance, search: Search, unqualified: boolean): E
 const answersOf = memoizeBy<Instance, string, (Map<string, Entity> | undefined)[]>(() => []);
 
 /** [temp.dep] An `unqualified` name is not looked for in a dependent base. */
-export function lookupMember(instance: Instance, search: Search, unqualified = false): Entity {
+export function lookupMember(instance: Instance, search: LookupRequest, unqualified = false): Entity {
   const kinds = answersOf(instance, search.from.declaration.condition ?? '');
   const answers = (kinds[(search.want === 'type' ? 2 : 0) + Number(unqualified)] ??= new Map<string, Entity>());
   const known = answers.get(search.name);

@@ -6,7 +6,7 @@ import { basesOf } from '../types/instances.js';
 import { lookalikeOf } from '../types/lookalikes.js';
 import { EXTERNAL, isOpaque, type Type, UNKNOWN } from '../types/model.js';
 import { typeNamed } from '../types/written.js';
-import { type Entity, fromDecls, MISSING, type Want } from './entities.js';
+import { type Entity, fromDecls, MISSING, type LookupKind } from './entities.js';
 import { declaredMembers, lookupMember } from './members.js';
 import { lookupInNamespaces, openingOf, withNominated } from './namespaces.js';
 import { type Context, enclosingInstance, type Scope } from './scopes.js';
@@ -26,7 +26,7 @@ export function lookupOperator(name: string, { scope, decl }: Context): Entity {
   return lookupOutwards(scope, { name, want: 'any', from: decl, unseen: false }, true);
 }
 
-export function lookupInType(type: Type, name: string, want: Want, from: Decl): Entity {
+export function lookupInType(type: Type, name: string, want: LookupKind, from: Decl): Entity {
   const search = { name, want, from, unseen: false };
   if (type.kind === 'class') return lookupMember(type.instance, search);
   if (type.kind === 'enum') return fromDecls(declaredMembers(type.decl).get(name) ?? [], undefined, search);
@@ -36,7 +36,7 @@ export function lookupInType(type: Type, name: string, want: Want, from: Decl): 
   return isOpaque(type) || type.kind === 'foreign' ? { kind: 'missing', open: type } : MISSING;
 }
 
-function lookupIn(outer: Entity, name: string, want: Want, from: Decl): Entity {
+function lookupIn(outer: Entity, name: string, want: LookupKind, from: Decl): Entity {
   if (outer.kind === 'type') return lookupInType(outer.type, name, want, from);
   if (outer.kind !== 'namespace') return { kind: 'missing', open: UNKNOWN };
   const found = withSecondTry((unseen) => {
@@ -68,7 +68,7 @@ function firstBase(scope: Scope): Type | undefined {
   return instance && basesOf(instance)[0];
 }
 
-function lookupFirst(part: written.NamePart, want: Want, context: Context): Entity {
+function lookupFirst(part: written.NamePart, want: LookupKind, context: Context): Entity {
   const { scope, decl } = context;
   if (part.decltype !== undefined) return { kind: 'type', type: declaredType(part.decltype, context) };
   if (!part.name) return { kind: 'namespace', namespace: decl.sourceFile.sema.global };
@@ -78,7 +78,7 @@ function lookupFirst(part: written.NamePart, want: Want, context: Context): Enti
 }
 
 /** The last part's template arguments are left to the caller. `within` is the object's class in `x.Base::name`. */
-export function resolveName(name: written.Name, context: Context, want: Want, within?: Type): Entity {
+export function resolveName(name: written.Name, context: Context, want: LookupKind, within?: Type): Entity {
   const part = name.at(-1);
   if (!part) return MISSING;
   let outer: Entity | undefined =

@@ -1,5 +1,5 @@
 // [namespace.qual], [namespace.udir] Lookup in namespaces, among the files that a place includes.
-import { append } from '../../config/collections.js';
+import { append } from '../../support/collections.js';
 import { isHeader } from '../../workspace/file-kinds.js';
 import { type Key, KEYS, pathTo } from '../../cpp/keys.js';
 import { distinct, memoize, memoizeBy } from '../entities/memoize.js';
@@ -20,7 +20,7 @@ import {
   type SourceFile,
   sourceFileOf,
 } from '../entities/context.js';
-import { type Entity, fromDecls, MISSING, type Search, usedEnumerator } from './entities.js';
+import { type Entity, fromDecls, MISSING, type LookupRequest, usedEnumerator } from './entities.js';
 import { resolveScope } from './names.js';
 import { namespaceScope } from './scopes.js';
 
@@ -87,7 +87,7 @@ export function isDeclaredLater(name: string, from: Decl): boolean {
   return !!last && last.declaration.line > horizonOf(from);
 }
 
-function namespaceMembers(namespace: Namespace, { name, from, unseen }: Search): Decl[] {
+function namespaceMembers(namespace: Namespace, { name, from, unseen }: LookupRequest): Decl[] {
   const candidates = memberCandidates(namespace, name);
   if (candidates.files.length === 0) return [];
   const { sourceFile } = from;
@@ -102,7 +102,7 @@ function namespaceMembers(namespace: Namespace, { name, from, unseen }: Search):
   );
 }
 
-export function lookupInNamespaces(namespaces: readonly Namespace[], search: Search): Entity {
+export function lookupInNamespaces(namespaces: readonly Namespace[], search: LookupRequest): Entity {
   const { name, want, from, unseen } = search;
   const decls = ([] as Decl[]).concat(...namespaces.map((namespace) => namespaceMembers(namespace, search)));
   const found =
@@ -178,7 +178,10 @@ const nomineeOf = memoize(
 );
 
 /** These namespaces, and all that the using-directives in them nominate, transitively. */
-export function withNominated(namespaces: Namespace[], { from, unseen }: Pick<Search, 'from' | 'unseen'>): Namespace[] {
+export function withNominated(
+  namespaces: Namespace[],
+  { from, unseen }: Pick<LookupRequest, 'from' | 'unseen'>,
+): Namespace[] {
   if (namespaces.every((namespace) => directiveCandidates(namespace).files.length === 0)) return namespaces;
   const all = new Set(namespaces);
   for (const namespace of all) {

@@ -2,13 +2,13 @@
 import type * as written from '../../cpp/ast/nodes.js';
 import type { Certainty } from '../answers.js';
 import type { Focus } from '../calls/focus.js';
-import type { Frame } from '../calls/frames.js';
+import type { FunctionFrame } from '../calls/frames.js';
 import { memoize } from '../entities/memoize.js';
 import { ownerOf, ownHeadIndex } from '../entities/owners.js';
 import { isClass, type Namespace, type Decl } from '../entities/context.js';
 import { genericInstance, chosenDefinitionOf } from '../types/instances.js';
 import { type Instance, type Member, type Type, UNKNOWN } from '../types/model.js';
-import type { Trace } from './trace.js';
+import type { LookupTrace } from './trace.js';
 
 export type Scope = { parent: Scope | undefined } & (
   | { kind: 'namespace'; namespace: Namespace }
@@ -16,7 +16,7 @@ export type Scope = { parent: Scope | undefined } & (
   | { kind: 'template'; bound: Map<string, Type> }
   /** A function's parameters and local classes, or an enum's enumerators. */
   | { kind: 'local'; decl: Decl }
-  | { kind: 'block'; frame: Frame }
+  | { kind: 'block'; frame: FunctionFrame }
 );
 
 /** A name that was resolved. */
@@ -39,10 +39,10 @@ export interface Context {
   scope: Scope;
   /** The declaration whose text is being read, which decides what is visible. */
   decl: Decl;
-  frame?: Frame;
+  frame?: FunctionFrame;
   /** Where to note what is resolved. Absent while looking through other declarations. */
   mentions?: Mention[];
-  trace?: Trace;
+  trace?: LookupTrace;
   focus?: Focus | undefined;
   /** The declaration is known to be the chosen one, so conditions that can't be decided are taken to hold. */
   chosen?: boolean;

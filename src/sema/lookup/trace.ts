@@ -1,8 +1,8 @@
 // What a walk over a declaration records beside its mentions, for those who ask about one name.
 import type * as written from '../../cpp/ast/nodes.js';
-import type { Frame } from '../calls/frames.js';
+import type { FunctionFrame } from '../calls/frames.js';
 import type { Value } from '../calls/values.js';
-import type { Values } from '../types/deduction.js';
+import type { DeducedArguments } from '../types/deduction.js';
 import type { Instance, Member } from '../types/model.js';
 import type { Entity } from './entities.js';
 import type { Context } from './scopes.js';
@@ -20,29 +20,29 @@ export type Instantiation =
   | { instance: Instance }
   | {
       member: Member;
-      values: Values;
+      values: DeducedArguments;
       /** The arguments of the call, which give `auto` parameters their types. */
       args?: Value[];
     };
 
-export interface Trace {
+export interface LookupTrace {
   name: string;
   /** Each lookup of the name, also those that found nothing. */
   lookups: NameLookup[];
   /** The variables and fields that are modified. */
   written: Set<written.NamePart>;
   /** The function's body and the lambdas in it. */
-  frames: Frame[];
+  frames: FunctionFrame[];
   /** The templates of that name that are given arguments. */
   instantiations: Instantiation[];
 }
 
-export function newTrace(name: string): Trace {
+export function newTrace(name: string): LookupTrace {
   return { name, lookups: [], written: new Set(), frames: [], instantiations: [] };
 }
 
 /** There is none while looking through other declarations. */
-export function traceOf({ mentions, trace }: Context): Trace | undefined {
+export function traceOf({ mentions, trace }: Context): LookupTrace | undefined {
   return mentions && trace;
 }
 

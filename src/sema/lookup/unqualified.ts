@@ -1,20 +1,20 @@
 // [basic.lookup.unqual] From the innermost scope outwards.
-import { getOrAdd } from '../../config/collections.js';
+import { getOrAdd } from '../../support/collections.js';
 import { blockEntity, blockNamespaces } from '../calls/frames.js';
 import { type Memoizing, memoize, memoizeBy } from '../entities/memoize.js';
 import { isFunction, type Namespace, type Decl, type SourceFile } from '../entities/context.js';
 import { resolveType } from '../types/written.js';
-import { type Entity, fromDecls, MISSING, type Search } from './entities.js';
+import { type Entity, fromDecls, MISSING, type LookupRequest } from './entities.js';
 import { declaredMembers, lookupMember } from './members.js';
 import { directivesBefore, isDeclaredLater, lookupInNamespaces, withNominated } from './namespaces.js';
 import type { Scope } from './scopes.js';
 
 /** The places of one file that see the same namespaces: those in one `#if` branch, after the same using-directives. */
-type Outlook = Memoizing;
+type LookupRegion = Memoizing;
 
-const outlooksOf = memoize<SourceFile, Map<string, Outlook>>(() => new Map());
+const outlooksOf = memoize<SourceFile, Map<string, LookupRegion>>(() => new Map());
 
-const outlookOf = memoize((from: Decl): Outlook => {
+const outlookOf = memoize((from: Decl): LookupRegion => {
   const { kind, condition = '' } = from.declaration;
   const outlook = { memo: [] };
   // A directive's own target is looked up while the directive is not in force yet.
@@ -27,14 +27,14 @@ function encloses(outer: Namespace, inner: Namespace | undefined): boolean {
 }
 
 /** [namespace.udir] Nominated names appear in the nearest namespace that holds both the directive and them. */
-function layersAround(namespace: Namespace | undefined, nominated: Namespace[], search: Search): Namespace[][] {
+function layersAround(namespace: Namespace | undefined, nominated: Namespace[], search: LookupRequest): Namespace[][] {
   if (!namespace) return [];
   const reached = withNominated([namespace, ...nominated], search);
   const further = reached.filter((other) => !encloses(namespace, other));
   return [reached.filter((other) => encloses(namespace, other)), ...layersAround(namespace.parent, further, search)];
 }
 
-function lookupInLayers(layers: Namespace[][], search: Search): Entity {
+function lookupInLayers(layers: Namespace[][], search: LookupRequest): Entity {
   for (const layer of layers) {
     const found = lookupInNamespaces(layer, search);
     if (found !== MISSING) return found;
@@ -42,7 +42,7 @@ function lookupInLayers(layers: Namespace[][], search: Search): Entity {
   return MISSING;
 }
 
-type Lookup = (search: Search) => Entity;
+type Lookup = (search: LookupRequest) => Entity;
 
 function remembering(lookup: Lookup): Lookup {
   const answers: (Map<string, Entity> | undefined)[] = [];
@@ -53,7 +53,7 @@ function remembering(lookup: Lookup): Lookup {
   };
 }
 
-const lookupsOf = memoizeBy((_: Outlook, namespace: Namespace): Record<'inside' | 'outwards', Lookup> => {
+const lookupsOf = memoizeBy((_: LookupRegion, namespace: Namespace): Record<'inside' | 'outwards', Lookup> => {
   const layers: (Namespace[][] | undefined)[] = [];
   return {
     inside: remembering((search) => lookupInNamespaces([namespace], search)),
@@ -64,16 +64,16 @@ const lookupsOf = memoizeBy((_: Outlook, namespace: Namespace): Record<'inside' 
 });
 
 /** In this namespace alone, whatever its using-directives nominate. */
-export function lookupInNamespace(namespace: Namespace, search: Search): Entity {
+export function lookupInNamespace(namespace: Namespace, search: LookupRequest): Entity {
   return lookupsOf(outlookOf(search.from), namespace).inside(search);
 }
 
-function lookupFromNamespace(namespace: Namespace, nominated: Namespace[], search: Search): Entity {
+function lookupFromNamespace(namespace: Namespace, nominated: Namespace[], search: LookupRequest): Entity {
   if (nominated.length > 0) return lookupInLayers(layersAround(namespace, nominated, search), search);
   return lookupsOf(outlookOf(search.from), namespace).outwards(search);
 }
 
-function lookupLocal({ decl, parent }: Scope & { kind: 'local' }, search: Search): Entity {
+function lookupLocal({ decl, parent }: Scope & { kind: 'local' }, search: LookupRequest): Entity {
   const { name, want } = search;
   const parameter =
     want === 'any' && isFunction(decl) && decl.declaration.parameters.find((each) => each.name === name);
@@ -82,7 +82,7 @@ function lookupLocal({ decl, parent }: Scope & { kind: 'local' }, search: Search
 }
 
 /** [over.match.oper] The search for a non-member operator passes over classes. */
-export function lookupOutwards(start: Scope, search: Search, skipsClasses = false): Entity {
+export function lookupOutwards(start: Scope, search: LookupRequest, skipsClasses = false): Entity {
   const nominated: Namespace[] = [];
   let open = MISSING;
   for (let scope: Scope | undefined = start; scope; scope = scope.parent) {

@@ -1,4 +1,4 @@
-import { append } from '../../config/collections.js';
+import { append } from '../../support/collections.js';
 import type { CodeSymbol } from '../model.js';
 import { type CallEdge, CERTAINTIES, type Reference, type Use } from '../answers.js';
 import { distinct } from '../entities/memoize.js';

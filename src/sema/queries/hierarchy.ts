@@ -26,7 +26,7 @@ import { type Instance, sameTypes, type Truth, type Type } from '../types/model.
 import { resolveTypes } from '../types/written.js';
 import type * as written from '../../cpp/ast/nodes.js';
 
-function writtenName(type: written.Type): string {
+function writtenName(type: written.TypeNode): string {
   if (Array.isArray(type)) return type.flatMap(({ name }) => name || []).join('::');
   return typeof type === 'string' ? type : type.kind === 'pack' ? writtenName(type.of) : type.kind;
 }
@@ -46,7 +46,7 @@ const directBases = memoize((decl: ClassDecl): { name: string; decl?: Decl }[] =
   }),
 );
 
-const isStandardName = (type: written.Type): boolean => writtenName(type).startsWith('std::');
+const isStandardName = (type: written.TypeNode): boolean => writtenName(type).startsWith('std::');
 
 export function basesAt(decl: Decl): Base[] {
   return (isClass(decl) ? directBases(decl) : []).map(({ name, decl: base }) =>

@@ -4,19 +4,19 @@ import { deduceClass } from '../calls/construction.js';
 import { noteDesignators } from '../calls/designators.js';
 import { constructFrom, evaluate } from '../calls/expressions.js';
 import type { Focus } from '../calls/focus.js';
-import { contextOf, declareVariable, type Frame, functionFrame, noteUsing, walk } from '../calls/frames.js';
+import { contextOf, declareVariable, type FunctionFrame, functionFrame, noteUsing, walkBody } from '../calls/frames.js';
 import { fieldValue, holdsAuto, type Value } from '../calls/values.js';
 import { classOf } from '../entities/owners.js';
 import { type FunctionDecl, isClass, isFunction, type Decl } from '../entities/context.js';
 import { isTypeDeclaration } from '../lookup/entities.js';
 import { resolveName, resolveScope } from '../lookup/names.js';
 import { type Context, genericScope, headsScope, type Mention, type Scope } from '../lookup/scopes.js';
-import { noteWritten, type Trace } from '../lookup/trace.js';
+import { noteWritten, type LookupTrace } from '../lookup/trace.js';
 import { UNKNOWN } from '../types/model.js';
 import { resolveType, resolveTypes, typeNamed } from '../types/written.js';
 
 /** [class.base.init] */
-function walkInitializers(frame: Frame): void {
+function walkInitializers(frame: FunctionFrame): void {
   const context = contextOf(frame);
   const { decl, scope } = frame.outer;
   // The names are the class's, whatever the parameters are called.
@@ -50,11 +50,11 @@ function walkFunction(decl: FunctionDecl, context: Context, args: Value[] | unde
   for (const mention of defaults) context.mentions?.push({ ...mention, forwarded: true });
   const frame = functionFrame(decl, { ...context, scope: bodyScope(decl, context) }, args);
   const returned = returns === undefined || holdsAuto(returns) ? undefined : resolveType(returns, frame.outer);
-  walk(frame, returned);
+  walkBody(frame, returned);
   walkInitializers(frame);
 }
 
-function walkBases(bases: written.Type[], context: Context): void {
+function walkBases(bases: written.TypeNode[], context: Context): void {
   for (const base of bases) {
     const mentions: Mention[] = [];
     resolveTypes([base], { ...context, mentions });
@@ -75,14 +75,14 @@ function withoutSettledGuesses(mentions: Mention[]): Mention[] {
 }
 
 /** How a declaration is read. By default each of its template parameters stands for itself. */
-export interface Reading {
+export interface MentionOptions {
   scope?: Scope;
   args?: Value[] | undefined;
-  trace?: Trace;
+  trace?: LookupTrace;
   focus?: Focus | undefined;
 }
 
-export function mentionsIn(decl: Decl, { scope, args, trace, focus }: Reading = {}): Mention[] {
+export function mentionsIn(decl: Decl, { scope, args, trace, focus }: MentionOptions = {}): Mention[] {
   const { declaration } = decl;
   if (declaration.kind === 'namespace' || declaration.kind === 'macro') return [];
   const mentions: Mention[] = [];

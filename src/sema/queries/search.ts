@@ -1,6 +1,6 @@
 // Symbols by the name that a user gives.
 import { KEYS } from '../../cpp/keys.js';
-import type { Search } from '../answers.js';
+import type { SymbolFilter } from '../answers.js';
 import { STANDARD_LIBRARY } from '../model.js';
 import { distinct } from '../entities/memoize.js';
 import { pathOf } from '../entities/owners.js';
@@ -120,7 +120,7 @@ function named(
   parts: string[],
   absolute: boolean,
   nested: boolean,
-  kinds?: Search['kinds'],
+  kinds?: SymbolFilter['kinds'],
 ): Decl[] {
   const name = parts.at(-1) ?? '';
   const scope = parts.at(-2);
@@ -149,7 +149,7 @@ function named(
 }
 
 /** It spares the lookups that a function's kind and entity take, where no function is wanted. */
-function mayBe(decl: Decl, kinds: Search['kinds']): boolean {
+function mayBe(decl: Decl, kinds: SymbolFilter['kinds']): boolean {
   return (
     !kinds || !isFunction(decl) || kinds.some((kind) => kind === 'function' || kind === 'method' || kind === 'test')
   );
@@ -164,7 +164,7 @@ function isUnder(decl: Decl, path: string): boolean {
   );
 }
 
-export function findDecls(sema: SemaContext, query: string, { kinds, within }: Search): readonly Decl[] {
+export function findDecls(sema: SemaContext, query: string, { kinds, within }: SymbolFilter): readonly Decl[] {
   const ofKind = (decls: readonly Decl[]): readonly Decl[] =>
     decls.filter((decl) => !kinds || kinds.some((kind) => kind === kindOf(decl)));
   const identified = declWithId(sema, query.trim());

@@ -21,14 +21,14 @@ import { declarationsOf } from '../entities/redeclarations.js';
 import { filesSeeing } from '../entities/visibility.js';
 import { declaredMembers, memberOf } from '../lookup/members.js';
 import { withoutReference } from '../types/model.js';
-import { type Carriers, carriersOf, declaresHolder, type Holding, holdsType } from './carriers.js';
+import { type NamesForType, namesForType, declaresHolder, type AccessKinds, holdsType } from './names-for-type.js';
 import type { SearchScope } from './search-scope.js';
 import { usesAt } from './uses.js';
 
 const OPERATOR = /^operator\b/;
 /** These leave no operator in an expression, or are called in the place of another. [over.match.oper] */
 const IMPLICIT_OPERATOR = /^operator( |\(\)|==|<=>|"")/;
-const ANY_HOLDING: Holding = { passed: true, byReference: true, byPointer: true, asBase: true };
+const ANY_ACCESS: AccessKinds = { passed: true, byReference: true, byPointer: true, asBase: true };
 
 /** What a statement that makes the call without naming the class must have: in its text, and among its nodes. */
 interface Form {
@@ -38,7 +38,7 @@ interface Form {
 
 /** With no `forms`, any statement may make the call. */
 interface Conditions {
-  holding: Holding;
+  access: AccessKinds;
   forms?: Form[];
 }
 
@@ -80,37 +80,37 @@ function constructionConditions(owner: Decl): Conditions {
     ({ parameters: [first, second] }) =>
       first && (!second || second.default !== undefined || mentionsPack(second.type)),
   );
-  const copying = unary.filter(({ parameters: [first] }) => holdsType(first?.type, new Set([name]), ANY_HOLDING));
+  const copying = unary.filter(({ parameters: [first] }) => holdsType(first?.type, new Set([name]), ANY_ACCESS));
   const [converts, copies] = [unary.length > copying.length, copying.length > 0];
-  const holding = { passed: implicit.length > 0, byReference: converts || copies, byPointer: copies, asBase: converts };
-  if (converts) return { holding };
-  return { holding, forms: [EMPLACING, ...(implicit.length > 0 ? [BRACED] : []), ...(copies ? [COPYING] : [])] };
+  const access = { passed: implicit.length > 0, byReference: converts || copies, byPointer: copies, asBase: converts };
+  if (converts) return { access };
+  return { access, forms: [EMPLACING, ...(implicit.length > 0 ? [BRACED] : []), ...(copies ? [COPYING] : [])] };
 }
 
-const mentionsPack = (type: written.Type): boolean => someNode(type, ({ kind }) => kind === 'pack');
+const mentionsPack = (type: written.TypeNode): boolean => someNode(type, ({ kind }) => kind === 'pack');
 
 function conditionsOf(decl: FunctionDecl): Conditions {
   const { name } = decl.declaration;
   const owner = classOf(decl);
   if (name === owner?.declaration.name) return constructionConditions(owner);
-  if (IMPLICIT_OPERATOR.test(name)) return { holding: ANY_HOLDING };
+  if (IMPLICIT_OPERATOR.test(name)) return { access: ANY_ACCESS };
   const isDestructor = name.startsWith('~');
   const isIn = (statement: unknown): boolean =>
     isDestructor ? someNode(statement, (node) => !!nameOfNode(node)?.startsWith('~')) : mentionsName(statement, name);
   // A macro or an alternative token may stand for an operator, so its text is not looked for.
-  return { holding: ANY_HOLDING, forms: [{ pattern: isDestructor ? '~' : '', isIn }] };
+  return { access: ANY_ACCESS, forms: [{ pattern: isDestructor ? '~' : '', isIn }] };
 }
 
 function focusOn(
   decl: Decl,
-  { types, values }: Record<keyof Carriers, ReadonlySet<string>>,
-  { holding, forms }: Conditions,
+  { types, values }: Record<keyof NamesForType, ReadonlySet<string>>,
+  { access, forms }: Conditions,
 ): Focus {
   if (!isFunction(decl)) return {};
   const { aliases, locals = [] } = bodyOf(decl) ?? {};
-  const returnsIt = holdsType(decl.declaration.returns, types, holding) || decl.declaration.returns === 'auto';
+  const returnsIt = holdsType(decl.declaration.returns, types, access) || decl.declaration.returns === 'auto';
   const hasOwnObject =
-    declaresHolder(decl, types, holding) ||
+    declaresHolder(decl, types, access) ||
     types.has(classOf(decl)?.declaration.name ?? '') ||
     locals.some((local) => mentionsAny(local, types) || mentionsAny(local.initializer, values));
   if (mentionsAny(aliases, types) || (!forms && hasOwnObject)) return {};
@@ -135,8 +135,8 @@ export function unnamedCallScope(decl: FunctionDecl): SearchScope {
   const namesakes = filesWith(sema, KEYS.declaration(owner?.declaration.name ?? name));
   const seeing = filesSeeing(sema, [...homes, ...namesakes.filter((file) => source.origin(file) === 'generated')]);
   const conditions = conditionsOf(decl);
-  const carriers = carriersOf(operandsOf(decl), seeing, conditions.holding);
-  if (!carriers) {
+  const reaching = namesForType(operandsOf(decl), seeing, conditions.access);
+  if (!reaching) {
     const usesIn = (sourceFile: SourceFile): Use[] => {
       bodiesOf(sourceFile, sourceFile.decls);
       return sourceFile.decls.flatMap((other) => usesAt(other, name));
@@ -144,15 +144,15 @@ export function unnamedCallScope(decl: FunctionDecl): SearchScope {
     return { files: [...seeing].sort(), usesIn };
   }
 
-  const { types } = carriers;
+  const { types } = reaching;
   const wordsFor = (names: Iterable<string>): string[] =>
     distinct([...names].flatMap((each) => source.spellings(each).words));
   const typeWords = wordsFor(types);
-  const files = distinct([...[...types].flatMap((each) => source.spellings(each).files), ...carriers.values.keys()]);
+  const files = distinct([...[...types].flatMap((each) => source.spellings(each).files), ...reaching.values.keys()]);
   const formPattern = new RegExp(conditions.forms?.map(({ pattern }) => pattern).join('|') ?? '', 'g');
 
   function usesIn(sourceFile: SourceFile): Use[] {
-    const values = carriers?.values.get(sourceFile.file) ?? new Set<string>();
+    const values = reaching?.values.get(sourceFile.file) ?? new Set<string>();
     const names = new Set([...types, ...values]);
     const hasObject = (other: Decl): boolean =>
       types.has(other.parent?.declaration.name ?? '') || mentionsAny(other.declaration, names);
@@ -160,7 +160,7 @@ export function unnamedCallScope(decl: FunctionDecl): SearchScope {
     const mayHold = distinct([...inHeads.filter(isDeferred), ...bodiesSpelling(sourceFile, wordsFor(values))]);
     const formed = new Set(mayHold.length > 0 ? bodiesMatching(sourceFile, formPattern) : []);
     const returnsIt = ({ declaration }: FunctionDecl): boolean =>
-      holdsType(declaration.returns, types, conditions.holding);
+      holdsType(declaration.returns, types, conditions.access);
     const read = new Set<Decl>([
       ...bodiesSpelling(sourceFile, typeWords),
       ...mayHold.filter((other) => formed.has(other) || returnsIt(other)),

@@ -1,7 +1,7 @@
 // Accounts for every identifier of a file that spells one name. None is left without a binding.
-import { append, getOrAdd } from '../../config/collections.js';
+import { append, getOrAdd } from '../../support/collections.js';
 import { localsNamed, mentionsName } from '../../cpp/ast/mentions.js';
-import type { Range } from '../../cpp/code.js';
+import type { Range } from '../../cpp/token-buffer.js';
 import type { FileFacts } from '../../cpp/facts.js';
 import { type Identifier, identifiersIn } from '../../cpp/identifiers.js';
 import { Snippet } from '../../cpp/snippet.js';
@@ -24,7 +24,7 @@ import { macroSeenFrom } from '../queries/uses.js';
 import { genericInstance } from '../types/instances.js';
 import { addBindings, type Binding, type BindingTable, OTHER, spellingKey } from './bindings.js';
 import { isInSignature } from './qt.js';
-import { addUnparsed, type Occurrence, type Shape, type Site, walkSite } from './sites.js';
+import { addUnparsed, type Occurrence, type UseSyntax, type NameSite, walkSite } from './sites.js';
 
 /** Stands for the text outside every declaration. From there, all that the file declares is visible. */
 function fileLevelDecl(sourceFile: SourceFile): Decl {
@@ -106,14 +106,14 @@ function isTestName({ declaration }: Decl, snippet: Snippet): boolean {
   return !!last && /TEST|SCENARIO/.test(callee) && snippet.code.text(last.to + 1) === '{';
 }
 
-function countOf({ code }: Snippet, args: readonly Range[]): Shape['argumentCount'] {
+function countOf({ code }: Snippet, args: readonly Range[]): UseSyntax['argumentCount'] {
   // A pack or a macro may stand for any number of arguments, and a `<` may hide a comma.
   const single = args.filter(({ from, to }) => code.text(to - 1) !== '...' && code.text(from) !== '__VA_ARGS__');
   const isOpen = ({ from, to }: Range): boolean => isMacroLike(code.text(from)) || code.find(from, to, '<') < to;
   return { least: single.length, most: single.length < args.length || args.some(isOpen) ? Infinity : args.length };
 }
 
-function shapeOf(snippet: Snippet): Shape {
+function shapeOf(snippet: Snippet): UseSyntax {
   const args = snippet.arguments;
   return {
     isMemberAccess: snippet.isMemberAccess,
@@ -123,7 +123,7 @@ function shapeOf(snippet: Snippet): Shape {
 }
 
 export interface FileOccurrences {
-  sites: Site[];
+  sites: NameSite[];
   occurrences: Occurrence[];
 }
 
@@ -188,8 +188,8 @@ export function findOccurrences(sourceFile: SourceFile, name: string, line?: num
     else addBindings(table, spelling, [OTHER]);
   }
 
-  const sitesAt = new Map<string, Site[]>();
-  const sites = distinct([...walks.keys(), ...unparsed.keys()]).map((decl): Site => {
+  const sitesAt = new Map<string, NameSite[]>();
+  const sites = distinct([...walks.keys(), ...unparsed.keys()]).map((decl): NameSite => {
     const { trace, table: own } = (unparsed.has(decl) ? undefined : walks.get(decl)) ?? walkSite(decl, name, {}, true);
     const asWritten = { table: own, instantiations: trace.instantiations };
     const site = { decl, name, unparsed: unparsed.get(decl) ?? [], asWritten, readings: new Map() };

@@ -1,5 +1,5 @@
 // What an identifier means: it declares something, it uses something, it is no symbol of the tree, or that is unknown.
-import { append } from '../../config/collections.js';
+import { append } from '../../support/collections.js';
 import { mentionsName } from '../../cpp/ast/mentions.js';
 import type * as written from '../../cpp/ast/nodes.js';
 import { isMacroLike, type Spelling } from '../../cpp/tokens.js';
@@ -11,7 +11,7 @@ import { namespaceFiles } from '../lookup/namespaces.js';
 import { ownerOf } from '../entities/owners.js';
 import { declaredMembers } from '../lookup/members.js';
 import type { Mention } from '../lookup/scopes.js';
-import type { NameLookup, Trace } from '../lookup/trace.js';
+import type { NameLookup, LookupTrace } from '../lookup/trace.js';
 import { ancestorsOf, specializationsOf } from '../types/instances.js';
 import { EXTERNAL } from '../types/model.js';
 import { isTypedefOf, shareIncluder } from './identity.js';
@@ -140,7 +140,7 @@ function refine(binding: Binding, lookup: NameLookup): void {
 
 /** What a walk made of each name that it looked up. */
 export function bindingsByName(
-  trace: Trace,
+  trace: LookupTrace,
   mentions: readonly Mention[],
   from: Decl,
 ): Map<written.NamePart, Binding[]> {

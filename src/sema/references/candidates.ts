@@ -9,7 +9,7 @@ import { filesSeeing, sees } from '../entities/visibility.js';
 import { isTypeDeclaration } from '../lookup/entities.js';
 import type { UnresolvedBinding } from './bindings.js';
 import { isSameSymbol } from './identity.js';
-import type { Occurrence, Shape } from './sites.js';
+import type { Occurrence, UseSyntax } from './sites.js';
 
 /** An enumerator may be named through its enum, and also without it. */
 function isMember(decl: Decl): boolean {
@@ -26,7 +26,7 @@ function mayBeCalled({ declaration }: Decl): boolean {
   return typeof plain !== 'string' || plain === '' || plain.includes('auto');
 }
 
-function fitsShape(decl: Decl, { isMemberAccess, argumentCount }: Shape): boolean {
+function fitsShape(decl: Decl, { isMemberAccess, argumentCount }: UseSyntax): boolean {
   if (isMemberAccess && (!isMember(decl) || isTypeDeclaration(decl))) return false;
   if (!isFunction(decl)) return argumentCount === undefined || mayBeCalled(decl);
   if (argumentCount === undefined) return !isMemberAccess || !!firstDeclarationOf(decl).declaration.static;

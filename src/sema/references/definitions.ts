@@ -1,5 +1,5 @@
 // What the names on one line refer to.
-import { getOrAdd } from '../../config/collections.js';
+import { getOrAdd } from '../../support/collections.js';
 import { lexLine } from '../../cpp/lexer.js';
 import type { Certainty, LineMeaning } from '../answers.js';
 import { localValue } from '../calls/frames.js';

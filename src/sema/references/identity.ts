@@ -1,5 +1,5 @@
 // Whether two declarations are one symbol to a reader, who also counts its versions for other builds.
-import { getOrAdd } from '../../config/collections.js';
+import { getOrAdd } from '../../support/collections.js';
 import { withoutLines } from '../../cpp/ast/mentions.js';
 import { type Decl, isClass, isFunction } from '../entities/context.js';
 import { memoize, memoizeBy } from '../entities/memoize.js';

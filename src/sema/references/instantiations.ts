@@ -1,7 +1,7 @@
 // [temp.inst] What a dependent name means is decided by the arguments that the code really gives its template. They are
 // found backwards: the places that name the template are read, and where such a place is itself in a template, so are
 // the places that name that one. The work has a bound, and what lies past it stays unresolved.
-import { getOrAdd } from '../../config/collections.js';
+import { getOrAdd } from '../../support/collections.js';
 import { holdsAuto } from '../calls/values.js';
 import { type ClassDecl, type Decl, isClass, isFunction } from '../entities/context.js';
 import type { FactSource } from '../model.js';
@@ -26,14 +26,14 @@ import {
 import type { Binding } from './bindings.js';
 import { mayMean } from './candidates.js';
 import { isSameSymbol } from './identity.js';
-import { type InstantiatedReading, type Occurrence, readSite, type Site, type SiteReading } from './sites.js';
+import { type InstantiatedReading, type Occurrence, readSite, type NameSite, type SiteReading } from './sites.js';
 
 /** How many declarations one question may read, as they are written or for an instantiation, and in how many files. */
 const MAX_READINGS = 3000;
 const MAX_FILES = 200;
 
 /** An instantiation that some place makes. */
-interface Made {
+interface InstantiationUse {
   instantiation: Instantiation;
   key: string;
   /** All of its arguments are known, or at least a part of one. */
@@ -44,18 +44,18 @@ interface Made {
 /** A template whose instantiations are wanted. */
 interface Template {
   decl: Decl;
-  instantiations: Map<string, Made>;
+  instantiations: Map<string, InstantiationUse>;
   /** What is to be read for each of them. */
-  dependents: Dependent[];
+  dependents: DependentSite[];
   /** It may have instantiations that were not found. */
   isOpen: boolean;
   /** For each place in another template that names it, the ways to read that place. */
-  sources: Dependent[][];
+  sources: DependentSite[][];
 }
 
 /** A place inside a template, with what it turned out to be in each instantiation. */
-interface Dependent {
-  site: Site;
+interface DependentSite {
+  site: NameSite;
   within: Template;
   /** The template that the place names, whose instantiations it adds to. */
   named: Template | undefined;
@@ -107,7 +107,7 @@ function isOf({ decl }: Template, instantiation: Instantiation): boolean {
   return entityOf(instantiation.member.decl) === decl;
 }
 
-function madeBy({ instantiations }: SiteReading, template: Template): Made[] {
+function madeBy({ instantiations }: SiteReading, template: Template): InstantiationUse[] {
   return instantiations
     .filter((instantiation) => isOf(template, instantiation))
     .map((instantiation) => {
@@ -148,16 +148,16 @@ export function isUndecided(binding: Binding, occurrence: Occurrence, decl: Decl
   return mayMean({ kind: 'unresolved', among: [binding.target, ...binding.rivals] }, occurrence, decl);
 }
 
-export interface Instantiated {
+export interface InstantiatedReadings {
   readings: SiteReading[];
   /** There is no other instantiation of interest. A template that nothing instantiates may get any from a library. */
   isComplete: boolean;
 }
 
 /** One place that names a template. */
-interface Caller {
-  site: Site;
-  made: Made[];
+interface InstantiationSite {
+  site: NameSite;
+  made: InstantiationUse[];
   /** As it is written, it may or may not mean the template. */
   isUndecided: boolean;
 }
@@ -169,21 +169,21 @@ export type FileSelection = (files: readonly string[]) => readonly string[];
 export class InstantiationSearch {
   private readonly templates = new Map<Decl, Template>();
   private readonly unsearched: Template[] = [];
-  private readonly unread: [Dependent, Made][] = [];
+  private readonly unread: [DependentSite, InstantiationUse][] = [];
   private readonly files = new Set<string>();
-  private readonly followed: Map<Site, Dependent[]>;
+  private readonly followed: Map<NameSite, DependentSite[]>;
   private readonly done = { read: 0, searched: 0, readings: 0 };
 
   constructor(
     private readonly source: FactSource,
-    sites: Iterable<Site>,
+    sites: Iterable<NameSite>,
     private readonly select: FileSelection = (files) => files,
   ) {
     this.followed = new Map([...sites].map((site) => [site, this.follow(site)]));
   }
 
   /** For each site, its readings in the instantiations of each template around it. */
-  resume(): Map<Site, Instantiated[]> {
+  resume(): Map<NameSite, InstantiatedReadings[]> {
     const { done } = this;
     while (done.readings < MAX_READINGS && this.source.mayContinue(1)) {
       const [waiting, template] = [this.unread[done.read], this.unsearched[done.searched]];
@@ -201,7 +201,7 @@ export class InstantiationSearch {
       for (const template of opened) template.isOpen = true;
       isChanged = opened.length > 0;
     }
-    const instantiated = (way: Dependent): Instantiated => ({
+    const instantiated = (way: DependentSite): InstantiatedReadings => ({
       readings: way.readings,
       isComplete: isComplete([way]) && way.readings.length > 0,
     });
@@ -209,14 +209,14 @@ export class InstantiationSearch {
   }
 
   /** Reads the site for each instantiation of the templates around it, as these turn up. */
-  private follow(site: Site, named?: Template): Dependent[] {
+  private follow(site: NameSite, named?: Template): DependentSite[] {
     return templatesAround(site.decl).map((decl) => {
       const within = getOrAdd(this.templates, decl, () => {
         const template = { decl, instantiations: new Map(), dependents: [], isOpen: true, sources: [] };
         this.unsearched.push(template);
         return template;
       });
-      const dependent: Dependent = { site, within, named, readings: [], isUnclear: false };
+      const dependent: DependentSite = { site, within, named, readings: [], isUnclear: false };
       within.dependents.push(dependent);
       for (const made of within.instantiations.values()) this.unread.push([dependent, made]);
       return dependent;
@@ -224,7 +224,7 @@ export class InstantiationSearch {
   }
 
   /** Tells whether all the arguments are known. */
-  private add(template: Template, all: readonly Made[]): boolean {
+  private add(template: Template, all: readonly InstantiationUse[]): boolean {
     for (const made of all) {
       if (!made.isInformative || template.instantiations.has(made.key)) continue;
       template.instantiations.set(made.key, made);
@@ -233,7 +233,7 @@ export class InstantiationSearch {
     return all.every(({ isClear }) => isClear);
   }
 
-  private read(dependent: Dependent, { key, instantiation }: Made): void {
+  private read(dependent: DependentSite, { key, instantiation }: InstantiationUse): void {
     const { site, within, named } = dependent;
     const result = getOrAdd(site.readings, `${isClass(within.decl)} ${key}`, () => {
       const reading = readingFor(site.decl, within.decl, instantiation);
@@ -265,7 +265,7 @@ export class InstantiationSearch {
     const files = selected.filter((file) => !beyond.has(file));
     const found = occurrencesInFiles(decl.sourceFile.sema, name, files);
     if (found.length < files.length && this.source.pending > 0) return false;
-    const callers = found.flatMap(({ sites, occurrences }): Caller[] => {
+    const callers = found.flatMap(({ sites, occurrences }): InstantiationSite[] => {
       const undecided = new Set(
         occurrences.flatMap((each) =>
           each.bindings.some((binding) => isUndecided(binding, each, decl)) ? each.sites : [],
@@ -283,6 +283,6 @@ export class InstantiationSearch {
   }
 }
 
-function isComplete(ways: Dependent[]): boolean {
+function isComplete(ways: DependentSite[]): boolean {
   return ways.some(({ within, isUnclear }) => !within.isOpen && !isUnclear);
 }

@@ -1,5 +1,5 @@
 // Every identifier of the tree that spells a symbol's name, with what it means once templates and macros are followed.
-import { append } from '../../config/collections.js';
+import { append } from '../../support/collections.js';
 import { weakest } from '../calls/values.js';
 import type { Decl } from '../entities/context.js';
 import type { FactSource } from '../model.js';
@@ -7,19 +7,19 @@ import { occurrencesInFiles } from './accounting.js';
 import { type Binding, OTHER, spellingKey } from './bindings.js';
 import {
   type FileSelection,
-  type Instantiated,
+  type InstantiatedReadings,
   InstantiationSearch,
   isUndecided,
   templatesAround,
 } from './instantiations.js';
-import type { Occurrence, Site } from './sites.js';
+import type { Occurrence, NameSite } from './sites.js';
 
 const isSettled = (binding: Binding): boolean => binding.kind !== 'unresolved';
 
 /** What one site makes of an identifier in its instantiations. It stays unresolved too, unless all of them are known. */
-function instantiatedBindings(site: Site, key: string, ways: Instantiated[]): Binding[] {
+function instantiatedBindings(site: NameSite, key: string, ways: InstantiatedReadings[]): Binding[] {
   const asWritten = site.asWritten.table.get(key)?.bindings ?? [];
-  const bindingsOf = ({ readings }: Instantiated): Binding[] =>
+  const bindingsOf = ({ readings }: InstantiatedReadings): Binding[] =>
     readings.flatMap(({ table }) => table.get(key)?.bindings ?? []);
   const isDecided = (binding: Binding): boolean =>
     isSettled(binding) && (binding.kind !== 'use' || binding.rivals.length === 0);

@@ -1,7 +1,7 @@
 // Tells the classes of other libraries, whose members are not the tree's, from those that are only unknown.
 import { hasGeneratedName } from '../../cpp/origin.js';
 import { isMacroLike } from '../../cpp/tokens.js';
-import { stemOf, wordsOf } from '../../workspace/file-kinds.js';
+import { stemOf, wordsOfFileName } from '../../workspace/file-kinds.js';
 import { allDeclsNamed, type Decl, isClass, isStandard, type SourceFile } from '../entities/context.js';
 import { memoize } from '../entities/memoize.js';
 import { classOf } from '../entities/owners.js';
@@ -16,10 +16,10 @@ const missingHeadersOf = memoize(({ sema, file, facts }: SourceFile): string[] =
 
 /** A class in a header that the build has yet to write may derive from one of the tree, or be an alias of one. */
 function mayBeGenerated(name: string, from: Decl): boolean {
-  const words = new Set(wordsOf(name));
+  const words = new Set(wordsOfFileName(name));
   return [from, classOf(from) ?? from]
     .flatMap(({ sourceFile }) => missingHeadersOf(sourceFile))
-    .some((path) => hasGeneratedName(path) || wordsOf(stemOf(path)).some((word) => words.has(word)));
+    .some((path) => hasGeneratedName(path) || wordsOfFileName(stemOf(path)).some((word) => words.has(word)));
 }
 
 export function isOutside(type: Type, from: Decl): boolean {

@@ -1,6 +1,6 @@
 // Qt names methods in macros that a compiler sees as strings, or as nothing: `SIGNAL`, `SLOT` and `Q_PROPERTY`.
 import type * as written from '../../cpp/ast/nodes.js';
-import type { Range } from '../../cpp/code.js';
+import type { Range } from '../../cpp/token-buffer.js';
 import type { Locals, Snippet } from '../../cpp/snippet.js';
 import { wordSet } from '../../cpp/tokens.js';
 

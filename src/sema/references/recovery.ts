@@ -3,17 +3,17 @@ import type * as written from '../../cpp/ast/nodes.js';
 import type { Locals, Snippet } from '../../cpp/snippet.js';
 import { isMacroLike } from '../../cpp/tokens.js';
 import { evaluate } from '../calls/expressions.js';
-import { contextOf, type Frame } from '../calls/frames.js';
+import { contextOf, type FunctionFrame } from '../calls/frames.js';
 import { weakest } from '../calls/values.js';
 import { isTypeDeclaration } from '../lookup/entities.js';
 import { resolveName, resolveScope } from '../lookup/names.js';
 import type { Context, Mention } from '../lookup/scopes.js';
-import { newTrace, type Trace } from '../lookup/trace.js';
+import { newTrace, type LookupTrace } from '../lookup/trace.js';
 import { resolveType } from '../types/written.js';
 import { type Binding, bindingsByName, OTHER, spellingKey } from './bindings.js';
 import { isPropertyName, signatureCall } from './qt.js';
 
-function slotOf(frame: Frame | undefined, name: string, line: number): number | undefined {
+function slotOf(frame: FunctionFrame | undefined, name: string, line: number): number | undefined {
   if (!frame) return undefined;
   const index = frame.locals.findLastIndex(
     (local) => local.name === name && local.line <= line && line <= (local.endLine ?? Infinity),
@@ -22,14 +22,14 @@ function slotOf(frame: Frame | undefined, name: string, line: number): number | 
 }
 
 /** The innermost body around a line: the last lambda with a variable in scope there, or else the function. */
-export function frameAt(frames: readonly Frame[], line: number): Frame | undefined {
-  const spans = ({ locals }: Frame): boolean =>
+export function frameAt(frames: readonly FunctionFrame[], line: number): FunctionFrame | undefined {
+  const spans = ({ locals }: FunctionFrame): boolean =>
     locals.some((local) => local.line <= line && line <= (local.endLine ?? 0));
   return frames.findLast(spans) ?? frames[0];
 }
 
 export const localsAt =
-  (frame: Frame | undefined, line: number): Locals =>
+  (frame: FunctionFrame | undefined, line: number): Locals =>
   (name) =>
     slotOf(frame, name, line);
 
@@ -59,7 +59,7 @@ function resolve(expression: written.Expression, snippet: Snippet, context: Cont
 }
 
 /** Adds what it looks up and instantiates to the trace of the walk over its declaration. */
-export function recover(snippet: Snippet, around: Context, walked: Trace): Binding[] {
+export function recoverBindings(snippet: Snippet, around: Context, walked: LookupTrace): Binding[] {
   const token = snippet.code.at(snippet.at);
   const frame = frameAt(walked.frames, token.line);
   const locals = localsAt(frame, token.line);

@@ -16,7 +16,7 @@ import type { FactSource } from '../model.js';
 import { FileSearch } from '../queries/file-search.js';
 import type { Occurrence } from './sites.js';
 
-type Meaning = Omit<Reference, 'file' | 'line'>;
+type ReferenceKind = Omit<Reference, 'file' | 'line'>;
 
 /** A call that has its own file's definition at hand does not mean that of another file. */
 function isLinkedElsewhere({ target, from }: UseBinding, decl: Decl): boolean {
@@ -30,7 +30,7 @@ function meaningOf(
   occurrence: Occurrence,
   decl: Decl,
   overridden: readonly Decl[],
-): Meaning | undefined {
+): ReferenceKind | undefined {
   if (binding.kind === 'other') return undefined;
   if (binding.kind === 'declaration')
     return isSameSymbol(decl, binding.decl) ? { role: 'declaration', certainty: 'certain' } : undefined;

@@ -4,12 +4,12 @@ import type { Spelling } from '../../cpp/tokens.js';
 import { focusOnName } from '../calls/focus.js';
 import { type Decl, isClass } from '../entities/context.js';
 import { classScope, type Context, genericScope, namespaceScope, type Scope } from '../lookup/scopes.js';
-import { type Instantiation, newTrace, type Trace } from '../lookup/trace.js';
-import { mentionsIn, type Reading } from '../queries/mentions.js';
+import { type Instantiation, newTrace, type LookupTrace } from '../lookup/trace.js';
+import { mentionsIn, type MentionOptions } from '../queries/mentions.js';
 import { genericInstance } from '../types/instances.js';
 import type { Instance } from '../types/model.js';
 import { addBindings, type Binding, bindingsByName, type BindingTable, OTHER } from './bindings.js';
-import { frameAt, localsAt, recover } from './recovery.js';
+import { frameAt, localsAt, recoverBindings } from './recovery.js';
 
 export interface SiteReading {
   table: BindingTable;
@@ -17,7 +17,7 @@ export interface SiteReading {
 }
 
 /** One declaration that spells a name. */
-export interface Site {
+export interface NameSite {
   decl: Decl;
   name: string;
   /** The identifiers in its lines that its facts lack. */
@@ -29,7 +29,7 @@ export interface Site {
 }
 
 /** What the tokens around an unresolved name say of it. */
-export interface Shape {
+export interface UseSyntax {
   isMemberAccess: boolean;
   /** The least and the most that it may pass, where it is called. */
   argumentCount: { least: number; most: number } | undefined;
@@ -42,15 +42,15 @@ export interface Occurrence {
   spelling: Spelling;
   bindings: readonly Binding[];
   /** The declarations that it is a part of. There are several where a macro repeats it. */
-  sites: readonly Site[];
+  sites: readonly NameSite[];
   /** In the body of a macro: how the macro's expansions spell it. */
   expandsAs?: Omit<Spelling, 'line'>;
-  shape?: Shape;
+  shape?: UseSyntax;
   /** A macro also pastes it into another name. */
   isPasted?: true;
 }
 
-export interface InstantiatedReading extends Reading {
+export interface InstantiatedReading extends MentionOptions {
   /** For the declaration of a class itself. */
   instance?: Instance;
 }
@@ -68,7 +68,7 @@ export function walkSite(
   name: string,
   reading: InstantiatedReading,
   whole = false,
-): { trace: Trace; table: BindingTable } {
+): { trace: LookupTrace; table: BindingTable } {
   const trace = newTrace(name);
   const table: BindingTable = new Map();
   const found = bindingsByName(
@@ -87,18 +87,18 @@ export function walkSite(
 }
 
 export function addUnparsed(
-  site: Pick<Site, 'decl' | 'unparsed'>,
-  trace: Trace,
+  site: Pick<NameSite, 'decl' | 'unparsed'>,
+  trace: LookupTrace,
   table: BindingTable,
   reading: InstantiatedReading,
 ): void {
   if (site.unparsed.length === 0) return;
   const context: Context = { scope: scopeInside(site.decl, reading), decl: site.decl };
   for (const snippet of site.unparsed)
-    addBindings(table, snippet.code.at(snippet.at), recover(snippet, context, trace));
+    addBindings(table, snippet.code.at(snippet.at), recoverBindings(snippet, context, trace));
 }
 
-export function readSite(site: Site, reading: InstantiatedReading = {}): SiteReading & { trace: Trace } {
+export function readSite(site: NameSite, reading: InstantiatedReading = {}): SiteReading & { trace: LookupTrace } {
   const { trace, table } = walkSite(site.decl, site.name, reading, site.unparsed.length > 0);
   addUnparsed(site, trace, table, reading);
   return { table, instantiations: trace.instantiations, trace };

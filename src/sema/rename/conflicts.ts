@@ -12,7 +12,7 @@ import { spellingKey } from '../references/bindings.js';
 import { isSameSymbol, shareIncluder } from '../references/identity.js';
 import { frameAt, localsAt } from '../references/recovery.js';
 import type { FileOccurrences } from '../references/accounting.js';
-import { type Occurrence, readSite, type Site } from '../references/sites.js';
+import { type Occurrence, readSite, type NameSite } from '../references/sites.js';
 import { ancestorsOf, chosenDefinitionOf, genericInstance } from '../types/instances.js';
 
 export const isReserved = (name: string): boolean => KEYWORDS.has(name) || RESERVED.test(name);
@@ -138,7 +138,7 @@ function capturingUses(
     return found.some((each) => family.some((decl) => isSameSymbol(decl, each)));
   };
   const reason = `this ${newName} means something else now, and would mean the renamed symbol`;
-  const inSite = (site: Site): number[] =>
+  const inSite = (site: NameSite): number[] =>
     readSite(site).trace.lookups.flatMap(({ part, entity, outer, context }) => {
       if (outer) {
         const isInherited = outer.kind === 'type' && entity.kind === 'missing';

@@ -1,6 +1,6 @@
 // Which identifiers a rename changes, and what stands in its way.
 import { PASTED } from '../../cpp/tokens.js';
-import type { Decide, RenamePlan, RenameProblem } from '../answers.js';
+import type { RenameDecider, RenamePlan, RenameProblem } from '../answers.js';
 import { type Decl, allDeclsNamed, isClass, isFunction } from '../entities/context.js';
 import { classOf, qualifiedNameOf } from '../entities/owners.js';
 import { entityOf, firstDeclarationOf, isDefinition } from '../entities/redeclarations.js';
@@ -18,7 +18,7 @@ import { conflictsOf, type NewName } from './conflicts.js';
 import { familyOf, isConstructor } from './family.js';
 
 /** An identifier that is, or may be, a name of the family. `doubt` says why the caller has to decide. */
-interface Candidate {
+interface RenameCandidate {
   occurrence: Occurrence;
   doubt?: string | undefined;
 }
@@ -55,7 +55,7 @@ class Family {
     return closedBasesOf(genericInstance(owner)).some(isOpaque) && this.members.some(isAlike);
   }
 
-  classify(occurrence: Occurrence): Candidate | undefined {
+  classify(occurrence: Occurrence): RenameCandidate | undefined {
     // The name of a constructor or of a friend class also uses the class, and that use decides.
     const isNeutral = (binding: Binding): boolean =>
       binding.kind === 'declaration' &&
@@ -92,7 +92,7 @@ const byPlace = (a: RenameProblem, b: RenameProblem): number =>
 const problemAt = ({ file, spelling: { line } }: Occurrence, reason: string): RenameProblem => ({ file, line, reason });
 
 /** A name that a macro's body gives is changed in its `#define`, so there has to be one. */
-function macroProblems(candidates: readonly Candidate[]): RenameProblem[] {
+function macroProblems(candidates: readonly RenameCandidate[]): RenameProblem[] {
   const defining = new Set(candidates.map(({ occurrence }) => occurrence.expandsAs?.macro));
   return candidates.flatMap(({ occurrence, doubt }) => {
     const { macro } = occurrence.spelling;
@@ -119,9 +119,14 @@ function outsideDoubt(members: readonly Decl[], isNamed: boolean): { decl: Decl;
   return { decl, reason: 'the repository declares it and does not define it, so a library may' };
 }
 
-function planOf(family: Family, occurrences: readonly Occurrence[], newName: NewName, decide: Decide): RenamePlan {
+function planOf(
+  family: Family,
+  occurrences: readonly Occurrence[],
+  newName: NewName,
+  decide: RenameDecider,
+): RenamePlan {
   const { members } = family;
-  const candidates = occurrences.flatMap((occurrence): Candidate[] => {
+  const candidates = occurrences.flatMap((occurrence): RenameCandidate[] => {
     const candidate = family.classify(occurrence);
     const isAccepted =
       candidate?.doubt === undefined || decide({ file: occurrence.file, line: occurrence.spelling.line });
@@ -160,7 +165,11 @@ function planOf(family: Family, occurrences: readonly Occurrence[], newName: New
 }
 
 /** `overloads` are renamed with it. The function goes on where it stopped when it is called again. */
-export function renameSearch(decl: Decl, overloads: readonly Decl[], newName: string): (decide: Decide) => RenamePlan {
+export function renameSearch(
+  decl: Decl,
+  overloads: readonly Decl[],
+  newName: string,
+): (decide: RenameDecider) => RenamePlan {
   const { sema } = decl.sourceFile;
   const family = new Family(decl, overloads);
   const search = occurrenceSearch([decl, ...family.members], filesSpelling(sema.source, decl.declaration.name));

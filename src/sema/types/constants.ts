@@ -1,5 +1,5 @@
 // [expr.const] Constants, as far as templates are chosen by them. `undefined` is unknown, and NaN a failed substitution.
-import { getOrAdd } from '../../config/collections.js';
+import { getOrAdd } from '../../support/collections.js';
 import type * as written from '../../cpp/ast/nodes.js';
 import { isBodyTelling, withoutLines } from '../../cpp/ast/mentions.js';
 import { evaluate } from '../calls/expressions.js';
@@ -39,7 +39,7 @@ const BINARY = new Map<string, (a: number, b: number) => number | boolean>([
   ['>=', (a, b) => a >= b],
 ]);
 
-function operate({ operator, operands }: written.Operation, context: Context): Constant {
+function operate({ operator, operands }: written.OperatorExpression, context: Context): Constant {
   const operand = (index: number): Constant => {
     const expression = operands[index];
     return expression === undefined ? undefined : constantOf(expression, context);
@@ -131,7 +131,7 @@ const SIZES: [type: RegExp, bytes: number][] = [
 
 /** `sizeof` of a scalar, or `sizeof...` of a pack. */
 function sizeOf(
-  { operands: [operand], types }: { operands: written.Expression[]; types?: written.Type[] },
+  { operands: [operand], types }: { operands: written.Expression[]; types?: written.TypeNode[] },
   context: Context,
 ): Constant {
   const entity = Array.isArray(operand) ? resolveName(operand, context, 'type') : undefined;

@@ -16,13 +16,13 @@ import {
   withoutConst,
 } from './model.js';
 
-export type Values = (Type | undefined)[];
+export type DeducedArguments = (Type | undefined)[];
 
 export function slotsFor(head: written.TemplateParameter[] = []): Type[] {
   return head.map((_, index) => ({ kind: 'slot', index }));
 }
 
-function fill(index: number, type: Type, values: Values): Truth {
+function fill(index: number, type: Type, values: DeducedArguments): Truth {
   const known = values[index];
   if (!known || (isDependent(known) && !isDependent(type))) values[index] = type;
   return known ? sameType(known, type) : true;
@@ -34,12 +34,12 @@ function slotsIn(type: Type): number[] {
 }
 
 /** What can't be deduced for want of knowledge is unknown, which is not the same as left without a value. */
-export function giveUp(pattern: Type, values: Values): Truth {
+export function giveUp(pattern: Type, values: DeducedArguments): Truth {
   for (const index of slotsIn(pattern)) values[index] ??= UNKNOWN;
   return undefined;
 }
 
-export function deduce(pattern: Type, type: Type, values: Values): Truth {
+export function deduce(pattern: Type, type: Type, values: DeducedArguments): Truth {
   if (pattern.kind === 'unknown') return true;
   if (pattern.kind === 'slot') {
     if (!pattern.const) return fill(pattern.index, type, values);
@@ -69,10 +69,10 @@ export function deduce(pattern: Type, type: Type, values: Values): Truth {
 export function deducePack<Item>(
   pattern: Type,
   items: Item[],
-  values: Values,
-  deduceOne: (item: Item, values: Values) => Truth,
+  values: DeducedArguments,
+  deduceOne: (item: Item, values: DeducedArguments) => Truth,
 ): Truth {
-  const each = items.map((): Values => []);
+  const each = items.map((): DeducedArguments => []);
   const truth = allOf(items.map((item, index) => deduceOne(item, each[index] ?? [])));
   for (const index of slotsIn(pattern)) {
     values[index] ??= { kind: 'pack', items: each.map((one) => one[index] ?? UNKNOWN) };
@@ -80,7 +80,7 @@ export function deducePack<Item>(
   return truth;
 }
 
-export function deduceAll(patterns: Type[], types: Type[], values: Values): Truth {
+export function deduceAll(patterns: Type[], types: Type[], values: DeducedArguments): Truth {
   const truths: Truth[] = [];
   for (const [index, pattern] of patterns.entries()) {
     const type = types[index];
@@ -101,7 +101,7 @@ export function deduceAll(patterns: Type[], types: Type[], values: Values): Trut
 }
 
 /** [temp.deduct.call] The argument may be less qualified than the parameter, and may be derived from it. */
-export function deduceLoosely(pattern: Type, type: Type, values: Values): Truth {
+export function deduceLoosely(pattern: Type, type: Type, values: DeducedArguments): Truth {
   if (pattern.kind === 'slot') return fill(pattern.index, pattern.const ? withoutConst(type) : type, values);
   if (!holdsSlot(pattern)) return true;
   if ((pattern.kind === 'pointer' || pattern.kind === 'array') && type.kind === pattern.kind)

@@ -1,5 +1,5 @@
 // [temp.inst], [temp.spec.partial.match] Which definition a class has for its arguments, and its bases.
-import { getOrAdd } from '../../config/collections.js';
+import { getOrAdd } from '../../support/collections.js';
 import { preferring, memoize } from '../entities/memoize.js';
 import { ownerOf } from '../entities/owners.js';
 import { entityOf, hasBody, namesakesOf } from '../entities/redeclarations.js';

@@ -1,5 +1,5 @@
 // From a type as it is written to the type that it means in a scope.
-import { getOrAdd } from '../../config/collections.js';
+import { getOrAdd } from '../../support/collections.js';
 import type * as written from '../../cpp/ast/nodes.js';
 import { namesIn } from '../../cpp/ast/mentions.js';
 import { declaredType } from '../calls/values.js';
@@ -7,7 +7,7 @@ import { memoize } from '../entities/memoize.js';
 import { qualifiedNameOf } from '../entities/owners.js';
 import { entityOf, hasBody } from '../entities/redeclarations.js';
 import { isClass } from '../entities/context.js';
-import { type Entity, isTypeDeclaration, type Want } from '../lookup/entities.js';
+import { type Entity, isTypeDeclaration, type LookupKind } from '../lookup/entities.js';
 import { declaredMembers, memberOf } from '../lookup/members.js';
 import { resolveName, resolveScope } from '../lookup/names.js';
 import { bind, type Context, enclosingInstance, ownHead, type Scope, scopeAround } from '../lookup/scopes.js';
@@ -139,7 +139,7 @@ function unnamedType(line: number, { decl, scope }: Context): Type {
   return plainType(memberOf(unnamed, unnamed.parent && isClass(unnamed.parent) ? enclosingInstance(scope) : undefined));
 }
 
-function resolveAny(type: written.Type, context: Context, want: Want): Type {
+function resolveAny(type: written.TypeNode, context: Context, want: LookupKind): Type {
   if (typeof type === 'string') return type === '' || type.includes('auto') ? UNKNOWN : builtin(type);
   if (Array.isArray(type)) {
     const [first] = type;
@@ -174,7 +174,7 @@ function resolveAny(type: written.Type, context: Context, want: Want): Type {
   }
 }
 
-export function resolveType(type: written.Type, context: Context): Type {
+export function resolveType(type: written.TypeNode, context: Context): Type {
   const resolved = resolveAny(type, context, 'type');
   // Outside an expansion a pack stands for any one of its items.
   return resolved.kind === 'pack' ? UNKNOWN : resolved;
@@ -196,7 +196,7 @@ export function expansionScopes(pattern: unknown, start: Scope): Scope[] | undef
   });
 }
 
-function expand(pattern: written.Type, context: Context): Type[] {
+function expand(pattern: written.TypeNode, context: Context): Type[] {
   const scopes = expansionScopes(pattern, context.scope);
   if (!scopes) return [{ kind: 'expansion', of: resolveAny(pattern, context, 'any') }];
   return scopes.map((scope): Type => {
@@ -208,12 +208,12 @@ function expand(pattern: written.Type, context: Context): Type[] {
   });
 }
 
-export function isPack(type: written.Type): type is { kind: 'pack'; of: written.Type } {
+export function isPack(type: written.TypeNode): type is { kind: 'pack'; of: written.TypeNode } {
   return typeof type === 'object' && !Array.isArray(type) && type.kind === 'pack';
 }
 
 /** Template arguments, parameters or bases, with packs expanded. */
-export function resolveTypes(types: written.Type[], context: Context): Type[] {
+export function resolveTypes(types: written.TypeNode[], context: Context): Type[] {
   const resolved: Type[] = [];
   for (const type of types) {
     if (isPack(type)) resolved.push(...expand(type.of, context));
@@ -223,7 +223,7 @@ export function resolveTypes(types: written.Type[], context: Context): Type[] {
 }
 
 /** A name among template arguments is a type's if it can be, and else a constant's. */
-function resolveArgument(type: written.Type, context: Context): Type {
+function resolveArgument(type: written.TypeNode, context: Context): Type {
   if (!Array.isArray(type) || type[0]?.name === '') return resolveAny(type, context, 'any');
   const entity = resolveName(type, context, 'any');
   const isHidden =

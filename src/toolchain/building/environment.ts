@@ -1,15 +1,15 @@
 import { readdirSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
-import { decodeText } from '../../config/text.js';
+import { decodeText } from '../../support/text.js';
 import { isWithin, projectPath } from '../../sandbox/layout.js';
 import type { Outcome } from '../../sandbox/sandbox.js';
 import { quote } from '../../sandbox/shell.js';
 import { atEntry, tryReadInside, writeInside } from '../../workspace/files.js';
 import { entryAt } from '../../workspace/paths.js';
 import { removeInside } from '../../workspace/removal.js';
-import { type Phase, progressDescriber } from './progress.js';
-import type { Missing } from '../dependencies/missing.js';
-import type { BuildSite } from '../model.js';
+import { type BuildPhase, progressDescriber } from './progress.js';
+import type { MissingDependency } from '../dependencies/missing.js';
+import type { BuildLocation } from '../model.js';
 
 /** A whole build, or a whole suite. Each test has a limit of its own, and a caller can cancel. */
 const LONGEST_SECONDS = 4 * 3600;
@@ -27,7 +27,7 @@ export class BuildEnvironment {
   readonly notes: string[] = [];
   #entries: Set<string> | undefined;
   /** What the machine lacks, if configuring has failed for that. */
-  missing: Missing[] = [];
+  missing: MissingDependency[] = [];
   /** What every command gets. */
   environment: Record<string, string> = {};
   /** Set once a cap has ended one of its commands. */
@@ -35,7 +35,7 @@ export class BuildEnvironment {
   /** ccache's variables. */
   cacheSettings: Record<string, string> = {};
 
-  constructor(readonly site: BuildSite) {
+  constructor(readonly site: BuildLocation) {
     const { source, build } = site.sandbox.layout;
     this.source = source;
     this.build = `${build}/project`;
@@ -56,7 +56,7 @@ export class BuildEnvironment {
   }
 
   /** Runs a shell line with our compilers first on PATH, and the number of processors in `$CPPMEND_JOBS`. */
-  async run(phase: Phase, line: string, env: Record<string, string> = {}): Promise<Outcome> {
+  async run(phase: BuildPhase, line: string, env: Record<string, string> = {}): Promise<Outcome> {
     const { sandbox, signal, onProgress } = this.site;
     const jobs = 'CPPMEND_JOBS=${CPPMEND_JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}';
     const compiled = (): number => this.list(`${this.tools}/records`).filter((name) => name.endsWith('.deps')).length;

@@ -7,7 +7,7 @@ import { isTestName, isTranslationUnit, isVendored } from '../../workspace/file-
 import { atEntry } from '../../workspace/files.js';
 import { entriesOf } from '../../workspace/walk.js';
 import type { BuildEnvironment } from './environment.js';
-import type { Target } from '../systems/system.js';
+import type { BuildTarget } from '../systems/system.js';
 
 /** In the build folder. */
 const FOLDER = 'programs';
@@ -22,8 +22,8 @@ export interface Program {
 }
 
 /** Those that the project installs come first. Tests, examples and benchmarks are left out unless it does. */
-export function programsOf(targets: Target[]): Program[] {
-  const isOwn = ({ name, sources, isInstalled = false }: Target): boolean => {
+export function programsOf(targets: BuildTarget[]): Program[] {
+  const isOwn = ({ name, sources, isInstalled = false }: BuildTarget): boolean => {
     const isAside = (text: string): boolean => isTestName(text) || INCIDENTAL.test(text) || isVendored(text);
     const units = sources.filter(isTranslationUnit);
     return isInstalled || !(isAside(name) || (units.length > 0 && units.every(isAside)));

@@ -1,8 +1,8 @@
-import type { Progress } from '../../config/progress.js';
-import { count } from '../../config/text.js';
+import type { Progress } from '../../support/progress.js';
+import { count } from '../../support/text.js';
 
 /** Only `build` relaxes warnings, and only `test` runs without the cache that workspaces share. */
-export type Phase = 'configure' | 'build' | 'test';
+export type BuildPhase = 'configure' | 'build' | 'test';
 
 /** Cached steps come first and cost nothing, so only the pace of the last minute says what is left. */
 const PACE_SECONDS = 60;
@@ -18,7 +18,7 @@ function timeLeftText(seconds: number): string {
  * `compiled` counts the files so far, for a build system that prints no count. `clock` is in seconds.
  */
 export function progressDescriber(
-  phase: Phase,
+  phase: BuildPhase,
   compiled: () => number,
   clock = (): number => performance.now() / 1000,
 ): (progress: Progress) => Progress {

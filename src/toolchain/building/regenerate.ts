@@ -1,4 +1,4 @@
-import { withLock } from '../../config/locks.js';
+import { withLock } from '../../support/locks.js';
 import { MIRROR } from '../../workspace/sync.js';
 import { hashOf } from '../../workspace/versions.js';
 import { isCpp } from '../../workspace/file-kinds.js';

@@ -5,12 +5,12 @@ import { git } from '../../workspace/git.js';
 import { readableHunks } from '../../workspace/patch/diff.js';
 import { MIRROR } from '../../workspace/sync.js';
 import { isCpp } from '../../workspace/file-kinds.js';
-import type { BuildSite } from '../model.js';
+import type { BuildLocation } from '../model.js';
 
 const CONTEXT_LINES = 3;
 
 /** A workspace's changes. Without one, ROOT's uncommitted work or, outside git, what changed since it was first copied. */
-export async function changedFiles({ project: { root }, copy, signal }: BuildSite): Promise<string[]> {
+export async function changedFiles({ project: { root }, copy, signal }: BuildLocation): Promise<string[]> {
   if (copy.name !== MIRROR) return copy.changedFiles();
   const [edited, added] = await Promise.all([
     git(root, ['diff', '--name-only', '--relative', '--ignore-submodules', '-z', 'HEAD'], signal),
@@ -25,7 +25,7 @@ export async function changedFiles({ project: { root }, copy, signal }: BuildSit
 }
 
 /** A changed file. Where its old text is not known, it has no lines and no code. */
-export interface Edit {
+export interface ChangedCode {
   file: string;
   /** The lines of the new text that were added, or that follow a removal. */
   lines: number[];
@@ -33,7 +33,7 @@ export interface Edit {
   code: string;
 }
 
-function editOf(file: string, hunks: StructuredPatchHunk[]): Edit {
+function editOf(file: string, hunks: StructuredPatchHunk[]): ChangedCode {
   const lines = hunks.flatMap(({ newStart, lines: own }) => {
     let line = newStart;
     return own.flatMap((text) => {
@@ -44,11 +44,14 @@ function editOf(file: string, hunks: StructuredPatchHunk[]): Edit {
   return { file, lines, code: isCpp(file) ? hunks.flatMap((hunk) => hunk.lines).join('\n') : '' };
 }
 
-export const editsOf = (changes: Change[]): Edit[] =>
+export const editsOf = (changes: Change[]): ChangedCode[] =>
   changes.map((change) => editOf(change.path, readableHunks(change, CONTEXT_LINES)));
 
 /** The edits behind `changedFiles`. A folder outside git has no old lines to compare with. */
-export async function editsIn({ project: { root }, copy, signal }: BuildSite, changed: string[]): Promise<Edit[]> {
+export async function editsIn(
+  { project: { root }, copy, signal }: BuildLocation,
+  changed: string[],
+): Promise<ChangedCode[]> {
   if (copy.name !== MIRROR) return editsOf(copy.changes());
   if (changed.length === 0) return [];
   const options = ['--no-ext-diff', '--no-textconv', '--no-color', '--relative', '--ignore-submodules', '--no-prefix'];

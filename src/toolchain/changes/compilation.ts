@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { everyPath } from '../../workspace/walk.js';
 import { changeTimes, inputsOf, readRecords } from '../compiler/records.js';
-import type { Configured } from '../configuring/configure.js';
+import type { ConfiguredBuild } from '../configuring/configure.js';
 import { isCpp, isCode, stemOf } from '../../workspace/file-kinds.js';
-import type { Compilation } from '../model.js';
+import type { CompiledChanges } from '../model.js';
 import type { BuildEnvironment } from '../building/environment.js';
-import { holds, holdsOldCopy, stretchesOf } from './copies.js';
+import { containsInOrder, holdsOldCopy, stretchesOf } from './copies.js';
 
 /** A build with compilers of its own, such as Bazel's, leaves dependency files that name paths from the source folder. */
 function foreignRecords(buildEnv: BuildEnvironment): { startedMs: number; inputs: string[] }[] {
@@ -20,7 +20,7 @@ function foreignRecords(buildEnv: BuildEnvironment): { startedMs: number; inputs
 }
 
 /** The files that a compiler has read, without an error, since they last changed, and how often. */
-function compiledFiles(buildEnv: BuildEnvironment, { system }: Configured): Map<string, number> {
+function compiledFiles(buildEnv: BuildEnvironment, { system }: ConfiguredBuild): Map<string, number> {
   const changedAt = changeTimes(buildEnv);
   const own = readRecords(buildEnv);
   const records = own.length === 0 && system.name === 'commands' ? foreignRecords(buildEnv) : own;
@@ -32,7 +32,11 @@ function compiledFiles(buildEnv: BuildEnvironment, { system }: Configured): Map<
 }
 
 /** `changed` also tells which of ROOT's files may have been generated from the others. */
-export async function compilationOf(configured: Configured, files: string[], changed: string[]): Promise<Compilation> {
+export async function compilationOf(
+  configured: ConfiguredBuild,
+  files: string[],
+  changed: string[],
+): Promise<CompiledChanges> {
   const { buildEnv } = configured.context;
   const compiled = compiledFiles(buildEnv, configured);
   const own = new Set(buildEnv.files.map((file) => buildEnv.absolute(file)));
@@ -60,10 +64,12 @@ export async function compilationOf(configured: Configured, files: string[], cha
       (path) => isNewer(path) && (inputs?.get(path)?.includes(buildEnv.absolute(file)) === true || isNamesake(path)),
     );
     const stretches = !made && isCode(file) ? stretchesOf(buildEnv.read(file)) : [];
-    return made ?? texts.find(({ path, code }) => path !== buildEnv.absolute(file) && holds(code, stretches))?.path;
+    return (
+      made ?? texts.find(({ path, code }) => path !== buildEnv.absolute(file) && containsInOrder(code, stretches))?.path
+    );
   }
 
-  const result: Compilation = { compiled: [], uncompiled: [] };
+  const result: CompiledChanges = { compiled: [], uncompiled: [] };
   for (const file of present) {
     const through = indirect.includes(file) ? carrierOf(file) : undefined;
     if (through) result.compiled.push({ file, through: buildEnv.nameOf(through) });

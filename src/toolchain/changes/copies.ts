@@ -21,7 +21,7 @@ export function stretchesOf(text: string): string[] {
     .filter(Boolean);
 }
 
-export function holds(whole: string, stretches: string[]): boolean {
+export function containsInOrder(whole: string, stretches: string[]): boolean {
   let at = 0;
   return stretches.length > 0 && stretches.every((stretch) => (at = whole.indexOf(stretch, at)) >= 0);
 }
@@ -40,5 +40,5 @@ export function holdsOldCopy(whole: string, part: string): boolean {
   if (own.length < FEWEST_TELLING_LINES || whole.length < 2 * part.length) return false;
   const others = tellingLines(whole);
   const shared = own.filter((line) => others.has(line)).length;
-  return shared >= COPIED_SHARE * own.length && !holds(stretchesOf(whole).join('\n'), stretchesOf(part));
+  return shared >= COPIED_SHARE * own.length && !containsInOrder(stretchesOf(whole).join('\n'), stretchesOf(part));
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { UserError } from '../../config/errors.js';
+import { UserError } from '../../support/errors.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { Change } from '../../workspace/change.js';
 import { isCpp } from '../../workspace/file-kinds.js';

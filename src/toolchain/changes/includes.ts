@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy, memoised } from '../../config/collections.js';
+import { groupBy, memoizeByKey } from '../../support/collections.js';
 import { withoutTemplateSuffix } from '../../workspace/file-kinds.js';
 
 export interface Sources {
@@ -10,7 +10,7 @@ export interface Sources {
 /** The project's files that a file may include, whatever the include path and the conditions are. */
 export function includeReader({ files, read }: Sources): (file: string) => string[] {
   const byName = groupBy(files, (file) => posix.basename(withoutTemplateSuffix(file)));
-  return memoised((file) =>
+  return memoizeByKey((file) =>
     [...read(file).matchAll(/^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm)].flatMap(([, written = '']) => {
       const namesakes = byName.get(posix.basename(written)) ?? [];
       const beside = posix.join(posix.dirname(file), written);

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { memoised } from '../../config/collections.js';
-import { isTranslationUnit, isTestName, stemOf, wordsOf } from '../../workspace/file-kinds.js';
-import type { Target } from '../systems/system.js';
+import { memoizeByKey } from '../../support/collections.js';
+import { isTranslationUnit, isTestName, stemOf, wordsOfFileName } from '../../workspace/file-kinds.js';
+import type { BuildTarget } from '../systems/system.js';
 import { distancesFrom, includeReader, type Sources } from './includes.js';
 
 /** How many includes a step through the linker counts for. */
@@ -11,23 +11,23 @@ const STEM_LETTERS = 7;
 /** A large header serves every test, so the names at the place of a change tell more than the whole file's. */
 const FOCUS_WEIGHT = 4;
 
-export const namesOf = (code: string): Set<string> => new Set(code.match(/[A-Za-z_]\w{3,}/g));
+export const identifiersOf = (code: string): Set<string> => new Set(code.match(/[A-Za-z_]\w{3,}/g));
 
 /** A target's tests, without the code under test that it may compile too. */
-export function ownSources(target: Target | undefined): string[] {
+export function ownSources(target: BuildTarget | undefined): string[] {
   const all = target?.sources.filter(isTranslationUnit) ?? [];
   return all.some(isTestName) ? all.filter(isTestName) : all;
 }
 
 export const topicOf = (name: string): Set<string> =>
   new Set(
-    wordsOf(name)
+    wordsOfFileName(name)
       .filter((word) => !isTestName(word) && word !== 'cpp')
       .map((word) => word.replace(/s$/, '').slice(0, STEM_LETTERS)),
   );
 
 /** 1 for `parser.h` and `test_parser`, less for `parser_errors_test`, 0 where they share no word. */
-export function likeness(a: Set<string>, b: Set<string>): number {
+export function nameSimilarity(a: Set<string>, b: Set<string>): number {
   const shared = [...a].filter((word) => b.has(word)).length;
   return shared / Math.max(1, a.size + b.size - shared);
 }
@@ -37,20 +37,22 @@ export function likeness(a: Set<string>, b: Set<string>): number {
  * one or its folder, include it in few steps, and use its rarer names, above all those in `focus`. The smaller of two
  * equals comes first.
  */
-export function nearestTargets(targets: Target[], changed: string[], sources: Sources, focus = ''): string[] {
-  const read = memoised((file) => sources.read(file));
+export function nearestTargets(targets: BuildTarget[], changed: string[], sources: Sources, focus = ''): string[] {
+  const read = memoizeByKey((file) => sources.read(file));
   const includesOf = includeReader({ files: sources.files, read });
-  const namesIn = memoised((file) => namesOf(read(file)));
+  const namesIn = memoizeByKey((file) => identifiersOf(read(file)));
   const byName = new Map(targets.map((target) => [target.name, target]));
-  const reachOf = memoised((name) =>
+  const reachOf = memoizeByKey((name) =>
     distancesFrom(byName.get(name)?.sources.filter(isTranslationUnit) ?? [], includesOf),
   );
   const libraries = targets.filter(({ kind }) => kind !== 'program').map(({ name }) => name);
   const tests = targets.filter(({ isTest }) => isTest);
-  const namesUsedBy = memoised((name) => new Set(ownSources(byName.get(name)).flatMap((file) => [...namesIn(file)])));
-  const usersOf = memoised((name) => tests.filter((test) => namesUsedBy(test.name).has(name)).length);
+  const namesUsedBy = memoizeByKey(
+    (name) => new Set(ownSources(byName.get(name)).flatMap((file) => [...namesIn(file)])),
+  );
+  const usersOf = memoizeByKey((name) => tests.filter((test) => namesUsedBy(test.name).has(name)).length);
 
-  function distance(test: Target, file: string): number {
+  function distance(test: BuildTarget, file: string): number {
     const reach = reachOf(test.name);
     const linked = test.dependencies ?? libraries;
     const isLinked = linked.some((name) => reachOf(name).has(file));
@@ -67,7 +69,7 @@ export function nearestTargets(targets: Target[], changed: string[], sources: So
   }
 
   /** The share of some names that the test uses, each weighed by how few tests do. */
-  function sharedNames(test: Target, names: Set<string>): number {
+  function sharedNames(test: BuildTarget, names: Set<string>): number {
     let [shared, all] = [0, 0];
     for (const name of names) {
       const weight = usersOf(name) && 1 / usersOf(name);
@@ -77,22 +79,23 @@ export function nearestTargets(targets: Target[], changed: string[], sources: So
     return all && shared / all;
   }
 
-  function nearness(test: Target, file: string): number {
+  function nearness(test: BuildTarget, file: string): number {
     const steps = distance(test, file);
     if (steps === Infinity) return 0;
     const names = [test.name, ...ownSources(test).map(stemOf)];
-    const likenessTo = (own: string): number => Math.max(...names.map((name) => likeness(topicOf(name), topicOf(own))));
+    const likenessTo = (own: string): number =>
+      Math.max(...names.map((name) => nameSimilarity(topicOf(name), topicOf(own))));
     const named = 2 * likenessTo(stemOf(file)) + likenessTo(posix.basename(posix.dirname(file)));
     return (steps === 0 && isTestName(file) ? 4 : 0) + named + 1 / (1 + steps) + sharedNames(test, namesIn(file));
   }
 
   const code = changed.filter((file) => tests.some((test) => distance(test, file) < Infinity));
-  const focusNames = namesOf(focus);
-  function score(test: Target): number {
+  const focusNames = identifiersOf(focus);
+  function score(test: BuildTarget): number {
     const sum = code.reduce((total, file) => total + nearness(test, file), 0);
     return sum && sum / code.length + FOCUS_WEIGHT * sharedNames(test, focusNames);
   }
-  const size = (test: Target): number =>
+  const size = (test: BuildTarget): number =>
     test.sources.filter(isTranslationUnit).reduce((sum, file) => sum + read(file).length, 0);
   return tests
     .map((test) => ({ name: test.name, size: size(test), score: score(test) }))

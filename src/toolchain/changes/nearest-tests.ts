@@ -1,6 +1,6 @@
 // The tests nearest to some edits: first the files that hold them, and then the cases in those files. It needs no build.
 import { posix } from 'node:path';
-import { memoised, sum } from '../../config/collections.js';
+import { memoizeByKey, sum } from '../../support/collections.js';
 import {
   isBuildFile,
   isCode,
@@ -9,13 +9,13 @@ import {
   isInTestFolder,
   isTestName,
   stemOf,
-  wordsOf,
+  wordsOfFileName,
 } from '../../workspace/file-kinds.js';
 import type { TestFile, TestRequest } from '../model.js';
-import type { DeclaredTest, Target } from '../systems/system.js';
-import type { Edit } from './changed-files.js';
+import type { DeclaredTest, BuildTarget } from '../systems/system.js';
+import type { ChangedCode } from './changed-files.js';
 import type { Sources } from './includes.js';
-import { likeness, namesOf, nearestTargets, ownSources, topicOf } from './nearest-targets.js';
+import { nameSimilarity, identifiersOf, nearestTargets, ownSources, topicOf } from './nearest-targets.js';
 import { type CaseDefinition, casesIn, isCaseName } from './test-cases.js';
 
 /** A helper that every test names says little about where to look. */
@@ -31,7 +31,7 @@ const MAIN = /\b(main|\w+_MAIN)\s*\(|#\s*define\s+\w+_(MAIN|RUNNER|IMPLEMENT|MOD
 const GLOBAL_SET_UP = /AddGlobalTestEnvironment|GLOBAL_(FIXTURE|CONFIGURATION)|REGISTER_(LISTENER|REPORTER)/;
 
 export interface TestLayout extends Sources {
-  targets: Target[];
+  targets: BuildTarget[];
   tests: DeclaredTest[];
 }
 
@@ -40,15 +40,18 @@ export interface NearestTests extends TestRequest {
 }
 
 /** The cases that hold all of an edit. Undefined if some of it lies above them, as a fixture does. */
-function editedCases(cases: CaseDefinition[], { lines }: Edit): CaseDefinition[] | undefined {
+function editedCases(cases: CaseDefinition[], { lines }: ChangedCode): CaseDefinition[] | undefined {
   const holders = lines.map((line) => cases.findLast((own) => own.line <= line));
   return lines.length > 0 && holders.every((own) => own !== undefined) ? [...new Set(holders)] : undefined;
 }
 
 /** The cases that use most of the names in `code`, each name weighed by how few cases use it. */
 function casesUsing(cases: CaseDefinition[], code: string): CaseDefinition[] | undefined {
-  const used = cases.map(({ text }) => namesOf(text));
-  const weights = [...namesOf(code)].map((name) => ({ name, weight: 1 / used.filter((own) => own.has(name)).length }));
+  const used = cases.map(({ text }) => identifiersOf(text));
+  const weights = [...identifiersOf(code)].map((name) => ({
+    name,
+    weight: 1 / used.filter((own) => own.has(name)).length,
+  }));
   const scored = cases.map((own, at) => ({
     own,
     score: sum(weights.flatMap(({ name, weight }) => (used[at]?.has(name) ? weight : []))),
@@ -59,7 +62,7 @@ function casesUsing(cases: CaseDefinition[], code: string): CaseDefinition[] | u
 
 /** Of the tests that run one program, those that are named after a source of it, as `net.http.server` is. */
 function testsNamedAfter(file: string, tests: DeclaredTest[]): string[] {
-  const plain = (text: string): string[] => wordsOf(text).filter((word) => !isTestName(word));
+  const plain = (text: string): string[] => wordsOfFileName(text).filter((word) => !isTestName(word));
   const [path, stem] = [new Set(plain(file)), plain(stemOf(file))];
   const matches = tests
     .map(({ name }) => ({ name, words: plain(name) }))
@@ -72,13 +75,13 @@ class NearestTestFinder {
   readonly #read: Sources['read'];
   readonly #casesOf: (file: string) => CaseDefinition[];
   /** Each source of tests, with its program. */
-  readonly #sources = new Map<string, Target>();
+  readonly #sources = new Map<string, BuildTarget>();
   /** The scripts and data that test commands name. */
   readonly #scripts: string[];
 
   constructor(private readonly layout: TestLayout) {
-    this.#read = memoised(layout.read);
-    this.#casesOf = memoised((file) => casesIn(this.#read(file)));
+    this.#read = memoizeByKey(layout.read);
+    this.#casesOf = memoizeByKey((file) => casesIn(this.#read(file)));
     for (const target of layout.targets.filter(({ isTest }) => isTest).toReversed()) {
       // A program of the product's that tests merely drive has no source that is named as a test.
       const isDriven =
@@ -111,21 +114,21 @@ class NearestTestFinder {
   }
 
   /** The files that are most like the edits in their names, folders and words. */
-  #likeliest(files: string[], edits: Edit[]): string[] {
+  #likeliest(files: string[], edits: ChangedCode[]): string[] {
     const words = topicOf(edits.map(({ code }) => code).join('\n'));
     const score = (own: string): number =>
       sum(
         edits.map(({ file }) => {
-          const named = likeness(topicOf(stemOf(own)), topicOf(stemOf(file)));
-          return 2 * named + likeness(topicOf(own), topicOf(file));
+          const named = nameSimilarity(topicOf(stemOf(own)), topicOf(stemOf(file)));
+          return 2 * named + nameSimilarity(topicOf(own), topicOf(file));
         }),
-      ) + likeness(topicOf(`${stemOf(own)} ${this.#read(own).slice(0, 20_000)}`), words);
+      ) + nameSimilarity(topicOf(`${stemOf(own)} ${this.#read(own).slice(0, 20_000)}`), words);
     const scored = files.map((file) => ({ file, score: score(file) })).sort((a, b) => b.score - a.score);
     return scored.slice(0, NEAREST_SCRIPTS).map(({ file }) => file);
   }
 
   /** The one source of tests that is nearest to edited code, or else the scripts that drive a program which holds it. */
-  nearestTo(edits: Edit[]): string[] {
+  nearestTo(edits: ChangedCode[]): string[] {
     const { targets, tests } = this.layout;
     const sources = { files: this.layout.files, read: this.#read };
     const [files, focus] = [edits.map(({ file }) => file), edits.map(({ code }) => code).join('\n')];
@@ -194,7 +197,7 @@ class NearestTestFinder {
 }
 
 /** The edited tests, and those that read edited data. Where there are none, the tests nearest to the edited code. */
-export function nearestTests(layout: TestLayout, edits: Edit[]): NearestTests {
+export function nearestTests(layout: TestLayout, edits: ChangedCode[]): NearestTests {
   const finder = new NearestTestFinder(layout);
   const others = edits.filter(({ file }) => !finder.isTestFile(file) && !isBuildFile(file) && !isDocument(file));
   const code = others.filter(({ file }) => isCode(file, layout.read(file)));

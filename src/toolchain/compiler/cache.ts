@@ -1,4 +1,4 @@
-import { digest } from '../../config/digest.js';
+import { digest } from '../../support/digest.js';
 import { isCpp, isDocument, isHeader, isTranslationUnit, mayBeHeader } from '../../workspace/file-kinds.js';
 import type { BuildEnvironment } from '../building/environment.js';
 

@@ -1,21 +1,21 @@
 import { posix } from 'node:path';
 import { split } from 'shlex';
 import { z } from 'zod';
-import { groupBy } from '../../config/collections.js';
-import { parseJson } from '../../config/json.js';
-import type { Configured } from '../configuring/configure.js';
-import { type Invocation, readRecords, unitsOf } from './records.js';
+import { groupBy } from '../../support/collections.js';
+import { parseJson } from '../../support/json.js';
+import type { ConfiguredBuild } from '../configuring/configure.js';
+import { type CompilerInvocation, readRecords, unitsOf } from './records.js';
 
 const databaseSchema = z.array(z.object({ directory: z.string(), command: z.string(), file: z.string() }));
 
 /** Where a pass that compiles nothing leaves its records. */
-export const dryFolder = ({ context }: Configured): string => `${context.buildEnv.tools}/dry`;
+export const dryFolder = ({ context }: ConfiguredBuild): string => `${context.buildEnv.tools}/dry`;
 
 /** For each source, by its absolute path, the commands that compile it. A function gives them, as few are ever read. */
-export type CompileCommands = Map<string, () => Invocation[]>;
+export type CompileCommands = Map<string, () => CompilerInvocation[]>;
 
 /** From the build system's database, or else from what the compiler was seen to be asked. */
-export function compileCommandsOf(configured: Configured): CompileCommands {
+export function compileCommandsOf(configured: ConfiguredBuild): CompileCommands {
   const { buildEnv } = configured.context;
   if (configured.system.inSource) {
     const units = unitsOf([...readRecords(buildEnv, dryFolder(configured)), ...readRecords(buildEnv)]);

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import type { Configured } from '../configuring/configure.js';
+import type { ConfiguredBuild } from '../configuring/configure.js';
 import { isInTestFolder, isTranslationUnit, isTestName } from '../../workspace/file-kinds.js';
 import { programsOf } from '../building/programs.js';
-import type { Target } from '../systems/system.js';
+import type { BuildTarget } from '../systems/system.js';
 import type { BuildEnvironment } from '../building/environment.js';
 import { compileCommandsOf } from './compile-commands.js';
-import type { Invocation } from './records.js';
+import type { CompilerInvocation } from './records.js';
 
 /** How a typical test of the project is compiled and linked. Paths are absolute. */
 export interface Recipe {
@@ -28,16 +28,16 @@ const MAIN = /\bint\s+main\s*\(/;
 const SOURCES_COMPILED_AGAIN = 4;
 
 /** The test that links what most tests do; failing that, any target with sources. */
-function typicalTarget(targets: Target[]): Target | undefined {
+function typicalTarget(targets: BuildTarget[]): BuildTarget | undefined {
   const compiled = targets.filter(({ sources }) => sources.some(isTranslationUnit));
   const programs = new Set(programsOf(targets).map(({ target }) => target));
   const run = compiled.filter(({ isTest }) => isTest);
   // A program of the product's that tests drive is compiled like a test only where there is no other.
   const tests = run.some(({ name }) => !programs.has(name)) ? run.filter(({ name }) => !programs.has(name)) : run;
   const shares = new Map<string, number>();
-  const signature = ({ dependencies = [] }: Target): string => dependencies.toSorted().join();
+  const signature = ({ dependencies = [] }: BuildTarget): string => dependencies.toSorted().join();
   for (const test of tests) shares.set(signature(test), (shares.get(signature(test)) ?? 0) + 1);
-  const share = (test: Target): number => shares.get(signature(test)) ?? 0;
+  const share = (test: BuildTarget): number => shares.get(signature(test)) ?? 0;
   return (
     tests.toSorted((a, b) => share(b) - share(a) || a.name.length - b.name.length)[0] ??
     compiled.find(({ kind }) => kind === 'library') ??
@@ -46,7 +46,10 @@ function typicalTarget(targets: Target[]): Target | undefined {
 }
 
 /** Finds the command that compiles one of a target's sources. */
-function compileLines(configured: Configured, target: Target): (file: string) => Invocation | undefined {
+function compileLines(
+  configured: ConfiguredBuild,
+  target: BuildTarget,
+): (file: string) => CompilerInvocation | undefined {
   const commands = compileCommandsOf(configured);
   return (file) => {
     const own = commands.get(configured.context.buildEnv.absolute(file))?.() ?? [];
@@ -55,7 +58,7 @@ function compileLines(configured: Configured, target: Target): (file: string) =>
 }
 
 /** The words that `keeps` matches, the libraries, and the flags that name a path. Paths become absolute. */
-function keptWords(buildEnv: BuildEnvironment, { folder, words }: Invocation, keeps: RegExp): string[] {
+function keptWords(buildEnv: BuildEnvironment, { folder, words }: CompilerInvocation, keeps: RegExp): string[] {
   return words.flatMap((word, index) => {
     const previous = words[index - 1] ?? '';
     if (previous === '-o' || PATH_FLAG.exec(previous)?.[2] === '') return [];
@@ -69,7 +72,10 @@ function keptWords(buildEnv: BuildEnvironment, { folder, words }: Invocation, ke
 }
 
 /** A test program's sources, parted into the tests and the code under test: by folder if that tells, or else by name. */
-function partSources(buildEnv: BuildEnvironment, { sources, kind }: Target): { tests: string[]; underTest: string[] } {
+function partSources(
+  buildEnv: BuildEnvironment,
+  { sources, kind }: BuildTarget,
+): { tests: string[]; underTest: string[] } {
   const all = sources.filter(isTranslationUnit);
   const isTest = all.some(isInTestFolder) ? isInTestFolder : isTestName;
   if (kind !== 'program' || !all.some(isTest)) return { tests: all, underTest: [] };
@@ -79,16 +85,16 @@ function partSources(buildEnv: BuildEnvironment, { sources, kind }: Target): { t
   };
 }
 
-function objectOf(line: Invocation | undefined): string | undefined {
+function objectOf(line: CompilerInvocation | undefined): string | undefined {
   const output = line?.words.includes('-c') ? line.words[line.words.indexOf('-o') + 1] : undefined;
   return line && output?.endsWith('.o') ? posix.resolve(line.folder, output) : undefined;
 }
 
 /** The objects that a target takes from others, or that it is made of if it is an object library. None has a `main`. */
 function borrowedObjects(
-  { context: { buildEnv }, driver, system }: Configured,
-  target: Target,
-  link?: Invocation,
+  { context: { buildEnv }, driver, system }: ConfiguredBuild,
+  target: BuildTarget,
+  link?: CompilerInvocation,
 ): string[] {
   // Meson names them only in the link command, where the target's own lie in a folder beside it.
   const inCommand = (system.name === 'meson' ? (link?.words ?? []) : [])
@@ -110,7 +116,7 @@ function withRunPaths(buildEnv: BuildEnvironment, linked: string[]): string[] {
   return [...linked.filter((word) => !flags.has(word)), ...flags];
 }
 
-export async function recipeOf(configured: Configured): Promise<Recipe> {
+export async function recipeOf(configured: ConfiguredBuild): Promise<Recipe> {
   const { buildEnv, choices } = configured.context;
   const target = typicalTarget(configured.driver.targets());
   const lineOf = target && compileLines(configured, target);

@@ -1,16 +1,16 @@
 import { posix } from 'node:path';
-import { memoised } from '../../config/collections.js';
+import { memoizeByKey } from '../../support/collections.js';
 import { isTranslationUnit } from '../../workspace/file-kinds.js';
 import type { BuildEnvironment } from '../building/environment.js';
 
 /** A compiler's command line. */
-export interface Invocation {
+export interface CompilerInvocation {
   folder: string;
   words: string[];
 }
 
 /** What compile.sh noted of the last command that made one output. */
-export interface CompilerRecord extends Invocation {
+export interface CompilerRecord extends CompilerInvocation {
   /** Without an extension. */
   path: string;
   links: boolean;
@@ -59,11 +59,11 @@ export function readRecords(buildEnv: BuildEnvironment, top = buildEnv.tools): C
 
 /** The time of each file's last change, looked up once. A file that has gone counts as just changed. */
 export function changeTimes(buildEnv: BuildEnvironment): (path: string) => number {
-  return memoised((path) => buildEnv.stat(path)?.mtimeMs ?? Infinity);
+  return memoizeByKey((path) => buildEnv.stat(path)?.mtimeMs ?? Infinity);
 }
 
 /** One translation unit of a command, which may compile several. */
-export interface Compiled {
+export interface CompiledUnit {
   /** An absolute path. */
   source: string;
   record: CompilerRecord;
@@ -77,7 +77,7 @@ export const sourceWords = (words: string[]): number[] =>
     isTranslationUnit(word) && !word.startsWith('-') && !TAKES_PATH.test(words[at - 1] ?? '') ? at : [],
   );
 
-export function unitsOf(records: CompilerRecord[]): Compiled[] {
+export function unitsOf(records: CompilerRecord[]): CompiledUnit[] {
   return records.flatMap((record) =>
     sourceWords(record.words).map((at) => ({ source: posix.resolve(record.folder, record.words[at] ?? ''), record })),
   );

@@ -2,17 +2,17 @@
 import { posix } from 'node:path';
 import { quote } from '../../sandbox/shell.js';
 import { type BuildEnvironment, shellLine } from '../building/environment.js';
-import { type Invocation, sourceWords } from './records.js';
+import { type CompilerInvocation, sourceWords } from './records.js';
 
 /** A preprocessed unit takes megabytes of disk until it is read. */
 const BATCH = 64;
 
 /** A unit's command without its outputs and its other units, and with `flags`, which say what to do instead. */
 export function commandFor(
-  { source, record }: { source: string; record: Invocation },
+  { source, record }: { source: string; record: CompilerInvocation },
   flags: string[],
   words = record.words,
-): Invocation {
+): CompilerInvocation {
   const { folder } = record;
   const others = new Set(sourceWords(words).filter((at) => posix.resolve(folder, words[at] ?? '') !== source));
   const isOutput = (word: string, at: number): boolean =>
@@ -27,7 +27,7 @@ export function commandFor(
 /** Runs the commands side by side. `read` gets what each printed in turn, so that only one output is in memory. */
 export async function replay<T>(
   buildEnv: BuildEnvironment,
-  commands: Invocation[],
+  commands: CompilerInvocation[],
   read: (output: string, index: number) => T,
 ): Promise<T[]> {
   if (commands.length > BATCH) {

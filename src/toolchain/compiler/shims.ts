@@ -1,6 +1,6 @@
 import { quote } from '../../sandbox/shell.js';
 import type { BuildEnvironment } from '../building/environment.js';
-import type { Choices } from '../configuring/choices.js';
+import type { SortedOptions } from '../configuring/choices.js';
 import { COMPILERS_IN_FOLDER } from '../coverage/instrument.js';
 import { scriptText } from '../building/script-text.js';
 
@@ -30,7 +30,7 @@ export interface Instrumentation {
 
 const UNINSTRUMENTED: Instrumentation = { bypassed: '', monitor: [], coverage: [], counted: [] };
 
-export interface ShimSettings extends Pick<Choices, 'standard' | 'flags'> {
+export interface ShimSettings extends Pick<SortedOptions, 'standard' | 'flags'> {
   /** For commands that name no standard. */
   defaultStandard: string | undefined;
   /** Whether programs are linked with hook.c. */

@@ -1,4 +1,4 @@
-import { lutimes } from '../../config/file-system.js';
+import { lutimes } from '../../support/file-system.js';
 import { atEntry } from '../../workspace/files.js';
 import { isTranslationUnit } from '../../workspace/file-kinds.js';
 import type { BuildEnvironment } from '../building/environment.js';
@@ -13,7 +13,7 @@ export function touch(buildEnv: BuildEnvironment, paths: string[], milliseconds 
   }
 }
 
-export const isProgram = ({ links, words }: CompilerRecord): boolean =>
+export const linksProgram = ({ links, words }: CompilerRecord): boolean =>
   links && !words.some((word) => ['-shared', '-dynamiclib', '-r'].includes(word));
 
 /** libtool keeps the real program in `.libs`, behind the script that Make knows. */
@@ -35,8 +35,11 @@ export function discardOutdated(buildEnv: BuildEnvironment): void {
     outdated.flatMap(({ inputs }) => inputs.filter(isTranslationUnit)),
   );
   const linksObjects = ({ words }: CompilerRecord): boolean => words.some((word) => /\.(o|a|obj)$|^-L/.test(word));
-  for (const record of new Set([...outdated, ...records.filter((other) => isProgram(other) && linksObjects(other))])) {
-    const outputs = isProgram(record) ? [record.output, withoutLibtool(record.output)] : [];
+  for (const record of new Set([
+    ...outdated,
+    ...records.filter((other) => linksProgram(other) && linksObjects(other)),
+  ])) {
+    const outputs = linksProgram(record) ? [record.output, withoutLibtool(record.output)] : [];
     for (const path of [...outputs, `${record.path}.args`, `${record.path}.deps`]) buildEnv.remove(path);
   }
 }

@@ -1,14 +1,14 @@
 // Asks the compiler whether some files compile, with the project's own flags and without making an object.
 import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { memoised } from '../../config/collections.js';
+import { memoizeByKey } from '../../support/collections.js';
 import { isBuildFile, isCpp, isDocument, isTranslationUnit, stemOf } from '../../workspace/file-kinds.js';
 import type { BuildEnvironment } from '../building/environment.js';
 import { distancesFrom, includeReader } from '../changes/includes.js';
 import { type CompileCommands, compileCommandsOf, dryFolder } from './compile-commands.js';
-import type { Invocation } from './records.js';
+import type { CompilerInvocation } from './records.js';
 import { commandFor, replay } from './replay.js';
-import type { Configured } from '../configuring/configure.js';
+import type { ConfiguredBuild } from '../configuring/configure.js';
 
 /** How many sources are tried for a header that an `#if` may keep them from including. */
 const INCLUDERS_TRIED = 3;
@@ -34,7 +34,7 @@ export interface SyntaxCheck {
   outputs: { folder: string; text: string; failed: boolean }[];
 }
 
-interface Compilation {
+interface CompilerRun {
   folder: string;
   text: string;
   failed: boolean;
@@ -43,7 +43,11 @@ interface Compilation {
 }
 
 /** A build that lists no commands is run with a compiler that only writes them down. That generates its headers too. */
-async function learnCommands(configured: Configured, changed: string[], sources: string[]): Promise<CompileCommands> {
+async function learnCommands(
+  configured: ConfiguredBuild,
+  changed: string[],
+  sources: string[],
+): Promise<CompileCommands> {
   const { buildEnv } = configured.context;
   const records = `${dryFolder(configured)}/records`;
   const learnt = buildEnv.stat(`${records}/.keep`)?.mtimeMs ?? 0;
@@ -61,7 +65,7 @@ async function learnCommands(configured: Configured, changed: string[], sources:
   return compileCommandsOf(configured);
 }
 
-function compilationOf(output: string, { folder }: Invocation): Compilation {
+function compilationOf(output: string, { folder }: CompilerInvocation): CompilerRun {
   const plain = stripVTControlCharacters(output);
   const headers = new Set([...plain.matchAll(HEADER_LINE)].map(([, path = '']) => posix.resolve(folder, path)));
   const text = plain.replace(HEADER_LINE, '').replace(GUARD_ADVICE, '');
@@ -70,7 +74,7 @@ function compilationOf(output: string, { folder }: Invocation): Compilation {
 
 /** Where the build system can't make single files, it builds everything, but only for a header that its files name. */
 async function generate(
-  { driver, context: { buildEnv } }: Configured,
+  { driver, context: { buildEnv } }: ConfiguredBuild,
   read: string[],
   missing: string[],
 ): Promise<boolean> {
@@ -83,7 +87,7 @@ async function generate(
 }
 
 /** Compiles, and compiles again once any generated header that was missing or out of date has been made. */
-async function compileAll(configured: Configured, commands: Invocation[]): Promise<Compilation[]> {
+async function compileAll(configured: ConfiguredBuild, commands: CompilerInvocation[]): Promise<CompilerRun[]> {
   const { buildEnv } = configured.context;
   // compile.sh adds what it adds to every command of the build.
   const launch = ['sh', '-c', '"$@" || echo "cppmend: failed"', 'sh', `${buildEnv.tools}/bin/launch`];
@@ -107,7 +111,7 @@ async function compileAll(configured: Configured, commands: Invocation[]): Promi
 /** Gives the function that lists the sources which may include a header: the asked ones, then the nearest and smallest. */
 function includerFinder(buildEnv: BuildEnvironment, sources: string[], asked: string[]): (header: string) => string[] {
   const includesOf = includeReader({ files: buildEnv.files, read: (file) => buildEnv.read(file) });
-  const reachOf = memoised((source) => distancesFrom([source], includesOf));
+  const reachOf = memoizeByKey((source) => distancesFrom([source], includesOf));
   return (header) => {
     // Most headers have a source of their name, which spares reading the whole project.
     const likely = [...asked, ...sources.filter((source) => stemOf(source) === stemOf(header))];
@@ -130,12 +134,16 @@ function neighbourOf(file: string, sources: string[]): string | undefined {
 }
 
 /** `files` are C++ files of the project. `changed` tells whether the build files or a generator's input have been edited. */
-export async function checkSyntax(configured: Configured, files: string[], changed: string[]): Promise<SyntaxCheck> {
+export async function checkSyntax(
+  configured: ConfiguredBuild,
+  files: string[],
+  changed: string[],
+): Promise<SyntaxCheck> {
   const { buildEnv } = configured.context;
   const units = files.filter(isTranslationUnit);
   const commands = await learnCommands(configured, changed, units);
   const sources = [...commands.keys()].map((path) => buildEnv.nameOf(path)).filter((file) => buildEnv.holds(file));
-  const commandOf = (source: string, file = source): Invocation => {
+  const commandOf = (source: string, file = source): CompilerInvocation => {
     const path = buildEnv.absolute(source);
     const [record = { folder: buildEnv.source, words: ['c++', '-I.', '-Iinclude', '-Isrc', path] }] =
       commands.get(path)?.() ?? [];
@@ -148,8 +156,8 @@ export async function checkSyntax(configured: Configured, files: string[], chang
       words: words.flatMap((word) => (file !== source && posix.resolve(folder, word) === path ? other : word)),
     };
   };
-  const done = new Map<string, Compilation>();
-  async function compile(wanted: [key: string, command: Invocation][]): Promise<void> {
+  const done = new Map<string, CompilerRun>();
+  async function compile(wanted: [key: string, command: CompilerInvocation][]): Promise<void> {
     const fresh = [...new Map(wanted)].filter(([key]) => !done.has(key));
     const results = await compileAll(
       configured,
@@ -159,7 +167,7 @@ export async function checkSyntax(configured: Configured, files: string[], chang
   }
 
   const listed = units.filter((file) => sources.includes(file));
-  const includersOf = memoised(includerFinder(buildEnv, sources, listed));
+  const includersOf = memoizeByKey(includerFinder(buildEnv, sources, listed));
   const holderOf = (file: string): string | undefined =>
     [...done].find(([source, { headers }]) => source === file || headers.has(buildEnv.absolute(file)))?.[0];
   const unseen = (): string[] => files.filter((file) => holderOf(file) === undefined);

@@ -1,4 +1,4 @@
-import { UserError } from '../../config/errors.js';
+import { UserError } from '../../support/errors.js';
 import type { BuildChoices } from '../model.js';
 
 export const STANDARD = /^(?:-std=)?(?:(c|gnu)\+\+ ?)?(98|03|0x|11|1y|14|1z|17|2a|20|2b|23|2c|26)$/i;
@@ -6,7 +6,7 @@ export const STANDARD = /^(?:-std=)?(?:(c|gnu)\+\+ ?)?(98|03|0x|11|1y|14|1z|17|2
 const DRAFTS: Record<string, string> = { '0x': '11', '1y': '14', '1z': '17', '2a': '20', '2b': '23', '2c': '26' };
 
 /** The caller's choices and the repository's, sorted by who must hear of them. */
-export interface Choices {
+export interface SortedOptions {
   /** As `-std=` takes it. */
   standard?: string;
   /** `NAME=VALUE`, `-DNAME=VALUE` or `--enable-x`. */
@@ -35,8 +35,8 @@ export function optionName(option: string): string {
 }
 
 /** `isOption` says whether the build files know a name: `-DNAME=1` is otherwise a macro for the compiler. */
-export function sortChoices(layers: BuildChoices[], isOption: (name: string) => boolean): Choices {
-  const choices: Choices = { options: [], flags: [], compilers: {} };
+export function sortChoices(layers: BuildChoices[], isOption: (name: string) => boolean): SortedOptions {
+  const choices: SortedOptions = { options: [], flags: [], compilers: {} };
   for (const { standard, options = [], flags = [] } of layers) {
     if (standard) choices.standard = standardName(standard);
     for (const option of options.map((word) => word.trim()).filter(Boolean)) {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { UserError } from '../../config/errors.js';
-import { tryParseJson } from '../../config/json.js';
+import { UserError } from '../../support/errors.js';
+import { tryParseJson } from '../../support/json.js';
 import { hashOf } from '../../workspace/versions.js';
 import { sortChoices } from './choices.js';
 import { ciStandard, readCi } from './ci-settings.js';
@@ -20,7 +20,7 @@ import { commands } from '../systems/commands.js';
 import { autotools } from '../systems/make/autotools.js';
 import { isTestMakefile, make } from '../systems/make/make.js';
 import { meson } from '../systems/meson.js';
-import type { BuildContext, BuildSystem, Configuration, Driver } from '../systems/system.js';
+import type { BuildContext, BuildSystem, BuildConfiguration, Driver } from '../systems/system.js';
 import { firstError, type BuildEnvironment } from '../building/environment.js';
 
 /** Where a project has several, the earlier ones tell more about their targets and tests. */
@@ -31,7 +31,7 @@ const CONFIGURED_PROGRAMS = ['cmake', 'meson', 'ninja', 'cc', 'c++'];
 
 const SWITCH = /^(-D)?\w[\w-]*(:BOOL)?=(on|off|true|false|enabled|disabled|[01])$/i;
 
-export interface Configured extends Configuration {
+export interface ConfiguredBuild extends BuildConfiguration {
   system: BuildSystem;
   context: BuildContext;
   driver: Driver;
@@ -110,7 +110,11 @@ function installFor(system: BuildSystem, { buildEnv, choices, ci, instrumentatio
   });
 }
 
-async function open(system: BuildSystem, context: BuildContext, configuration: Configuration): Promise<Configured> {
+async function open(
+  system: BuildSystem,
+  context: BuildContext,
+  configuration: BuildConfiguration,
+): Promise<ConfiguredBuild> {
   return {
     options: configuration.options,
     notes: configuration.notes,
@@ -122,7 +126,11 @@ async function open(system: BuildSystem, context: BuildContext, configuration: C
 }
 
 /** Configures from nothing: in the way that the system finds best, or exactly as `given`. */
-async function start(system: BuildSystem, context: BuildContext, given?: Configuration): Promise<Configured | string> {
+async function start(
+  system: BuildSystem,
+  context: BuildContext,
+  given?: BuildConfiguration,
+): Promise<ConfiguredBuild | string> {
   const { buildEnv, changed } = context;
   buildEnv.remove(buildEnv.tools);
   installFor(system, context);
@@ -140,7 +148,10 @@ async function start(system: BuildSystem, context: BuildContext, given?: Configu
 }
 
 /** Configures each system in turn until one has tests. If none has, the first stands, or its failure does. */
-async function configureFirstWithTests(systems: BuildSystem[], context: BuildContext): Promise<Configured | string> {
+async function configureFirstWithTests(
+  systems: BuildSystem[],
+  context: BuildContext,
+): Promise<ConfiguredBuild | string> {
   const { config, changed } = context;
   const [best, ...others] = systems;
   if (!best) {
@@ -176,7 +187,7 @@ async function configureFirstWithTests(systems: BuildSystem[], context: BuildCon
 }
 
 /** A configuration as plain data. */
-export interface PinnedConfiguration extends Configuration {
+export interface PinnedConfiguration extends BuildConfiguration {
   system: string;
 }
 
@@ -197,14 +208,14 @@ export interface ConfigureInputs extends VerificationInputs {
   fetchInto?: string;
 }
 
-interface Attempt {
+interface ConfigureAttempt {
   context: BuildContext;
   systems: BuildSystem[];
-  result: Configured | string;
+  result: ConfiguredBuild | string;
 }
 
 /** Configures with what the machine has now, or does nothing where nothing has changed. */
-async function configureOnce(buildEnv: BuildEnvironment, inputs: ConfigureInputs): Promise<Attempt> {
+async function configureOnce(buildEnv: BuildEnvironment, inputs: ConfigureInputs): Promise<ConfigureAttempt> {
   const { config, changed, isPrepared, pinned } = inputs;
   const { folder, systems: found } = candidatesOf(buildEnv, config);
   const context = await contextFor(buildEnv, folder, inputs);
@@ -224,7 +235,7 @@ async function configureOnce(buildEnv: BuildEnvironment, inputs: ConfigureInputs
   // It is a cache in a folder that commands can write.
   const kept = tryParseJson(buildEnv.read(keptFile), savedSchema);
 
-  async function resume(system: BuildSystem, earlier: SavedConfiguration): Promise<Configured | string> {
+  async function resume(system: BuildSystem, earlier: SavedConfiguration): Promise<ConfiguredBuild | string> {
     installFor(system, context);
     const result = earlier.files === files ? earlier : await system.configure(context, earlier);
     return typeof result === 'string' ? result : open(system, context, result);
@@ -234,7 +245,7 @@ async function configureOnce(buildEnv: BuildEnvironment, inputs: ConfigureInputs
   // A failure or a kill leaves a half-configured build, which the next call must not take for whole.
   if (kept && kept.files !== files) buildEnv.write(keptFile, JSON.stringify({ ...kept, files: '' }));
   const pinnedSystem = systems.find(({ name }) => name === pinned?.system);
-  let result: Configured | string;
+  let result: ConfiguredBuild | string;
   if (pinnedSystem) result = await start(pinnedSystem, context, pinned);
   else if (kept && system?.isConfigured(context)) result = await resume(system, kept);
   else result = await configureFirstWithTests(systems, context);
@@ -256,7 +267,10 @@ async function configureOnce(buildEnv: BuildEnvironment, inputs: ConfigureInputs
 }
 
 /** Fetches, where an attempt has lacked something that a download may bring. True if another attempt can do better. */
-async function fetchFor({ context, systems: [system], result }: Attempt, inputs: ConfigureInputs): Promise<boolean> {
+async function fetchFor(
+  { context, systems: [system], result }: ConfigureAttempt,
+  inputs: ConfigureInputs,
+): Promise<boolean> {
   const { buildEnv, folder, dependencies } = context;
   const isHopeless = typeof result === 'string' && missingFor(context, result).some(({ kind }) => kind === 'version');
   const isWhole = typeof result !== 'string' && !result.gaveUpFor && dependencies.emptySubmodules.length === 0;
@@ -284,7 +298,10 @@ async function fetchFor({ context, systems: [system], result }: Attempt, inputs:
 }
 
 /** Finds the build system and configures it, or does nothing where nothing has changed. A string is a failure's log. */
-export async function configure(buildEnv: BuildEnvironment, inputs: ConfigureInputs): Promise<Configured | string> {
+export async function configure(
+  buildEnv: BuildEnvironment,
+  inputs: ConfigureInputs,
+): Promise<ConfiguredBuild | string> {
   const first = await configureOnce(buildEnv, inputs);
   const { context, systems, result } = (await fetchFor(first, inputs)) ? await configureOnce(buildEnv, inputs) : first;
   if (typeof result === 'string') return reportFailure(context, systems, result);

@@ -1,6 +1,6 @@
 import { recipeOf } from '../compiler/recipe.js';
 import { listedOptions } from './report.js';
-import type { Configured } from './configure.js';
+import type { ConfiguredBuild } from './configure.js';
 import type { Toolchain } from '../model.js';
 import { shellLine, type BuildEnvironment } from '../building/environment.js';
 
@@ -23,14 +23,14 @@ function shortened(buildEnv: BuildEnvironment, name: string, words: string[]): s
 }
 
 /** A command that builds `repro.cpp` against the project. It writes the response files that the command names. */
-export async function compileCommandOf(configured: Configured): Promise<string> {
+export async function compileCommandOf(configured: ConfiguredBuild): Promise<string> {
   const { buildEnv } = configured.context;
   const { compiler, standard, flags, linked } = await recipeOf(configured);
   const options = ['-g', ...(standard ? [`-std=${standard}`] : []), ...shortened(buildEnv, 'flags', flags)];
   return `${shellLine([compiler, ...options, 'repro.cpp', ...shortened(buildEnv, 'linked', linked)])} -o $CPPMEND_BUILD/repro`;
 }
 
-export async function describeToolchain(configured: Configured): Promise<Toolchain> {
+export async function describeToolchain(configured: ConfiguredBuild): Promise<Toolchain> {
   const { system, driver, options, context } = configured;
   const { buildEnv, ci, dependencies } = context;
   const { compiler, standard } = await recipeOf(configured);

@@ -22,7 +22,7 @@ export function copyMissing(from: string, to: string, paths: string[]): void {
 }
 
 /** Runs the `prepare` command until it has once succeeded for this root, and gives the copy the files that it made. */
-export async function prepare(buildEnv: BuildEnvironment, command: string): Promise<boolean> {
+export async function runPrepareCommand(buildEnv: BuildEnvironment, command: string): Promise<boolean> {
   const { project, sandbox: own, signal, onProgress } = buildEnv.site;
   const place: SandboxPlace = { project, signal, onProgress };
   return useScratchCopy(place, PREPARED, async (copy) => {

@@ -1,13 +1,13 @@
 // What configuring has to tell: the choice that it made, what it gave up, and what would mend a failure.
 import { conanfileOf } from '../dependencies/conan.js';
-import { type Missing, missingIn, missingSubmodules, missingText } from '../dependencies/missing.js';
+import { type MissingDependency, missingIn, missingSubmodules, missingText } from '../dependencies/missing.js';
 import { hasVcpkgManifest } from '../dependencies/vcpkg.js';
-import type { BuildContext, BuildSystem, Configuration } from '../systems/system.js';
+import type { BuildContext, BuildSystem, BuildConfiguration } from '../systems/system.js';
 
 const ANNOUNCED_CHARACTERS = 1500;
 
 /** What a log says is missing, with the remedy that suits this project. */
-export function missingFor({ buildEnv, folder }: BuildContext, log: string): Missing[] {
+export function missingFor({ buildEnv, folder }: BuildContext, log: string): MissingDependency[] {
   const place = { buildEnv, project: folder };
   const conan = conanfileOf(place) && `conan install ${folder} --build=missing`;
   return missingIn(log, conan ?? (hasVcpkgManifest(place) ? 'vcpkg install' : undefined));
@@ -22,7 +22,7 @@ export function listedOptions({ buildEnv, choices, dependencies }: BuildContext,
 }
 
 /** The build that follows may outlast the call, so the choice goes out as progress too. */
-export function reportChoice(context: BuildContext, system: BuildSystem, { options, notes }: Configuration): void {
+export function reportChoice(context: BuildContext, system: BuildSystem, { options, notes }: BuildConfiguration): void {
   const { buildEnv, dependencies } = context;
   const all = [...notes, ...missingSubmodules(dependencies.emptySubmodules).map(missingText), ...dependencies.notes];
   for (const note of all) buildEnv.note(note);

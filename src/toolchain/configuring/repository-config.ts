@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { nullAsAbsent, parseJson } from '../../config/json.js';
-import { decodeText } from '../../config/text.js';
+import { nullAsAbsent, parseJson } from '../../support/json.js';
+import { decodeText } from '../../support/text.js';
 import { readInside } from '../../workspace/files.js';
 import { STANDARD } from './choices.js';
 import { BUILD_SYSTEMS } from '../model.js';

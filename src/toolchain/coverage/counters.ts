@@ -1,24 +1,24 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { getOrAdd } from '../../config/collections.js';
-import type { Supervision } from '../../config/progress.js';
-import { decodeText } from '../../config/text.js';
+import { getOrAdd } from '../../support/collections.js';
+import type { CallContext } from '../../support/progress.js';
+import { decodeText } from '../../support/text.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import { quote } from '../../sandbox/shell.js';
 import { tryReadInside, writeInside } from '../../workspace/files.js';
 import { removeInside } from '../../workspace/removal.js';
 import { everyPath } from '../../workspace/walk.js';
-import type { Frame } from '../diagnostics/diagnostic.js';
+import type { StackFrame } from '../diagnostics/diagnostic.js';
 import { locator } from '../diagnostics/locate.js';
 import { KIT } from './instrument.js';
 
 /** The lines that ran, by file. Every instantiation and translation unit of a line is that one line. */
 export type Coverage = { file: string; lines: number[] }[];
 
-export interface Execution {
+export interface ExecutionProfile {
   coverage: Coverage;
   /** The project's frames of the last program that died, innermost first. */
-  stack: Frame[];
+  stack: StackFrame[];
 }
 
 const COUNTS = `${KIT}/counts`;
@@ -79,7 +79,7 @@ export function resetCounters({ buildFolder }: Sandbox): void {
 }
 
 /** What has been counted since `resetCounters`. `compiler` made the counters; by default, the last that a stand-in ran. */
-export async function readCounters(sandbox: Sandbox, { signal }: Supervision, compiler = ''): Promise<LineCounts> {
+export async function readCounters(sandbox: Sandbox, { signal }: CallContext, compiler = ''): Promise<LineCounts> {
   const command = `"$CPPMEND_BUILD"/${KIT}/read-counters.sh ${quote(compiler)}`;
   await sandbox.run({ command, timeoutSeconds: READ_SECONDS, signal });
   const locate = locator(sandbox);
@@ -99,9 +99,9 @@ export async function readCounters(sandbox: Sandbox, { signal }: Supervision, co
 /** What the programs that `work` runs in an instrumented sandbox execute. */
 export async function recordExecution<T>(
   sandbox: Sandbox,
-  supervision: Supervision,
+  supervision: CallContext,
   work: () => Promise<T>,
-): Promise<Execution & { result: T }> {
+): Promise<ExecutionProfile & { result: T }> {
   resetCounters(sandbox);
   const result = await work();
   const coverage = [...(await readCounters(sandbox, supervision))]

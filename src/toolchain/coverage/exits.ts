@@ -1,6 +1,6 @@
 // The other half of scripts/exit-monitor.c.
 import { quote } from '../../sandbox/shell.js';
-import { groupBy } from '../../config/collections.js';
+import { groupBy } from '../../support/collections.js';
 import { projectPath } from '../../sandbox/layout.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { BuildEnvironment } from '../building/environment.js';
@@ -33,12 +33,12 @@ export const monitorWords = (sandbox: Sandbox): string[] => [
   `-Wl,${WRAPPED.map((name) => `--wrap=${name}`).join(',')}`,
 ];
 
-type Place = Pick<Exit, 'file' | 'line' | 'function'>;
+type ExitPlace = Pick<Exit, 'file' | 'line' | 'function'>;
 
 /** The innermost frame in the copy's folders for each address, by `module address`. */
-async function placesOf(buildEnv: BuildEnvironment, addresses: string[][]): Promise<Map<string, Place>> {
+async function placesOf(buildEnv: BuildEnvironment, addresses: string[][]): Promise<Map<string, ExitPlace>> {
   const { sandbox } = buildEnv.site;
-  const places = new Map<string, Place>();
+  const places = new Map<string, ExitPlace>();
   for (const [module = '', own] of groupBy(addresses, ([path]) => path)) {
     const kept = `${kitFolder(sandbox)}/kept${module}`;
     const offsets = [...new Set(own.map(([, offset = '']) => offset))].map(quote).join(' ');

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Supervision } from '../../config/progress.js';
-import type { Test } from '../../config/selection.js';
+import type { CallContext } from '../../support/progress.js';
+import type { Test } from '../../schemas/selection.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import { quote } from '../../sandbox/shell.js';
 import { writeInside } from '../../workspace/files.js';
@@ -28,7 +28,7 @@ cc=$(ls bin | head -n 1)`;
 const SET_UP_SECONDS = 120;
 
 /** What the stand-in compilers add to the commands that they are given. */
-export interface StandInSettings {
+export interface WrapperSettings {
   flags: string[];
   /** For the linker of each program. */
   linked: string[];
@@ -36,14 +36,14 @@ export interface StandInSettings {
   shared?: boolean;
 }
 
-export function configureStandIns({ buildFolder }: Sandbox, { flags, linked, shared }: StandInSettings): void {
+export function configureStandIns({ buildFolder }: Sandbox, { flags, linked, shared }: WrapperSettings): void {
   const settings = { flags, linked: linked.length > 0 ? ['-x', 'none', ...linked] : [], shared: shared ? '1' : '' };
   for (const name of ['instrument.sh', 'read-counters.sh'])
     writeInside(buildFolder, `${KIT}/${name}`, scriptText(name, settings), 0o755);
 }
 
 /** Names a stand-in after each compiler, and compiles `source`, a C file of scripts/, in the kit. False if that fails. */
-export async function installStandIns(sandbox: Sandbox, source: string, { signal }: Supervision): Promise<boolean> {
+export async function installStandIns(sandbox: Sandbox, source: string, { signal }: CallContext): Promise<boolean> {
   writeInside(sandbox.buildFolder, `${KIT}/${source}`, scriptText(source));
   const command = `${SET_UP}\n"$cc" -x c -c -fPIC -w ${source}`;
   return (await sandbox.run({ command, timeoutSeconds: SET_UP_SECONDS, signal })).exitCode === 0;

@@ -1,11 +1,11 @@
-import type { Test } from '../../config/selection.js';
-import { count } from '../../config/text.js';
+import type { Test } from '../../schemas/selection.js';
+import { count } from '../../support/text.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
-import type { BuildSite } from '../model.js';
+import type { BuildLocation } from '../model.js';
 import { configureBuild, type ProjectBuild } from '../project-build.js';
 import { readyLibraries } from '../reproduction/libraries.js';
 import { runTest, TEST_SECONDS } from '../reproduction/run-test.js';
-import { type Coverage, type Execution, recordExecution } from './counters.js';
+import { type Coverage, type ExecutionProfile, recordExecution } from './counters.js';
 import { configureStandIns, installStandIns, kitFolder, traceable, withStandIns } from './instrument.js';
 
 interface TraceRequest {
@@ -18,7 +18,7 @@ interface TraceRequest {
 }
 
 /** What a failing run executed, and what some passing runs did. */
-export interface Trace extends Execution {
+export interface Trace extends ExecutionProfile {
   passing: { name: string; coverage: Coverage }[];
   notes: string[];
 }
@@ -34,7 +34,7 @@ const NEAREST_FILES = 3;
 export const untraced = (...notes: string[]): Trace => ({ coverage: [], stack: [], passing: [], notes });
 
 /** The same sandbox, in which everything that is compiled counts the lines that it executes. Undefined with no compiler. */
-async function instrumented({ sandbox, signal }: BuildSite): Promise<Sandbox | undefined> {
+async function instrumented({ sandbox, signal }: BuildLocation): Promise<Sandbox | undefined> {
   if (!(await installStandIns(sandbox, 'crash-handler.c', { signal }))) return undefined;
   const kit = kitFolder(sandbox);
   const flags = ['--coverage', '-gdwarf-4', '-O0', '-fno-inline', '-U_FORTIFY_SOURCE'];
@@ -49,7 +49,7 @@ async function instrumented({ sandbox, signal }: BuildSite): Promise<Sandbox | u
   });
 }
 
-async function traceProjectTests(site: BuildSite, build: ProjectBuild, trace: Trace, own: Test): Promise<void> {
+async function traceProjectTests(site: BuildLocation, build: ProjectBuild, trace: Trace, own: Test): Promise<void> {
   const busiest = trace.coverage
     .filter(({ file }) => !own.files.some(({ path }) => path === file))
     .sort((a, b) => b.lines.length - a.lines.length)
@@ -76,7 +76,7 @@ async function traceProjectTests(site: BuildSite, build: ProjectBuild, trace: Tr
 }
 
 /** Builds everything anew with counters, so `plain` must be a copy that is kept for tracing. */
-export async function traceReproduction(plain: BuildSite, request: TraceRequest): Promise<Trace> {
+export async function traceReproduction(plain: BuildLocation, request: TraceRequest): Promise<Trace> {
   const { reproduction, passing } = request;
   const timeoutSeconds = SLOWDOWN * Math.max(request.timeoutSeconds ?? 0, TEST_SECONDS);
   const sandbox = await instrumented(plain);
@@ -84,7 +84,7 @@ export async function traceReproduction(plain: BuildSite, request: TraceRequest)
   const site = { ...plain, sandbox };
   const build = await configureBuild(site, { flags: ['--coverage'] });
 
-  async function record(test: Test, alarm?: number): Promise<Execution & { passed: boolean }> {
+  async function record(test: Test, alarm?: number): Promise<ExecutionProfile & { passed: boolean }> {
     await readyLibraries(build, test);
     const run = (): Promise<{ passed: boolean }> =>
       runTest(site.sandbox, traceable(test, alarm), { ...site, timeoutSeconds });

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import {
-  filesBehind,
-  isProgram,
+  filesToRun,
+  isExecutable,
   isSystemPath,
   leadsThrough,
   mayShow,
   mayShowPackage,
-  namesIn,
+  entryNames,
   outermost,
-  partsOf,
+  prefixFolders,
   realPathOf,
 } from '../../sandbox/installations.js';
 import { isWithin } from '../../sandbox/layout.js';
@@ -32,14 +32,14 @@ function isInstallation(prefix: string): boolean {
   const has = (name: string): boolean => existsSync(join(prefix, name));
   const hasPackages = ['lib', 'lib64', 'share'].some((name) => has(`${name}/cmake`) || has(`${name}/pkgconfig`));
   const hasConfig = (name: string): boolean =>
-    namesIn(join(prefix, name)).some((file) => /(Config|-config)\.cmake$/.test(file));
+    entryNames(join(prefix, name)).some((file) => /(Config|-config)\.cmake$/.test(file));
   const isSourceTree = ['.git', 'CMakeLists.txt', 'meson.build', 'Makefile'].some(has);
   return (
     hasPackages ||
     (!isSourceTree &&
       (has('include') ||
         hasConfig('cmake') ||
-        namesIn(join(prefix, 'share')).some((name) => hasConfig(`share/${name}`))))
+        entryNames(join(prefix, 'share')).some((name) => hasConfig(`share/${name}`))))
   );
 }
 
@@ -112,7 +112,7 @@ export class DependencyCollector {
   /** Shows the headers, libraries and programs of an installed package, and nothing of any other folder. */
   showPrefix(prefix: string, kind = 'prefix'): boolean {
     if (prefix === this.root || !isInstallation(prefix)) return false;
-    const isShown = partsOf(prefix).filter((part) => this.show(part)).length > 0;
+    const isShown = prefixFolders(prefix).filter((part) => this.show(part)).length > 0;
     if (isShown) this.used.add(`${kind} ${prefix}`);
     return isShown;
   }
@@ -152,11 +152,11 @@ export class DependencyCollector {
   }
 
   addCompiler(path: string, isOwn: boolean): boolean {
-    if (!isProgram(path)) return false;
+    if (!isExecutable(path)) return false;
     if (this.#isVisible(path)) return true;
     const isCompiler =
       COMPILER_NAME.test(basename(path)) && basename(dirname(path)) === 'bin' && !leadsThrough(this.root, path);
-    const parts = isOwn && isCompiler ? installationsOf(this.root, [path, ...filesBehind(path)]) : [];
+    const parts = isOwn && isCompiler ? installationsOf(this.root, [path, ...filesToRun(path)]) : [];
     this.#readOnly.push(...parts);
     if (parts.length > 0) this.used.add(`compiler ${path}`);
     else this.refused.add(path);

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, posix } from 'node:path';
 import { z } from 'zod';
-import { tryParseJson } from '../../config/json.js';
-import { namesIn, realPathOf } from '../../sandbox/installations.js';
+import { tryParseJson } from '../../support/json.js';
+import { entryNames, realPathOf } from '../../sandbox/installations.js';
 import { quote } from '../../sandbox/shell.js';
 import { writeInside } from '../../workspace/files.js';
 import { foldersWith, possibleBuildFolders } from '../user-build/build-folders.js';
@@ -54,7 +54,7 @@ export function useConan(collector: DependencyCollector): void {
   if (!folder) return;
   const own = collector.ownFolder('conan');
   const home = conanHome(collector);
-  const names = namesIn(folder).filter((name) => /\.(cmake|pc)$/.test(name));
+  const names = entryNames(folder).filter((name) => /\.(cmake|pc)$/.test(name));
   for (const name of names) {
     const text = textIn(folder, name);
     collector.write(`${own}/${name}`, text);

@@ -2,7 +2,7 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, posix } from 'node:path';
-import { namesIn, realPathOf } from '../../sandbox/installations.js';
+import { entryNames, realPathOf } from '../../sandbox/installations.js';
 import { isWithin } from '../../sandbox/layout.js';
 import { atEntry, makeFolders, missingFolders } from '../../workspace/files.js';
 import { foldersWith } from '../user-build/build-folders.js';
@@ -35,7 +35,7 @@ export function useFetchedSources(
     for (const name of foldersIn(base).filter((own) => own.endsWith('-src'))) {
       const sources = join(base, name);
       const option = `-DFETCHCONTENT_SOURCE_DIR_${name.slice(0, -'-src'.length).toUpperCase()}=`;
-      if (cmakeOptions.some((own) => own.startsWith(option)) || namesIn(sources).every((own) => own === '.git'))
+      if (cmakeOptions.some((own) => own.startsWith(option)) || entryNames(sources).every((own) => own === '.git'))
         continue;
       if (!(store && isWithin(store, sources)) && !collector.showSources(sources)) continue;
       cmakeOptions.push(option + sources);
@@ -44,7 +44,7 @@ export function useFetchedSources(
   }
   // CPM's own script is downloaded to this place unless it is there.
   for (const folder of [...builds, ...stored].filter((own) => isRealFolder(join(own, 'cmake')))) {
-    for (const name of namesIn(join(folder, 'cmake')).filter((own) => CPM_SCRIPT.test(own))) {
+    for (const name of entryNames(join(folder, 'cmake')).filter((own) => CPM_SCRIPT.test(own))) {
       collector.buildFiles[`cmake/${name}`] = textIn(folder, `cmake/${name}`);
     }
   }
@@ -73,7 +73,7 @@ function cachedVersions(cache: string, name: string): string[] {
 export function useCpmCache(collector: DependencyCollector, user: UserSettings | undefined): void {
   const { buildEnv, root } = collector;
   const usual = [collector.variable('CPM_SOURCE_CACHE') ?? [], join(homedir(), '.cache/CPM')].flat().filter(isAbsolute);
-  const found = [...ownPath(user, 'CPM_SOURCE_CACHE'), ...usual].find((folder) => namesIn(folder).length > 0);
+  const found = [...ownPath(user, 'CPM_SOURCE_CACHE'), ...usual].find((folder) => entryNames(folder).length > 0);
   const cache = found && (isWithin(root, found) ? found : realPathOf(found));
   if (
     !cache ||
@@ -84,7 +84,7 @@ export function useCpmCache(collector: DependencyCollector, user: UserSettings |
     return;
   const own = collector.ownFolder('cpm');
   for (const name of foldersIn(cache)) {
-    const entries = namesIn(join(cache, name));
+    const entries = entryNames(join(cache, name));
     for (const path of cachedVersions(cache, name).filter((folder) => collector.showSources(join(cache, folder)))) {
       link(collector, posix.join(own, path), join(cache, path));
     }

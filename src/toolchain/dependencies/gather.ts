@@ -1,4 +1,4 @@
-import { settingsFile } from '../../config/places.js';
+import { settingsFile } from '../../support/folders.js';
 import { isAbsolute } from 'node:path';
 import type { BuildEnvironment } from '../building/environment.js';
 import { textIn } from '../user-build/checkout.js';

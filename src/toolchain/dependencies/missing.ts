@@ -1,7 +1,7 @@
 // Reading from a configure step's log what the machine lacks, and saying how to get it.
 import { installCommand } from './packages.js';
 
-export interface Missing {
+export interface MissingDependency {
   /** A `program` is the build system itself. */
   kind: 'version' | 'package' | 'download' | 'program' | 'submodule';
   /** A sentence that says what is missing. */
@@ -42,7 +42,7 @@ function errorsIn(log: string): string {
   return errors.join(' ').replace(/\s+/g, ' ');
 }
 
-function oldTool(errors: string): Missing[] {
+function oldTool(errors: string): MissingDependency[] {
   return VERSIONS.flatMap(({ tool, pattern }) => {
     const { needed, found = '' } = pattern.exec(errors)?.groups ?? {};
     if (!needed) return [];
@@ -55,7 +55,7 @@ function oldTool(errors: string): Missing[] {
   });
 }
 
-function packages(errors: string, log: string, manager: string | undefined): Missing[] {
+function packages(errors: string, log: string, manager: string | undefined): MissingDependency[] {
   const names = new Set(PACKAGES.flatMap((pattern) => [...errors.matchAll(pattern)].map(([, name = '']) => name)));
   // FindPkgConfig before CMake 3.27 names the package only in the lines before its error.
   if (errors.includes('A required package was not found'))
@@ -72,7 +72,7 @@ function packages(errors: string, log: string, manager: string | undefined): Mis
     }));
 }
 
-function downloads(errors: string): Missing[] {
+function downloads(errors: string): MissingDependency[] {
   const match = DOWNLOAD.exec(errors) ?? NO_DOWNLOAD_YET.exec(errors);
   if (!match) return [];
   const name = /(?:step for |\/fc-\w+\/)([\w.+-]+)/.exec(errors)?.[1] ?? 'a dependency';
@@ -88,18 +88,18 @@ function downloads(errors: string): Missing[] {
   ];
 }
 
-function programs(log: string): Missing[] {
+function programs(log: string): MissingDependency[] {
   const name = /\b(cmake|meson|autoreconf): command not found/.exec(log)?.[1];
   return name ? [{ kind: 'program', problem: `${name} is not installed.`, remedy: `${installCommand(name)}.` }] : [];
 }
 
 /** `manager` is the command with which the project's own package manager installs what it needs. */
-export function missingIn(log: string, manager?: string): Missing[] {
+export function missingIn(log: string, manager?: string): MissingDependency[] {
   const errors = errorsIn(log);
   return [...oldTool(errors), ...packages(errors, log, manager), ...downloads(errors), ...programs(log)];
 }
 
-export function missingSubmodules(paths: string[]): Missing[] {
+export function missingSubmodules(paths: string[]): MissingDependency[] {
   if (paths.length === 0) return [];
   const more = paths.length > 2 * LISTED ? ` and ${paths.length - 2 * LISTED} more` : '';
   const problem = `Empty git submodules: ${paths.slice(0, 2 * LISTED).join(', ')}${more}.`;
@@ -112,4 +112,4 @@ export function missingSubmodules(paths: string[]): Missing[] {
   ];
 }
 
-export const missingText = ({ problem, remedy }: Missing): string => `${problem} ${remedy}`;
+export const missingText = ({ problem, remedy }: MissingDependency): string => `${problem} ${remedy}`;

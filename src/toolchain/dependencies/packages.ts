@@ -1,4 +1,4 @@
-import { findProgram } from '../../config/programs.js';
+import { findProgram } from '../../support/programs.js';
 
 /** Debian's packages for what projects look for most, by CMake's or pkg-config's name without `lib`. */
 const DEBIAN = new Map(

@@ -1,7 +1,7 @@
 // Meson's subprojects and git's submodules, which a build needs among the sources and so gets as copies.
 import { join, posix } from 'node:path';
 import { isWithin } from '../../sandbox/layout.js';
-import { namesIn } from '../../sandbox/installations.js';
+import { entryNames } from '../../sandbox/installations.js';
 import { entryAt } from '../../workspace/paths.js';
 import { everyPath } from '../../workspace/walk.js';
 import { copyMissing } from '../configuring/prepare.js';
@@ -36,7 +36,7 @@ export function useWraps(collector: DependencyCollector): void {
   for (const top of [root, ...(store ? [storedSources(store)] : [])]) {
     for (const name of foldersIn(join(top, subprojects))) {
       const folder = posix.join(subprojects, name);
-      const isProject = namesIn(join(top, folder)).some((file) => ['meson.build', 'CMakeLists.txt'].includes(file));
+      const isProject = entryNames(join(top, folder)).some((file) => ['meson.build', 'CMakeLists.txt'].includes(file));
       if (seen.has(name) || !(isProject || name === 'packagecache') || isInCopy(collector, folder)) continue;
       seen.add(name);
       copyIn(collector, 'Meson wrap', top, folder);

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { rootFolder } from '../../config/places.js';
-import { namesIn } from '../../sandbox/installations.js';
-import { userPath } from '../../config/programs.js';
+import { rootFolder } from '../../support/folders.js';
+import { entryNames } from '../../sandbox/installations.js';
+import { userPath } from '../../support/programs.js';
 import { entryAt } from '../../workspace/paths.js';
 import { possibleBuildFolders } from '../user-build/build-folders.js';
 
@@ -18,7 +18,7 @@ const MARKS = [
 
 /** The folder's own time says too little: version managers touch theirs whenever a shell starts. */
 const programsIn = (folder: string): string[] =>
-  namesIn(folder).flatMap((name) => (name.startsWith('.') ? [] : join(folder, name)));
+  entryNames(folder).flatMap((name) => (name.startsWith('.') ? [] : join(folder, name)));
 
 /** Changes when the user gets a tool or a dependency, after which what a build did before says nothing. */
 export function dependencyStamp(root: string, files: string[]): unknown {

@@ -1,9 +1,9 @@
 // Where the fetch step keeps what it gets: one folder for each state of ROOT's declarations.
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { digest } from '../../config/digest.js';
-import { realPath } from '../../config/file-system.js';
-import { rootFolder } from '../../config/places.js';
+import { digest } from '../../support/digest.js';
+import { realPath } from '../../support/file-system.js';
+import { rootFolder } from '../../support/folders.js';
 import type { BuildEnvironment } from '../building/environment.js';
 import { textIn } from '../user-build/checkout.js';
 import type { Submodule } from './submodules.js';

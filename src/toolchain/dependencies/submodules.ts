@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { namesIn } from '../../sandbox/installations.js';
+import { entryNames } from '../../sandbox/installations.js';
 import { quote } from '../../sandbox/shell.js';
 import { git } from '../../workspace/git.js';
 import { textIn } from '../user-build/checkout.js';
@@ -21,7 +21,7 @@ export async function emptySubmodules(root: string): Promise<Submodule[]> {
         (key) => new RegExp(`^\\s*${key}\\s*=\\s*"?(.*?)"?\\s*$`, 'm').exec(section)?.[1],
       );
       const isInside = path && !/^[/-]|(^|\/)\.(\.|git)?(\/|$)/.test(path);
-      return isInside && url && namesIn(join(root, path)).every((name) => name === '.git')
+      return isInside && url && entryNames(join(root, path)).every((name) => name === '.git')
         ? { path: path.replace(/\/$/, ''), url }
         : [];
     });

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, posix } from 'node:path';
 import { isWithin } from '../../sandbox/layout.js';
 import { realPathOf } from '../../sandbox/installations.js';
-import { findProgram } from '../../config/programs.js';
+import { findProgram } from '../../support/programs.js';
 import { quote } from '../../sandbox/shell.js';
 import { foldersIn } from '../user-build/checkout.js';
 import type { UserSettings } from '../user-build/settings.js';

@@ -22,10 +22,10 @@ export const diagnosticSchema = z.object({
     .describe('Related places in the project, such as a rejected overload or where memory was freed'),
 });
 
-export type Frame = z.output<typeof frameSchema>;
+export type StackFrame = z.output<typeof frameSchema>;
 export type Diagnostic = z.output<typeof diagnosticSchema>;
 
-export function placeText({ file, line }: Frame): string {
+export function placeText({ file, line }: StackFrame): string {
   return line > 0 ? `${file}:${line}` : file;
 }
 

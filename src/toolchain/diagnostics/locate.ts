@@ -1,17 +1,17 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../config/collections.js';
+import { groupBy } from '../../support/collections.js';
 import { projectPath } from '../../sandbox/layout.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import { atEntry } from '../../workspace/files.js';
 import { unignoredPaths } from '../../workspace/listing.js';
 import { entryAt } from '../../workspace/paths.js';
 
-export type Located = Pick<Sandbox, 'layout' | 'sourceFolder'>;
+export type SourceFolders = Pick<Sandbox, 'layout' | 'sourceFolder'>;
 
 /** The project's file that a printed path means, if any. `cwd` is where the tool ran, if that is known. */
 export type Locate = (printed: string, cwd?: string) => string | undefined;
 
-export function locator({ layout, sourceFolder }: Located): Locate {
+export function locator({ layout, sourceFolder }: SourceFolders): Locate {
   let byName: Map<string, string[]> | undefined;
   const known = new Map<string, string | undefined>();
 

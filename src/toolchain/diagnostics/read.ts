@@ -1,16 +1,16 @@
 import { stripVTControlCharacters } from 'node:util';
-import { count, decodeText } from '../../config/text.js';
+import { count, decodeText } from '../../support/text.js';
 import { tryReadInside } from '../../workspace/files.js';
 import { abridge, clip } from './abridge.js';
-import { type Diagnostic, diagnosticText, type Frame, placeText } from './diagnostic.js';
-import { folderTracker, type Locate, type Located, locator } from './locate.js';
+import { type Diagnostic, diagnosticText, type StackFrame, placeText } from './diagnostic.js';
+import { folderTracker, type Locate, type SourceFolders, locator } from './locate.js';
 import { readCompilers } from './readers/compiler.js';
 import { readLinkers } from './readers/linker.js';
 import { readMessages } from './readers/messages.js';
-import type { Report } from './readers/report.js';
+import type { ToolMessage } from './readers/report.js';
 import { readStacks } from './readers/stacks.js';
 
-export interface Reading {
+export interface ParsedOutput {
   /** Errors first, each once. */
   diagnostics: Diagnostic[];
   /** Errors that name no file, such as an uncaught exception or a missing library. */
@@ -46,8 +46,8 @@ function lineOf(landmarks: string[], folder: string, file: string): number {
 }
 
 /** `previous` is the error just before, whose trace a compiler does not print again while it stays the same. */
-function place(report: Report, locate: Locate, previous: Diagnostic | undefined): Diagnostic | undefined {
-  const own = (frames: Frame[] = []): Frame[] =>
+function place(report: ToolMessage, locate: Locate, previous: Diagnostic | undefined): Diagnostic | undefined {
+  const own = (frames: StackFrame[] = []): StackFrame[] =>
     frames.flatMap(({ file: printed, line, function: name }) => {
       const file = locate(printed);
       return file ? { file, line, ...(name && { function: clip(name, REMARK_CHARACTERS) }) } : [];
@@ -79,7 +79,7 @@ function place(report: Report, locate: Locate, previous: Diagnostic | undefined)
 }
 
 /** A stretch of the output that is about one diagnostic. */
-interface Passage {
+interface OutputSection {
   start: number;
   end: number;
   diagnostic: Diagnostic;
@@ -87,7 +87,7 @@ interface Passage {
   repeated: boolean;
 }
 
-function fold(text: string, { diagnostic, repeated }: Passage): string {
+function fold(text: string, { diagnostic, repeated }: OutputSection): string {
   if (!repeated && text.length <= UNFOLDED_CHARACTERS) return text;
   const lines = count(text.trimEnd().split('\n').length, 'line');
   const folded = repeated
@@ -96,7 +96,7 @@ function fold(text: string, { diagnostic, repeated }: Passage): string {
   return folded + (text.endsWith('\n') ? '\n' : '');
 }
 
-function foldAll(output: string, passages: Passage[]): string {
+function foldAll(output: string, passages: OutputSection[]): string {
   const pieces = passages.map((passage, index) => {
     const { start, end } = passage;
     return output.slice(passages[index - 1]?.end ?? 0, start) + fold(output.slice(start, end), passage);
@@ -105,7 +105,7 @@ function foldAll(output: string, passages: Passage[]): string {
 }
 
 /** Finds what compilers, linkers, sanitizers and assertions reported in a command's output. */
-export function readOutput(raw: string, sandbox: Located, characters = 8000): Reading {
+export function readOutput(raw: string, sandbox: SourceFolders, characters = 8000): ParsedOutput {
   const text = stripVTControlCharacters(raw).replaceAll('\r\n', '\n');
   // CTest puts the test's number before each line.
   const output = /^\d+: Test command: /m.test(text) ? text.replace(/^\d+: /gm, '') : text;
@@ -113,8 +113,8 @@ export function readOutput(raw: string, sandbox: Located, characters = 8000): Re
   const locateFrom = locator(sandbox);
   const folderAt = folderTracker(output);
   const found = new Map<string, Diagnostic>();
-  const unplaced: Reading['unplaced'] = [];
-  const passages: Passage[] = [];
+  const unplaced: ParsedOutput['unplaced'] = [];
+  const passages: OutputSection[] = [];
   for (const report of reports.sort((a, b) => a.start - b.start)) {
     const { kind, start, end, landmarks, frames } = report;
     const cwd = folderAt(start);

@@ -8,14 +8,14 @@ const VERDICT = /(?:FAILURE|ERROR)( \(ignored\))?/g;
 /** `CppUnit::TestCaller<Class>.method` becomes `Class::method`, which is what newer runners print. */
 const nameOf = (text: string): string => text.replace(/^.*?TestCaller<(.*)>\./, '$1::');
 
-interface Listed {
+interface ListedCase {
   name: string;
   /** The lines of its suites and its own, which the runner matches its arguments with. */
   path: string[];
 }
 
 /** The leaves of the tree that `-print` prints. */
-function readTree(log: string): Listed[] {
+function readTree(log: string): ListedCase[] {
   const path: string[] = [];
   return [...log.matchAll(/^((?: {4})*)(\S.*)/gm)].flatMap(([, indent = '', text = '']) => {
     path.splice(indent.length / 4, Infinity, text);
@@ -27,7 +27,8 @@ function readTree(log: string): Listed[] {
 function expectedCases(report: string): string[] {
   const [first = '', ...tree] = report.split('\n');
   const [words, listed] = [first.split('\t').filter(Boolean), readTree(tree.join('\n'))];
-  const chosenBy = (word: string): Listed[] => listed.filter(({ path }) => path.some((text) => text.includes(word)));
+  const chosenBy = (word: string): ListedCase[] =>
+    listed.filter(({ path }) => path.some((text) => text.includes(word)));
   const chosen = words.includes('-all')
     ? listed
     : words.flatMap((word) => chosenBy(word).slice(0, word.includes('>.') ? 1 : undefined));

@@ -12,7 +12,7 @@ export interface Case {
   output?: string | undefined;
 }
 
-export interface Report {
+export interface FrameworkReport {
   cases: Case[];
   /** False if the program may have stopped short of its last case. */
   complete: boolean;
@@ -21,7 +21,7 @@ export interface Report {
 /** How to read one test framework. scripts/run-test.sh detects it, and asks it for the report and the listing. */
 export interface Framework {
   /** Undefined if the framework left no sign of having run. */
-  read(output: { log: string; report: string }): Report | undefined;
+  read(output: { log: string; report: string }): FrameworkReport | undefined;
   readListing(log: string): string[];
   /** The arguments that run these cases alone. */
   select(names: string[]): string[];

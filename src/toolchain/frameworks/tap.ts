@@ -1,14 +1,14 @@
 // The Test Anything Protocol: https://testanything.org/tap-version-14-specification.html
 import type { Case } from './framework.js';
 
-export interface Point extends Case {
+export interface TestPoint extends Case {
   /** The file that a comment announced before it. */
   heading: string | undefined;
 }
 
 export interface TapStream {
   /** A point's name is its description, or else its number, after the names of the subtests that hold it. */
-  points: Point[];
+  points: TestPoint[];
   /** Why the stream fails as a whole. */
   fault: string | undefined;
 }
@@ -35,8 +35,8 @@ function explain(details: string[]): Partial<Case> {
   return { message, ...(file && { file, line: Number(line) }) };
 }
 
-interface Entry {
-  point: Point;
+interface TapEntry {
+  point: TestPoint;
   depth: number;
   details: string[];
 }
@@ -57,7 +57,7 @@ function readPoint([, , not, number, text = '']: RegExpExecArray, position: numb
 }
 
 /** A subtest's points come before the point that names it, which a crash may keep from being printed. */
-function withParents(entries: Entry[], unfinished: string[]): Point[] {
+function withParents(entries: TapEntry[], unfinished: string[]): TestPoint[] {
   const parents = [...unfinished];
   return entries
     .toReversed()
@@ -83,7 +83,7 @@ export function readTap(
 ): TapStream | undefined {
   const isDeclared = /^(?:TAP version \d+|1\.\.\d+ *(?:#.*)?)$/m.test(log);
   if (!isDeclared && !(failed && /^(?:not )?ok 1(?: |$)/m.test(log))) return undefined;
-  const entries: Entry[] = [];
+  const entries: TapEntry[] = [];
   const subtests: string[] = [];
   /** How many points each open level has had. */
   const counts = [0];

@@ -7,7 +7,7 @@ export interface Element {
   text: string;
 }
 
-type Parsed = Record<string, unknown>;
+type ParsedXml = Record<string, unknown>;
 
 const parser = new XMLParser({
   preserveOrder: true,
@@ -19,12 +19,12 @@ const parser = new XMLParser({
   maxNestedTags: 1000,
 });
 
-function elementOf(tag: string, nodes: Parsed[], attributes = {}): Element {
+function elementOf(tag: string, nodes: ParsedXml[], attributes = {}): Element {
   const element: Element = { tag, attributes, children: [], text: '' };
   for (const { ':@': own, '#text': text, ...rest } of nodes) {
     if (typeof text === 'string') element.text += text;
     for (const [name, inner] of Object.entries(rest))
-      element.children.push(elementOf(name, inner as Parsed[], own ?? {}));
+      element.children.push(elementOf(name, inner as ParsedXml[], own ?? {}));
   }
   return { ...element, text: element.text.trim() };
 }
@@ -34,7 +34,7 @@ export function readXml(text: string): Element | undefined {
   // No framework declares entities, and a report that does could expand without end.
   if (!text.includes('<') || text.includes('<!ENTITY')) return undefined;
   try {
-    return elementOf('', parser.parse(text.slice(0, text.lastIndexOf('>') + 1)) as Parsed[]);
+    return elementOf('', parser.parse(text.slice(0, text.lastIndexOf('>') + 1)) as ParsedXml[]);
   } catch {
     return undefined;
   }

@@ -1,44 +1,44 @@
 // What a build was seen to compile, as plain data that outlives its folder.
-import { digest } from '../../config/digest.js';
-import { append } from '../../config/collections.js';
+import { digest } from '../../support/digest.js';
+import { append } from '../../support/collections.js';
 import { readRecords, unitsOf } from '../compiler/records.js';
-import type { Configured } from '../configuring/configure.js';
-import type { Target } from '../systems/system.js';
+import type { ConfiguredBuild } from '../configuring/configure.js';
+import type { BuildTarget } from '../systems/system.js';
 
 /** A macro's name, and the rest of its definition. */
-export type Macro = [name: string, definition: string];
+export type MacroDefine = [name: string, definition: string];
 
 /** Files are named from ROOT. Those of the build folder have absolute paths. */
 export interface BuildModel {
-  targets: Pick<Target, 'name' | 'kind' | 'sources' | 'dependencies' | 'isTest' | 'onlyForTests'>[];
+  targets: Pick<BuildTarget, 'name' | 'kind' | 'sources' | 'dependencies' | 'isTest' | 'onlyForTests'>[];
   /** The sources of each library that a Makefile has a rule for. Make has no targets to say so. */
   archives: string[][];
   /** The translation units that compiled. `command` is a digest, and `macros` are those of the command line. */
-  units: { source: string; output: string; command: string; macros: Macro[] }[];
+  units: { source: string; output: string; command: string; macros: MacroDefine[] }[];
   /** For each file that the compiler read, the indexes of the units that it was read for. */
   readers: [file: string, units: number[]][];
   /** Those of them that the build wrote. `content` is a digest. */
-  generated: { file: string; content: string; macros: Macro[] }[];
+  generated: { file: string; content: string; macros: MacroDefine[] }[];
 }
 
 export const EMPTY_MODEL: BuildModel = { targets: [], archives: [], units: [], readers: [], generated: [] };
 
 const LIBRARY = /\.(a|so[.\d]*|dylib)$/;
 
-const macrosOfCommand = (words: string[]): Macro[] =>
-  words.flatMap((word, at): Macro[] => {
+const macrosOfCommand = (words: string[]): MacroDefine[] =>
+  words.flatMap((word, at): MacroDefine[] => {
     const [, name, definition = ''] =
       /^-[DU](\w+)(.*)/s.exec(/^-[DU]$/.test(word) ? word + (words[at + 1] ?? '') : word) ?? [];
     return name ? [[name, word.startsWith('-U') ? 'undefined' : definition]] : [];
   });
 
 /** Constants count too, since a generated header may hold its values in either form. */
-const macrosOfFile = (text: string): Macro[] =>
+const macrosOfFile = (text: string): MacroDefine[] =>
   [...text.matchAll(/^[ \t]*#[ \t]*define[ \t]+(\w+)(.*)|\b(\w+)(?:\[\d*\])?[ \t]*(=[^;,]*)/gm)].map(
     ([, macro, definition, constant = '', value = '']) => [macro ?? constant, definition ?? value],
   );
 
-export async function buildModelOf({ context: { buildEnv }, driver }: Configured): Promise<BuildModel> {
+export async function buildModelOf({ context: { buildEnv }, driver }: ConfiguredBuild): Promise<BuildModel> {
   const units = unitsOf(readRecords(buildEnv).filter(({ succeeded }) => succeeded));
   const readers = new Map<string, number[]>();
   for (const [index, { record }] of units.entries()) {

@@ -1,10 +1,10 @@
 // Which tests a build has and how it judges them, found without running any.
 import { posix } from 'node:path';
-import { digest } from '../../config/digest.js';
+import { digest } from '../../support/digest.js';
 import { isBuildFile } from '../../workspace/file-kinds.js';
 import { everyPath } from '../../workspace/walk.js';
 import { type BuildEnvironment, shellLine } from '../building/environment.js';
-import type { Configured } from '../configuring/configure.js';
+import type { ConfiguredBuild } from '../configuring/configure.js';
 import type { TestResult } from '../model.js';
 import { listCases } from '../running/run-commands.js';
 import type { TestCommand } from '../running/test-command.js';
@@ -18,7 +18,7 @@ export interface TestList {
 }
 
 /** Each test command, or its cases where it has some. Undefined for a build system that lists no tests. */
-export async function listTests({ driver, context }: Configured): Promise<TestList | undefined> {
+export async function listTests({ driver, context }: ConfiguredBuild): Promise<TestList | undefined> {
   const commands = await driver.testCommands?.();
   if (!commands) return undefined;
   const cases = await listCases(context.buildEnv, commands);
@@ -81,7 +81,7 @@ function namedData(buildEnv: BuildEnvironment, mentions: string): TestDefinition
 }
 
 /** `testFiles` may name generated files, which their tests then read. Their includes are no data, and don't count. */
-export async function testDefinitions(configured: Configured, testFiles: string[]): Promise<TestDefinition[]> {
+export async function testDefinitions(configured: ConfiguredBuild, testFiles: string[]): Promise<TestDefinition[]> {
   const { driver, context } = configured;
   const { buildEnv } = context;
   const commands = [

@@ -1,18 +1,18 @@
 // A Test that does not build may hold a typo, or show the very bug, or use what the issue asks to have added.
 import { posix } from 'node:path';
-import { decodeText } from '../../config/text.js';
+import { decodeText } from '../../support/text.js';
 import { tryReadInside } from '../../workspace/files.js';
 import { unignoredPaths } from '../../workspace/listing.js';
 import { type Diagnostic, placeText } from '../diagnostics/diagnostic.js';
 import { identifierOf } from '../diagnostics/readers/linker.js';
 import {
   broken,
-  type Claim,
+  type ReproductionRequest,
   isTestFile,
   issueNames,
   issueQuotes,
   issueSpeaksOf,
-  type Judgement,
+  type FailureClassification,
   occurrences,
 } from './claim.js';
 
@@ -36,14 +36,14 @@ function nameIn(error: Diagnostic, patterns: RegExp[]): string | undefined {
   return patterns.map((pattern) => pattern.exec(plain(error))?.[1]).find(Boolean);
 }
 
-function headersMention({ folder, test }: Claim, name: string): boolean {
+function headersMention({ folder, test }: ReproductionRequest, name: string): boolean {
   return unignoredPaths(folder)
     .filter((path) => /\.h(?:h|pp|xx|\+\+)?$/i.test(path) && !isTestFile(test, path))
     .map((path) => decodeText(tryReadInside(folder, path) ?? new Uint8Array()))
     .some((text) => text.includes(name) && occurrences(text.replace(/\/\/.*|^\s*\/?\*.*/gm, ''), name) > 0);
 }
 
-function judgeUnknownName(error: Diagnostic, name: string, claim: Claim): Judgement {
+function judgeUnknownName(error: Diagnostic, name: string, claim: ReproductionRequest): FailureClassification {
   if (/'std'/.test(plain(error)) || (nameIn(error, UNQUALIFIED) && headersMention(claim, name))) {
     return broken(`The test lacks an #include, a namespace or a later -std for ${name} (${said(error)}).`);
   }
@@ -55,7 +55,7 @@ function judgeUnknownName(error: Diagnostic, name: string, claim: Claim): Judgem
 }
 
 /** One unknown name brings on more errors: on its own line, and wherever the variable that it declared is used. */
-function typoAmong(errors: Diagnostic[], claim: Claim): Diagnostic | undefined {
+function typoAmong(errors: Diagnostic[], claim: ReproductionRequest): Diagnostic | undefined {
   const source = claim.test.files.map(({ content }) => content).join('\n');
   return errors.find((error) => {
     const name = nameIn(error, [...UNQUALIFIED, ...QUALIFIED]);
@@ -65,14 +65,14 @@ function typoAmong(errors: Diagnostic[], claim: Claim): Diagnostic | undefined {
   });
 }
 
-function judgeLinkError(error: Diagnostic, claim: Claim): Judgement {
+function judgeLinkError(error: Diagnostic, claim: ReproductionRequest): FailureClassification {
   const name = identifierOf(error.message.replace(/^(?:.*?[`'‘]|.*?symbol: )/, ''));
   return name !== 'main' && issueNames(claim, name) && issueSpeaksOf(claim, 'linking')
     ? { kind: 'compile-error', reason: `It does not link (${said(error)}).` }
     : broken(`The test does not link (${said(error)}). Give it one main, and the project's sources or library.`);
 }
 
-function judgeMissingHeader(error: Diagnostic, header: string, claim: Claim): Judgement {
+function judgeMissingHeader(error: Diagnostic, header: string, claim: ReproductionRequest): FailureClassification {
   const name = posix.basename(header);
   const elsewhere = unignoredPaths(claim.folder).find((path) => posix.basename(path) === name);
   if (elsewhere || claim.issue?.includes(name) === false) {
@@ -84,7 +84,11 @@ function judgeMissingHeader(error: Diagnostic, header: string, claim: Claim): Ju
 }
 
 /** `errors` are a compiler's or a linker's, in their order. */
-export function judgeBuildFailure(first: Diagnostic, errors: Diagnostic[], claim: Claim): Judgement {
+export function judgeBuildFailure(
+  first: Diagnostic,
+  errors: Diagnostic[],
+  claim: ReproductionRequest,
+): FailureClassification {
   if (first.kind === 'linker') return judgeLinkError(first, claim);
   const header = MISSING_HEADER.exec(plain(first))?.[1];
   if (header) return judgeMissingHeader(first, header, claim);

@@ -1,10 +1,17 @@
-import type { ReproductionCheck, Test } from '../../config/selection.js';
+import type { ReproductionCheck, Test } from '../../schemas/selection.js';
 import type { Outcome, Sandbox } from '../../sandbox/sandbox.js';
 import { clip } from '../diagnostics/abridge.js';
 import { type Diagnostic, placeText } from '../diagnostics/diagnostic.js';
 import { isCpp } from '../../workspace/file-kinds.js';
 import { judgeBuildFailure } from './build-failure.js';
-import { broken, type Claim, isTestFile, issueQuotes, issueSpeaksOf, type Judgement } from './claim.js';
+import {
+  broken,
+  type ReproductionRequest,
+  isTestFile,
+  issueQuotes,
+  issueSpeaksOf,
+  type FailureClassification,
+} from './claim.js';
 import { runTest, type TestOptions, type TestOutcome } from './run-test.js';
 
 const REFUSED: ReproductionCheck['kind'][] = ['passes', 'flaky', 'broken'];
@@ -21,7 +28,7 @@ const COMPILER = /^(?:cc1|clang|lto1|ld\b|as$)/;
 const NOT_STARTED =
   /^(?:(?:\S*sh|timeout|env): .*(?:not found|No such file or directory|Permission denied|syntax error.*|unexpected EOF.*)|\S+: error while loading shared libraries.*|g?make(?:\[\d+\])?: \*\*\* No (?:rule|targets).*|ninja: error: .*|No tests were found.*|Error: \S+ is not a directory)$/m;
 
-function judgeCap({ cap, stopped = '', busy = [] }: Outcome, claim: Claim): Judgement {
+function judgeCap({ cap, stopped = '', busy = [] }: Outcome, claim: ReproductionRequest): FailureClassification {
   if (cap === 'memory') return { kind: 'crash', reason: `It runs out of memory. ${stopped}` };
   if (cap !== 'time' && cap !== 'output') return broken(stopped);
   if (busy.some((program) => COMPILER.test(program)) && !/compil\w* time/i.test(claim.issue ?? '')) {
@@ -34,7 +41,7 @@ function judgeCap({ cap, stopped = '', busy = [] }: Outcome, claim: Claim): Judg
       );
 }
 
-function judgeSanitizer(report: Diagnostic, claim: Claim): Judgement {
+function judgeSanitizer(report: Diagnostic, claim: ReproductionRequest): FailureClassification {
   const places = [report, ...(report.trace ?? []), ...(report.notes ?? [])];
   const said = `${placeText(report)}: ${report.message}`;
   return places.every(({ file }) => isTestFile(claim.test, file)) && !issueSpeaksOf(claim, 'memory')
@@ -42,7 +49,10 @@ function judgeSanitizer(report: Diagnostic, claim: Claim): Judgement {
     : { kind: 'sanitizer', reason: `A sanitizer stops it (${said}).` };
 }
 
-function judge({ passed, outcome, diagnostics, unplaced }: TestOutcome, claim: Claim): Judgement {
+function judge(
+  { passed, outcome, diagnostics, unplaced }: TestOutcome,
+  claim: ReproductionRequest,
+): FailureClassification {
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   const ofKind = (...kinds: Diagnostic['kind'][]): Diagnostic[] => errors.filter(({ kind }) => kinds.includes(kind));
   const anyOfKind = (wanted: Diagnostic['kind']): string | undefined =>
@@ -83,7 +93,7 @@ export async function checkReproduction(
   test: Test,
   options: TestOptions & { issue?: string | undefined },
 ): Promise<ReproductionCheck & { run: TestOutcome }> {
-  const claim: Claim = { test, issue: options.issue, folder: sandbox.sourceFolder };
+  const claim: ReproductionRequest = { test, issue: options.issue, folder: sandbox.sourceFolder };
   const run = await runTest(sandbox, test, options);
   let judgement = judge(run, claim);
   if (!REFUSED.includes(judgement.kind)) {

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import type { ReproductionCheck, Test } from '../../config/selection.js';
+import type { ReproductionCheck, Test } from '../../schemas/selection.js';
 
-export type Judgement = Pick<ReproductionCheck, 'kind' | 'reason'>;
+export type FailureClassification = Pick<ReproductionCheck, 'kind' | 'reason'>;
 
 /** A Test, and what it is said to show. */
-export interface Claim {
+export interface ReproductionRequest {
   test: Test;
   /** Without it, only what is wrong in any Test can be told. */
   issue: string | undefined;
@@ -12,7 +12,7 @@ export interface Claim {
   folder: string;
 }
 
-export const broken = (reason: string): Judgement => ({ kind: 'broken', reason });
+export const broken = (reason: string): FailureClassification => ({ kind: 'broken', reason });
 
 export function isTestFile({ files }: Test, file: string): boolean {
   return files.some(({ path }) => posix.normalize(path) === file);
@@ -23,7 +23,7 @@ export function occurrences(text: string, name: string): number {
   return text.split(/\W+/).filter((word) => word === name).length;
 }
 
-export function issueNames({ issue }: Claim, name: string): boolean {
+export function issueNames({ issue }: ReproductionRequest, name: string): boolean {
   return issue === undefined || occurrences(issue, name) > 0;
 }
 
@@ -38,12 +38,12 @@ const TOPICS = {
     /saniti[sz]|[amt]san\b|ubsan|valgrind|crash|segv|segfault|segmentation|undefined behav|\bUB\b|leak|dangl|overflow|after.free|\brace\b|bounds|lifetime|uninitiali/i,
 };
 
-export function issueSpeaksOf({ issue }: Claim, ...topics: (keyof typeof TOPICS)[]): boolean {
+export function issueSpeaksOf({ issue }: ReproductionRequest, ...topics: (keyof typeof TOPICS)[]): boolean {
   return issue === undefined || topics.some((topic) => TOPICS[topic].test(issue));
 }
 
 /** Whether the issue holds the start of a tool's message, however it was quoted or wrapped. */
-export function issueQuotes({ issue = '' }: Claim, message: string): boolean {
+export function issueQuotes({ issue = '' }: ReproductionRequest, message: string): boolean {
   const words = (text: string): string[] => text.toLowerCase().match(/\w+/g) ?? [];
   return words(issue).join(' ').includes(words(message).slice(0, 8).join(' '));
 }

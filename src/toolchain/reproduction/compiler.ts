@@ -1,5 +1,5 @@
-import type { Supervision } from '../../config/progress.js';
-import type { Test } from '../../config/selection.js';
+import type { CallContext } from '../../support/progress.js';
+import type { Test } from '../../schemas/selection.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import { quote } from '../../sandbox/shell.js';
 import { COMPILER_NAME, isScript } from '../coverage/instrument.js';
@@ -26,7 +26,7 @@ export async function compilerOf(
   sandbox: Sandbox,
   test: Test,
   project: Toolchain | undefined,
-  { signal }: Supervision,
+  { signal }: CallContext,
 ): Promise<{ compiler?: string; options: string[] }> {
   const script = scriptOf(test);
   const options = script.match(OPTION) ?? [];

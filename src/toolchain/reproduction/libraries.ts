@@ -1,4 +1,4 @@
-import type { Test } from '../../config/selection.js';
+import type { Test } from '../../schemas/selection.js';
 import { namesProgram } from '../building/programs.js';
 import type { ProjectBuild } from '../project-build.js';
 import { compilerIn, scriptOf } from './compiler.js';

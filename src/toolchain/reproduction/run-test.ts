@@ -1,25 +1,25 @@
 import { posix } from 'node:path';
-import { UserError } from '../../config/errors.js';
-import type { Supervision } from '../../config/progress.js';
-import type { Test } from '../../config/selection.js';
+import { UserError } from '../../support/errors.js';
+import type { CallContext } from '../../support/progress.js';
+import type { Test } from '../../schemas/selection.js';
 import type { Outcome, Sandbox } from '../../sandbox/sandbox.js';
 import { readInside, writeInside } from '../../workspace/files.js';
 import { entryAt, resolveInside } from '../../workspace/paths.js';
 import { removeInside } from '../../workspace/removal.js';
 import { walk } from '../../workspace/walk.js';
-import { type Reading, readOutput } from '../diagnostics/read.js';
+import { type ParsedOutput, readOutput } from '../diagnostics/read.js';
 import { withProgramsOnPath } from '../building/programs.js';
 
 export const TEST_SECONDS = 180;
 const OUTPUT_CHARACTERS = 4000;
 
-export interface TestOptions extends Supervision {
+export interface TestOptions extends CallContext {
   timeoutSeconds?: number | undefined;
   /** Runs after the command, while the Test's files are still in the copy. */
   inspect?: () => Promise<void>;
 }
 
-export interface TestOutcome extends Reading {
+export interface TestOutcome extends ParsedOutput {
   passed: boolean;
   outcome: Outcome;
 }

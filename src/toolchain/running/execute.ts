@@ -1,6 +1,6 @@
 import { readSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
-import { decodeText } from '../../config/text.js';
+import { decodeText } from '../../support/text.js';
 import { quote } from '../../sandbox/shell.js';
 import { withFile } from '../../workspace/files.js';
 import type { Framework } from '../frameworks/framework.js';
@@ -13,7 +13,7 @@ const DEFAULT_TEST_SECONDS = 300;
 const LOG_BYTES = 64 << 20;
 
 /** What scripts/run-test.sh left of one command. */
-export interface Execution {
+export interface CommandExecution {
   command: TestCommand;
   /** `stopped` if a cap ended the whole run while it ran, and `unreached` if that happened before. */
   ending: number | 'timeout' | 'stopped' | 'unreached';
@@ -42,7 +42,7 @@ function readLog(buildEnv: BuildEnvironment, path: string): string {
   return decodeText(bytes).replaceAll('\r\n', '\n');
 }
 
-export function readExecution(buildEnv: BuildEnvironment, prefix: string, command: TestCommand): Execution {
+export function readExecution(buildEnv: BuildEnvironment, prefix: string, command: TestCommand): CommandExecution {
   const status = buildEnv.read(`${prefix}.status`).trim();
   const unfinished = buildEnv.stat(`${prefix}.log`) ? 'stopped' : 'unreached';
   const printed = readLog(buildEnv, `${prefix}.log`);
@@ -66,7 +66,7 @@ export async function execute<T>(
   buildEnv: BuildEnvironment,
   commands: TestCommand[],
   mode: 'cases' | 'list',
-  read: (execution: Execution) => T,
+  read: (execution: CommandExecution) => T,
   parallel = mode === 'list',
 ): Promise<T[]> {
   if (commands.length === 0) return [];

@@ -7,7 +7,7 @@ import type { Case, Framework } from '../frameworks/framework.js';
 import { readJunit } from '../frameworks/junit.js';
 import type { TestResult, TestStatus } from '../model.js';
 import { lastLines, type BuildEnvironment } from '../building/environment.js';
-import { type Execution, secondsOf } from './execute.js';
+import { type CommandExecution, secondsOf } from './execute.js';
 import { readTapCases } from './tap-cases.js';
 import type { TestCommand } from './test-command.js';
 import { caseName, type UnlistedReport } from './unlisted-cases.js';
@@ -20,7 +20,7 @@ const SCANNED_CHARACTERS = 200_000;
 const RAN_NOTHING =
   /No tests ran|No test cases matched|No tests were found|test cases: +0 \||Running 0 tests|OK \(0 tests\)/;
 
-export interface Judgement {
+export interface CommandVerdict {
   command: TestCommand;
   results: TestResult[];
   /** Set if the program ended before its last case. */
@@ -48,12 +48,12 @@ export const unbuiltResult = (command: TestCommand): TestResult =>
   resultOf(command, command.name, 'not-run', 'Its program was not built');
 
 /** A script passes on its program's crash as an exit code, but Catch2 also exits with its number of tests or failures. */
-function signalOf({ ending, signalled }: Execution): string | undefined {
+function signalOf({ ending, signalled }: CommandExecution): string | undefined {
   const name = Object.entries(constants.signals).find(([, number]) => number + 128 === ending)?.[0];
   return signalled || /^SIG(ABRT|SEGV|BUS|FPE|ILL)$/.test(name ?? '') ? name : undefined;
 }
 
-function describeEnding(execution: Execution): string {
+function describeEnding(execution: CommandExecution): string {
   const { ending, command } = execution;
   if (ending === 'timeout') return `Timed out after ${secondsOf(command)} s`;
   if (typeof ending === 'string') return "Stopped by one of the sandbox's caps";
@@ -69,7 +69,7 @@ export const hitLimit = ({ message = '' }: { message?: string | undefined }): bo
 export const didNotStart = ({ message = '' }: TestResult): boolean => /^Exited with 12[67]\b/.test(message);
 
 /** The command's status by its build system's rules, and the reason where the ending is not it. */
-function statusOf(execution: Execution): [TestStatus, string?] {
+function statusOf(execution: CommandExecution): [TestStatus, string?] {
   const { command, ending, signalled, printed } = execution;
   const { shouldFail = false, skipCode, passPatterns = [], failPatterns = [], skipPatterns = [] } = command;
   const matching = (patterns: RegExp[]): RegExp | undefined => patterns.find((pattern) => pattern.test(printed));
@@ -99,18 +99,18 @@ export function placeCase(
 }
 
 /** The cases of the JUnit files that scripts/junit-files.sh found. */
-function readJunitCases({ command, report }: Execution): UnlistedReport | undefined {
+function readJunitCases({ command, report }: CommandExecution): UnlistedReport | undefined {
   const cases = readJunit(report).map((found) => ({ ...found, name: caseName(command, found.name) }));
   return cases.length > 0 ? { cases } : undefined;
 }
 
 /** Reads executions into results. */
-export function judgeIn(buildEnv: BuildEnvironment): (execution: Execution) => Judgement {
+export function judgeIn(buildEnv: BuildEnvironment): (execution: CommandExecution) => CommandVerdict {
   const { sandbox } = buildEnv.site;
   const locate = locator(sandbox);
 
   /** A failed assertion or a sanitizer says where; otherwise the last lines may say why. */
-  function explain(execution: Execution, reason = describeEnding(execution)): Partial<Case> {
+  function explain(execution: CommandExecution, reason = describeEnding(execution)): Partial<Case> {
     const { diagnostics, unplaced } = readOutput(execution.log.slice(-SCANNED_CHARACTERS), sandbox);
     const errors = diagnostics.filter(({ severity }) => severity === 'error');
     const cause =

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../config/collections.js';
+import { groupBy } from '../../support/collections.js';
 import { isCaseName } from '../changes/test-cases.js';
 import type { Framework } from '../frameworks/framework.js';
 import type { TestFile, TestRequest, TestResult } from '../model.js';
 import type { BuildEnvironment } from '../building/environment.js';
 import { execute, secondsOf } from './execute.js';
-import { judgeIn, type Judgement, resultOf, unbuiltResult } from './judge.js';
-import { type Selection, selectionOf } from './selection.js';
+import { judgeIn, type CommandVerdict, resultOf, unbuiltResult } from './judge.js';
+import { type TestFilter, testFilterOf } from './selection.js';
 import type { TestCommand } from './test-command.js';
 import { mayReport } from './unlisted-cases.js';
 
@@ -48,7 +48,7 @@ function withFixtures(chosen: TestCommand[], all: TestCommand[]): TestCommand[] 
 /** Runs the cases that a crash or a hang kept from running, so that one bad case does not hide the rest. */
 export async function resume(
   buildEnv: BuildEnvironment,
-  { command, results, cutShort }: Judgement,
+  { command, results, cutShort }: CommandVerdict,
   wanted?: string[],
 ): Promise<TestResult[]> {
   if (!cutShort) return results;
@@ -71,7 +71,7 @@ export async function resume(
   return [...all, ...left.map((name) => resultOf(command, name, 'not-run', 'Its program ended before it'))];
 }
 
-interface Choice {
+interface ChosenCommand {
   /** As the build system has it, and as it is run. */
   original: TestCommand;
   command: TestCommand;
@@ -97,13 +97,17 @@ export async function listCases(
   return new Map(listings.flat());
 }
 
-async function choose(buildEnv: BuildEnvironment, commands: TestCommand[], select: Selection): Promise<Choice[]> {
+async function choose(
+  buildEnv: BuildEnvironment,
+  commands: TestCommand[],
+  select: TestFilter,
+): Promise<ChosenCommand[]> {
   const whole = new Set(select(commands));
   const listings = await listCases(
     buildEnv,
     commands.filter((command) => !whole.has(command)),
   );
-  const partial = [...listings].flatMap(([command, { framework, names: all }]): Choice | [] => {
+  const partial = [...listings].flatMap(([command, { framework, names: all }]): ChosenCommand | [] => {
     const names = select(all.map((name) => ({ name, program: command.program }))).map(({ name }) => name);
     return names.length > 0
       ? { original: command, command: narrowed(command, framework, names) ?? command, names }
@@ -134,8 +138,8 @@ async function chooseByFiles(
   buildEnv: BuildEnvironment,
   commands: TestCommand[],
   files: TestFile[],
-): Promise<Choice[]> {
-  const choices = commands.flatMap((command): Choice | [] => {
+): Promise<ChosenCommand[]> {
+  const choices = commands.flatMap((command): ChosenCommand | [] => {
     const naming = files.filter(({ tests }) => tests?.includes(command.name)).map(({ file }) => file);
     const narrow = withOnlyFiles(buildEnv, command, naming);
     return naming.length > 0 ? { original: narrow, command: narrow } : [];
@@ -147,7 +151,7 @@ async function chooseByFiles(
         isForTargets(command, [target ?? '']) && !choices.some(({ original }) => original.name === command.name),
     );
     const wanted = own.every(({ cases }) => cases) ? own.flatMap(({ cases = [] }) => cases) : undefined;
-    const select: Selection = (tests) => tests.filter(({ name }) => wanted?.some((key) => isCaseName(key, name)));
+    const select: TestFilter = (tests) => tests.filter(({ name }) => wanted?.some((key) => isCaseName(key, name)));
     const found = wanted ? await choose(buildEnv, running, select) : [];
     choices.push(...(found.length > 0 ? found : running.map((command) => ({ original: command, command }))));
   }
@@ -158,7 +162,7 @@ export function isForTargets(command: TestCommand, targets: string[] | undefined
   return !targets || targets.some((target) => command.targets.includes(target) || command.name === target);
 }
 
-function noteFailedFixtures(buildEnv: BuildEnvironment, judgements: Judgement[]): void {
+function noteFailedFixtures(buildEnv: BuildEnvironment, judgements: CommandVerdict[]): void {
   const fixtures = new Set(judgements.flatMap(({ command }) => command.fixtures?.before ?? []));
   for (const { command, results } of judgements) {
     if (fixtures.has(command.name) && results.some(({ status }) => status === 'failed')) {
@@ -174,7 +178,7 @@ export function notePassedAlone(buildEnv: BuildEnvironment, names: string[]): vo
     buildEnv.note(`These failed beside other tests and passed alone, so they count as passed: ${names.join(', ')}.`);
 }
 
-const hasFailed = ({ results }: Judgement): boolean => results.some(({ status }) => status === 'failed');
+const hasFailed = ({ results }: CommandVerdict): boolean => results.some(({ status }) => status === 'failed');
 
 /**
  * Tests that were never run side by side may share a file or a port, so a failure is believed only if it fails alone.
@@ -182,16 +186,16 @@ const hasFailed = ({ results }: Judgement): boolean => results.some(({ status })
  */
 async function confirmedAlone(
   buildEnv: BuildEnvironment,
-  judgements: Judgement[],
+  judgements: CommandVerdict[],
   all: TestCommand[],
   strict = false,
-): Promise<Judgement[]> {
+): Promise<CommandVerdict[]> {
   const failed = new Set(judgements.filter(hasFailed).map(({ command }) => command));
   const doubted = judgements
     .filter(({ command, contested }) => contested || (!strict && failed.has(command)))
     .map(({ command }) => command);
   const again = await execute(buildEnv, withFixtures(doubted, all).filter(isRunnable), 'cases', judgeIn(buildEnv));
-  const recovered = (own: Judgement): boolean => failed.has(own.command) && !hasFailed(own);
+  const recovered = (own: CommandVerdict): boolean => failed.has(own.command) && !hasFailed(own);
   const repeated = new Map(
     again
       .filter((own) => doubted.includes(own.command) && !(strict && recovered(own)))
@@ -217,9 +221,9 @@ export async function runCommands(
     ...command,
     timeoutSeconds: request.timeoutSeconds ?? Math.min(secondsOf(command), request.longestSeconds ?? Infinity),
   }));
-  const select = selectionOf(request);
+  const select = testFilterOf(request);
   const commands = all.filter((command) => isForTargets(command, request.targets));
-  let choices = commands.map((command): Choice => ({ original: command, command }));
+  let choices = commands.map((command): ChosenCommand => ({ original: command, command }));
   if (select) choices = await choose(buildEnv, commands, select);
   else if (request.files) choices = await chooseByFiles(buildEnv, all, request.files);
   const choiceOf = new Map(choices.map((choice) => [choice.command, choice]));

@@ -1,5 +1,5 @@
 // Which test commands may run side by side, and in what order. scripts/run-all.sh carries the plan out.
-import { append, getOrAdd } from '../../config/collections.js';
+import { append, getOrAdd } from '../../support/collections.js';
 import { quote } from '../../sandbox/shell.js';
 import type { BuildEnvironment } from '../building/environment.js';
 import type { TestCommand } from './test-command.js';

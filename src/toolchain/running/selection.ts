@@ -1,13 +1,13 @@
 import { runInNewContext } from 'node:vm';
-import { UserError } from '../../config/errors.js';
+import { UserError } from '../../support/errors.js';
 import type { TestRequest, TestResult } from '../model.js';
 import { testKey } from './results.js';
 
-type Named = Pick<TestResult, 'program' | 'name'>;
+type NamedTest = Pick<TestResult, 'program' | 'name'>;
 
 /** Keeps those of some tests that the caller wants. */
-export interface Selection {
-  <T extends Named>(tests: T[]): T[];
+export interface TestFilter {
+  <T extends NamedTest>(tests: T[]): T[];
   /** What was asked for, by which to find a case that no listing holds. */
   request?: Pick<TestRequest, 'filter' | 'only'>;
 }
@@ -35,7 +35,7 @@ function patternsOf(filter: string): RegExp[] {
   });
 }
 
-function filterBy(filter: string): Selection {
+function filterBy(filter: string): TestFilter {
   const patterns = patternsOf(filter);
   return (tests) => {
     const matches = (text: string): boolean => patterns.some((pattern) => pattern.test(text));
@@ -50,9 +50,9 @@ function filterBy(filter: string): Selection {
 }
 
 /** Undefined if the caller wants every test. */
-export function selectionOf({ filter, only }: TestRequest): Selection | undefined {
+export function testFilterOf({ filter, only }: TestRequest): TestFilter | undefined {
   if (!only) return filter ? Object.assign(filterBy(filter), { request: { filter } }) : undefined;
   const keys = new Set(only.map(testKey));
-  const select: Selection = (tests) => tests.filter((test) => keys.has(testKey(test)));
+  const select: TestFilter = (tests) => tests.filter((test) => keys.has(testKey(test)));
   return Object.assign(select, { request: { only } });
 }

@@ -1,7 +1,7 @@
 // Names the points of a TAP stream so that a name outlasts other points' coming, going and failing.
 import { posix } from 'node:path';
-import { memoised } from '../../config/collections.js';
-import { digest } from '../../config/digest.js';
+import { memoizeByKey } from '../../support/collections.js';
+import { digest } from '../../support/digest.js';
 import { projectPath } from '../../sandbox/layout.js';
 import { isSourceFile } from '../../workspace/file-kinds.js';
 import type { BuildEnvironment } from '../building/environment.js';
@@ -19,7 +19,7 @@ function headingFinder(
   buildEnv: BuildEnvironment,
   { words, folder }: TestCommand,
 ): (comment: string) => string | undefined {
-  const fileOf = memoised((word) => {
+  const fileOf = memoizeByKey((word) => {
     const path = /[./]/.test(word) && projectPath(buildEnv.site.sandbox.layout, word, folder);
     return path && !isSourceFile(path) && buildEnv.files.includes(path) ? path : undefined;
   });

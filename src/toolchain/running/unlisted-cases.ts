@@ -1,7 +1,7 @@
 // The cases of TAP streams and JUnit files are known only once their command has run.
 import type { BuildEnvironment } from '../building/environment.js';
 import type { Case } from '../frameworks/framework.js';
-import type { Selection } from './selection.js';
+import type { TestFilter } from './selection.js';
 import type { TestCommand } from './test-command.js';
 
 export interface UnlistedReport {
@@ -15,7 +15,7 @@ export const caseName = ({ name, program, targets }: TestCommand, own: string): 
   targets.length === 0 && ['make', 'test'].includes(program) ? own : `${name}: ${own}`;
 
 /** Those of some commands that have no listing, and that may report a case that the request asks for. */
-export function mayReport(buildEnv: BuildEnvironment, commands: TestCommand[], select: Selection): TestCommand[] {
+export function mayReport(buildEnv: BuildEnvironment, commands: TestCommand[], select: TestFilter): TestCommand[] {
   if (!select.request) return [];
   const { only, filter = '' } = select.request;
   const files = new Set(buildEnv.files);

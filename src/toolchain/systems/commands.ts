@@ -4,7 +4,7 @@ import { googletest } from '../frameworks/googletest.js';
 import { readJunit } from '../frameworks/junit.js';
 import type { TestResult } from '../model.js';
 import { judgeIn, placeCase } from '../running/judge.js';
-import { runWatched, withWhole } from '../running/run-watched.js';
+import { runWatched, withWhole } from '../running/run-observed.js';
 import type { TestCommand } from '../running/test-command.js';
 import { shellLine, type BuildEnvironment } from '../building/environment.js';
 import { buildRecorded, failedRebuild, recordedLink, withLinkedPrograms } from './recorded.js';

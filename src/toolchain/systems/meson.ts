@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { split } from 'shlex';
 import { z } from 'zod';
-import { parseJson } from '../../config/json.js';
+import { parseJson } from '../../support/json.js';
 import { projectPath } from '../../sandbox/layout.js';
 import { quote } from '../../sandbox/shell.js';
 import { optionName } from '../configuring/choices.js';
@@ -14,7 +14,7 @@ import { runCommands } from '../running/run-commands.js';
 import type { TestCommand } from '../running/test-command.js';
 import { firstError, logOf, shellLine, type BuildEnvironment } from '../building/environment.js';
 import { buildWithNinja, generateWithNinja, ninjaGeneratorInputs, ninjaLine } from './ninja.js';
-import { type BuildContext, type BuildSystem, type DeclaredTest, filesNamedIn, type Target } from './system.js';
+import { type BuildContext, type BuildSystem, type DeclaredTest, filesNamedIn, type BuildTarget } from './system.js';
 import { testSwitchValue } from './test-switches.js';
 
 const words = z.array(z.string());
@@ -99,7 +99,7 @@ class Reader(pickle.Unpickler):
 for index, test in enumerate(Reader(open(sys.argv[1], 'rb')).load()):
     if getattr(test, 'should_fail', False) or getattr(test, 'expected_fail', False): print(index)`;
 
-async function readTests(buildEnv: BuildEnvironment, targets: Map<string, Target>): Promise<TestCommand[]> {
+async function readTests(buildEnv: BuildEnvironment, targets: Map<string, BuildTarget>): Promise<TestCommand[]> {
   const { output } = await buildEnv.run(
     'test',
     shellLine(['python3', '-c', EXPECTED_FAILURES, `${buildEnv.build}/meson-private/meson_test_setup.dat`]),
@@ -130,7 +130,7 @@ async function readTests(buildEnv: BuildEnvironment, targets: Map<string, Target
   );
 }
 
-function declaredTests(buildEnv: BuildEnvironment, targets: Map<string, Target>): DeclaredTest[] {
+function declaredTests(buildEnv: BuildEnvironment, targets: Map<string, BuildTarget>): DeclaredTest[] {
   const byArtifact = new Map([...targets.values()].map((target) => [target.artifact, target]));
   return introspect(buildEnv, 'tests', testsSchema).map(({ name, cmd, workdir, depends }) => {
     const folder = workdir ?? buildEnv.build;
@@ -144,7 +144,7 @@ function declaredTests(buildEnv: BuildEnvironment, targets: Map<string, Target>)
   });
 }
 
-function readTargets(buildEnv: BuildEnvironment): Map<string, Target> {
+function readTargets(buildEnv: BuildEnvironment): Map<string, BuildTarget> {
   const listed = introspect(buildEnv, 'targets', targetsSchema);
   const tests = introspect(buildEnv, 'tests', testsSchema);
   const tested = new Set(tests.flatMap(({ cmd, depends }) => [...cmd, ...depends]));
@@ -152,7 +152,7 @@ function readTargets(buildEnv: BuildEnvironment): Map<string, Target> {
     listed.map(({ id, name, type, installed, filename: [artifact], target_sources: groups }) => {
       const kind = type === 'executable' ? 'program' : type.includes('library') ? 'library' : 'other';
       const isShared = listed.some((other) => other.name === name && other.id !== id);
-      const target: Target = {
+      const target: BuildTarget = {
         name: isShared && artifact ? buildEnv.shortName(artifact) : name,
         kind,
         isInstalled: installed,
@@ -193,7 +193,7 @@ export const meson: BuildSystem = {
   open({ buildEnv }) {
     const byId = readTargets(buildEnv);
     const targets = [...byId.values()];
-    const goalOf = ({ name, artifact }: Target): string => (artifact ? buildEnv.shortName(artifact) : name);
+    const goalOf = ({ name, artifact }: BuildTarget): string => (artifact ? buildEnv.shortName(artifact) : name);
     return Promise.resolve({
       folder: buildEnv.build,
       targets: () => targets,

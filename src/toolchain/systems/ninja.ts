@@ -1,20 +1,20 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../config/collections.js';
+import { groupBy } from '../../support/collections.js';
 import { quote } from '../../sandbox/shell.js';
 import type { BuildOutcome } from '../model.js';
 import { lastLines, logOf, shellLine, type BuildEnvironment } from '../building/environment.js';
-import type { Target } from './system.js';
+import type { BuildTarget } from './system.js';
 
 export const ninjaLine = (buildEnv: BuildEnvironment, words: string[]): string =>
   `cd ${quote(buildEnv.build)} && ninja -j "$CPPMEND_JOBS" ${shellLine(words)}`;
 
-interface Graph {
+interface BuildGraph {
   /** The absolute path of each node that is a file. The others are commands with several inputs or outputs. */
   files: Map<string, string>;
   edges: { from: string; to: string; orderOnly: boolean }[];
 }
 
-async function readGraph(buildEnv: BuildEnvironment, goals: string[]): Promise<Graph> {
+async function readGraph(buildEnv: BuildEnvironment, goals: string[]): Promise<BuildGraph> {
   const file = `${buildEnv.tools}/graph.dot`;
   await buildEnv.run('build', `${ninjaLine(buildEnv, ['-t', 'graph', ...goals])} >${quote(file)}`);
   const text = buildEnv.read(file);
@@ -43,7 +43,7 @@ async function outdatedBy(buildEnv: BuildEnvironment, goals: string[], log: stri
 }
 
 /** Removes what the broken targets made earlier, so that no test runs old code. */
-export function failedBuild(buildEnv: BuildEnvironment, broken: Target[], log: string): BuildOutcome {
+export function failedBuild(buildEnv: BuildEnvironment, broken: BuildTarget[], log: string): BuildOutcome {
   for (const { artifact } of broken) if (artifact) buildEnv.remove(artifact);
   return { built: false, brokenTargets: broken.map(({ name }) => name), log };
 }
@@ -55,7 +55,7 @@ const FIRST_FAILURES = 8;
 export async function buildWithNinja(
   buildEnv: BuildEnvironment,
   goals: string[],
-  targets: Target[],
+  targets: BuildTarget[],
   failures = FIRST_FAILURES,
 ): Promise<BuildOutcome> {
   const outcome = await buildEnv.run('build', ninjaLine(buildEnv, ['-k', String(failures), ...goals]));
@@ -64,7 +64,7 @@ export async function buildWithNinja(
   if (outcome.exitCode === 0) return { built: true, brokenTargets: [], log };
   const outdated = outcome.exitCode === null ? new Set() : await outdatedBy(buildEnv, goals, log);
   // After a cap, or an error in the build files, there is no telling what is up to date.
-  const isBroken = ({ artifact, objects = [] }: Target): boolean =>
+  const isBroken = ({ artifact, objects = [] }: BuildTarget): boolean =>
     (artifact ? [artifact] : objects).some((path) => outdated.size === 0 || outdated.has(path));
   const asked = targets.filter(
     ({ name, artifact = name }) => goals.includes(name) || goals.includes(buildEnv.shortName(artifact)),

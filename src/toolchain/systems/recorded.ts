@@ -1,28 +1,28 @@
 // What the systems that run commands unknown to us have in common: all that we know of them, compile.sh recorded.
 import { posix } from 'node:path';
 import { projectPath } from '../../sandbox/layout.js';
-import { type CompilerRecord, type Invocation, readRecords } from '../compiler/records.js';
+import { type CompilerRecord, type CompilerInvocation, readRecords } from '../compiler/records.js';
 import { LAUNCH_COMPILERS } from '../compiler/shims.js';
-import { discardOutdated, isProgram, withoutLibtool } from '../compiler/staleness.js';
+import { discardOutdated, linksProgram, withoutLibtool } from '../compiler/staleness.js';
 import { isTranslationUnit, isTestName } from '../../workspace/file-kinds.js';
 import type { BuildOutcome } from '../model.js';
-import type { Execution } from '../running/execute.js';
+import type { CommandExecution } from '../running/execute.js';
 import { logOf, type BuildEnvironment } from '../building/environment.js';
-import type { Target } from './system.js';
+import type { BuildTarget } from './system.js';
 
 const nameOf = (buildEnv: BuildEnvironment, { output }: CompilerRecord): string =>
   buildEnv.shortName(withoutLibtool(output));
 
 /** The programs that have been linked, after those that the build files were seen to declare. */
-export function withLinkedPrograms(buildEnv: BuildEnvironment, declared: Target[]): Target[] {
+export function withLinkedPrograms(buildEnv: BuildEnvironment, declared: BuildTarget[]): BuildTarget[] {
   const records = readRecords(buildEnv);
   const byOutput = new Map(records.map((record) => [record.output, record]));
-  const programs = records.filter(isProgram);
+  const programs = records.filter(linksProgram);
   const named = programs.map((record) => nameOf(buildEnv, record)).filter((name) => isTestName(posix.basename(name)));
   // Beside programs that are plainly tests, one such as `spell-check` is the product's.
   const plain = named.filter((name) => /test/i.test(name));
   const tests = new Set(plain.length > 0 ? plain : named);
-  const linked = programs.map((record): Target => {
+  const linked = programs.map((record): BuildTarget => {
     const parts = [record, ...record.words.flatMap((word) => byOutput.get(posix.resolve(record.folder, word)) ?? [])];
     const sources = parts.flatMap(({ words, folder }) =>
       words.filter(isTranslationUnit).flatMap((word) => projectPath(buildEnv.site.sandbox.layout, word, folder) ?? []),
@@ -46,7 +46,10 @@ export function withLinkedPrograms(buildEnv: BuildEnvironment, declared: Target[
   return [...known.values()];
 }
 
-export function recordedLink(buildEnv: BuildEnvironment, { name }: Target): Promise<Invocation | undefined> {
+export function recordedLink(
+  buildEnv: BuildEnvironment,
+  { name }: BuildTarget,
+): Promise<CompilerInvocation | undefined> {
   return Promise.resolve(readRecords(buildEnv).find((record) => record.links && nameOf(buildEnv, record) === name));
 }
 
@@ -74,6 +77,6 @@ export function buildWithMake(buildEnv: BuildEnvironment, lines: string[]): Prom
 }
 
 /** The failed build that made a test command fail, if one did. A test that passes may well have made a compiler fail. */
-export function failedRebuild(buildEnv: BuildEnvironment, { ending, log }: Execution): BuildOutcome | undefined {
+export function failedRebuild(buildEnv: BuildEnvironment, { ending, log }: CommandExecution): BuildOutcome | undefined {
   return ending === 0 ? undefined : failedCompilers(buildEnv, log);
 }

@@ -1,6 +1,6 @@
-import type { Choices } from '../configuring/choices.js';
+import type { SortedOptions } from '../configuring/choices.js';
 import type { CiSettings } from '../configuring/ci-settings.js';
-import type { Invocation } from '../compiler/records.js';
+import type { CompilerInvocation } from '../compiler/records.js';
 import type { Instrumentation } from '../compiler/shims.js';
 import type { Dependencies } from '../dependencies/gather.js';
 import type { BuildOutcome, TestRequest, TestResult, Toolchain } from '../model.js';
@@ -8,7 +8,7 @@ import type { RepositoryConfig } from '../configuring/repository-config.js';
 import type { TestCommand } from '../running/test-command.js';
 import type { BuildEnvironment } from '../building/environment.js';
 
-export interface Target {
+export interface BuildTarget {
   name: string;
   kind: 'program' | 'library' | 'other';
   /** The absolute path of what it makes. */
@@ -49,7 +49,7 @@ export interface BuildContext {
   /** Holds the top build file; relative to ROOT. */
   folder: string;
   config: RepositoryConfig;
-  choices: Choices;
+  choices: SortedOptions;
   ci: CiSettings;
   dependencies: Dependencies;
   /** The files that differ from what the project has committed. */
@@ -58,7 +58,7 @@ export interface BuildContext {
 }
 
 /** What configuring came to. It is kept, so it is plain data. */
-export interface Configuration {
+export interface BuildConfiguration {
   options: string[];
   notes: string[];
   /** The start of the error for which something was given up. */
@@ -69,7 +69,7 @@ export interface Configuration {
 export interface Driver {
   /** Where the build runs. */
   folder: string;
-  targets(): Target[];
+  targets(): BuildTarget[];
   /** True if `targets` is all that there is to ask for. */
   knowsAllTargets: boolean;
   hasTests: boolean;
@@ -82,7 +82,7 @@ export interface Driver {
   /** Otherwise, the shell commands or the settings that it runs them by, where it tells. */
   testRecipe?(): Promise<string[]>;
   /** A target's linker command, or the libraries in it. */
-  linkOf(target: Target): Promise<Invocation | undefined>;
+  linkOf(target: BuildTarget): Promise<CompilerInvocation | undefined>;
   /** Brings up to date those of some absolute paths, or ends of paths, that the build generates. True if any changed. */
   generate?(paths: string[]): Promise<boolean>;
   /** For each file that the build generates, the files that it is made from. */
@@ -96,10 +96,10 @@ export interface BuildSystem {
   /** True if it builds among the sources and starts the tests itself. */
   inSource: boolean;
   /** `earlier` worked for the same choices, before files were added or build files changed. A string is a failure's log. */
-  configure(context: BuildContext, earlier?: Configuration): Promise<Configuration | string>;
+  configure(context: BuildContext, earlier?: BuildConfiguration): Promise<BuildConfiguration | string>;
   /** Configures an empty build with exactly the options of another. Gives the log if it fails. */
-  configureAs(context: BuildContext, configuration: Configuration): Promise<string | undefined>;
+  configureAs(context: BuildContext, configuration: BuildConfiguration): Promise<string | undefined>;
   /** False if what `configure` wrote has been removed since. */
   isConfigured(context: BuildContext): boolean;
-  open(context: BuildContext, configuration: Configuration): Promise<Driver>;
+  open(context: BuildContext, configuration: BuildConfiguration): Promise<Driver>;
 }

@@ -1,4 +1,4 @@
-import { wordsOf } from '../../workspace/file-kinds.js';
+import { wordsOfFileName } from '../../workspace/file-kinds.js';
 
 const TESTS = /^(unit)?test(s|ing|suite)?$/;
 const VERBS = /^(build|enabled?|with|unit|compile|include|make|generate|add|opt(ion)?|use)$/;
@@ -9,7 +9,7 @@ const SPECIAL =
 
 /** True or false for a build option that turns the ordinary tests on when it has that value. */
 export function testSwitchValue(name: string): boolean | undefined {
-  const words = wordsOf(name);
+  const words = wordsOfFileName(name);
   const at = words.findLastIndex((word) => TESTS.test(word));
   if (at < 0 || !words.slice(at + 1).every((word) => VERBS.test(word))) return undefined;
   const before = words[at - 1] ?? '';
@@ -21,7 +21,7 @@ export function testSwitchValue(name: string): boolean | undefined {
 
 /** Whether a word stands between a switch's verb and its "tests". */
 export function namesKindOfTests(name: string): boolean {
-  const words = wordsOf(name);
+  const words = wordsOfFileName(name);
   const at = words.findLastIndex((word) => TESTS.test(word));
   const [verb = '', kind = ''] = [words[at - 2], words[at - 1]];
   return VERBS.test(verb) && !VERBS.test(kind) && !NEGATIONS.test(kind);
@@ -29,7 +29,7 @@ export function namesKindOfTests(name: string): boolean {
 
 /** An option that may turn tests on, to try when the plain ones have not. */
 export function mayConcernTests(name: string, help: string): boolean {
-  const words = wordsOf(name);
+  const words = wordsOfFileName(name);
   const isPlain = !words.some((word) => SPECIAL.test(word) || NEGATIONS.test(word));
   return (
     isPlain && (words.some((word) => TESTS.test(word)) || /^(build|enable|compile|generate)\b.{0,40}\btest/i.test(help))

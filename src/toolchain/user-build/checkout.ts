@@ -1,6 +1,6 @@
 // ROOT's ignored files, which no copy holds, and the evidence that one of them is the user's.
 import { join } from 'node:path';
-import { decodeText } from '../../config/text.js';
+import { decodeText } from '../../support/text.js';
 import { realPathOf } from '../../sandbox/installations.js';
 import { tryReadInside } from '../../workspace/files.js';
 import { git } from '../../workspace/git.js';

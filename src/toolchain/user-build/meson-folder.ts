@@ -1,9 +1,9 @@
 import { join, posix } from 'node:path';
 import { z } from 'zod';
-import { tryParseJson } from '../../config/json.js';
+import { tryParseJson } from '../../support/json.js';
 import { realPathOf } from '../../sandbox/installations.js';
 import { isUsersOwn, textIn } from './checkout.js';
-import type { Setting, UserSettings } from './settings.js';
+import type { BuildVariable, UserSettings } from './settings.js';
 
 const infoSchema = z.object({ directories: z.object({ source: z.string() }) });
 const compilersSchema = z.object({ host: z.record(z.string(), z.object({ exelist: z.array(z.string()) })) });
@@ -24,7 +24,7 @@ export async function readMesonFolder(
   const source = tryParseJson(textIn(root, posix.join(folder, 'meson-info/meson-info.json')), infoSchema)?.directories
     .source;
   if (!source || realPathOf(source) !== join(root, project)) return undefined;
-  const settings = new Map<string, Setting>();
+  const settings = new Map<string, BuildVariable>();
   async function take(name: string, read: (text: string) => [string, string | undefined][]): Promise<void> {
     const file = posix.join(folder, name);
     const isOwn = await isUsersOwn(root, file);

@@ -1,5 +1,5 @@
 /** One variable of the user's build, under CMake's name where Meson has the like. */
-export interface Setting {
+export interface BuildVariable {
   value: string;
   /** Whether it comes from a file that is shown to be the user's. No other can make a folder readable. */
   isOwn: boolean;
@@ -10,5 +10,5 @@ export interface UserSettings {
   system: 'cmake' | 'meson';
   /** Relative to ROOT. */
   source: string;
-  settings: Map<string, Setting>;
+  settings: Map<string, BuildVariable>;
 }

@@ -6,7 +6,7 @@ import { isForAnotherPurpose } from '../systems/cmake/preset-names.js';
 import { foldersWith } from './build-folders.js';
 import { readCmakeCache } from './cmake-cache.js';
 import { readMesonFolder } from './meson-folder.js';
-import type { Setting, UserSettings } from './settings.js';
+import type { BuildVariable, UserSettings } from './settings.js';
 import { readUserPresets } from './user-presets.js';
 
 export interface UserBuild extends Omit<UserSettings, 'settings'> {
@@ -56,7 +56,7 @@ export async function findUserSettings({
 }
 
 /** How commands call a compiler. Undefined for one that they can't have. */
-function compilerFor(collector: DependencyCollector, { value, isOwn }: Setting): string | undefined {
+function compilerFor(collector: DependencyCollector, { value, isOwn }: BuildVariable): string | undefined {
   const { sandbox } = collector.buildEnv.site;
   const onPath = sandbox.locate(basename(value));
   if (onPath && (!isAbsolute(value) || realPathOf(onPath) === realPathOf(value))) return basename(value);

@@ -2,11 +2,11 @@
 import { homedir, type } from 'node:os';
 import { dirname, join, posix, resolve } from 'node:path';
 import { z } from 'zod';
-import { tryParseJson } from '../../config/json.js';
+import { tryParseJson } from '../../support/json.js';
 import { pathWithin } from '../../workspace/paths.js';
 import { isForAnotherPurpose } from '../systems/cmake/preset-names.js';
 import { isUsersOwn, textIn } from './checkout.js';
-import type { Setting, UserSettings } from './settings.js';
+import type { BuildVariable, UserSettings } from './settings.js';
 
 const USER_PRESETS = 'CMakeUserPresets.json';
 const FILES_READ = 20;
@@ -38,10 +38,10 @@ const fileSchema = z.object({
   configurePresets: z.array(presetSchema).default([]),
 });
 
-type Preset = z.output<typeof presetSchema> & { file: string; isOwn: boolean };
+type CmakePreset = z.output<typeof presetSchema> & { file: string; isOwn: boolean };
 
-async function readPresets(root: string, files: Set<string>): Promise<Preset[]> {
-  const presets: Preset[] = [];
+async function readPresets(root: string, files: Set<string>): Promise<CmakePreset[]> {
+  const presets: CmakePreset[] = [];
   for (const file of files) {
     const parsed = tryParseJson(textIn(root, file), fileSchema);
     if (!parsed || files.size > FILES_READ) continue;
@@ -53,21 +53,21 @@ async function readPresets(root: string, files: Set<string>): Promise<Preset[]> 
 }
 
 /** A preset and all that it inherits from, the one whose word counts first. */
-function lineage(preset: Preset, all: Preset[], seen = new Set<Preset>()): Preset[] {
+function lineage(preset: CmakePreset, all: CmakePreset[], seen = new Set<CmakePreset>()): CmakePreset[] {
   if (seen.has(preset)) return [];
   seen.add(preset);
   const parents = preset.inherits.flatMap((parent) => all.find(({ name }) => name === parent) ?? []);
   return [preset, ...parents.flatMap((parent) => lineage(parent, all, seen))];
 }
 
-function holdsHere(line: Preset[]): boolean {
+function holdsHere(line: CmakePreset[]): boolean {
   const { type: test, lhs, rhs } = line.find(({ condition }) => condition)?.condition ?? {};
   return lhs !== '${hostSystemName}' || (rhs === type()) === (test === 'equals');
 }
 
-function settingsOf(line: Preset[], root: string, sourceDir: string): Map<string, Setting> {
+function settingsOf(line: CmakePreset[], root: string, sourceDir: string): Map<string, BuildVariable> {
   /** Undefined where a macro has no value that may be read. */
-  function expand(text: string | null | undefined, preset: Preset, depth = 0): Setting | undefined {
+  function expand(text: string | null | undefined, preset: CmakePreset, depth = 0): BuildVariable | undefined {
     if (!text || depth > 4) return undefined;
     const macros = new Map(
       Object.entries({
@@ -79,7 +79,7 @@ function settingsOf(line: Preset[], root: string, sourceDir: string): Map<string
         pathListSep: ':',
       }),
     );
-    const parts = text.split(/(\$\w*\{\w+\})/).map((part): Setting | undefined => {
+    const parts = text.split(/(\$\w*\{\w+\})/).map((part): BuildVariable | undefined => {
       const [, space, name] = /^\$(\w*)\{(\w+)\}$/.exec(part) ?? [];
       if (name === undefined) return { value: part, isOwn: true };
       const setter = space === 'env' ? line.find(({ environment }) => Object.hasOwn(environment, name)) : undefined;
@@ -94,7 +94,7 @@ function settingsOf(line: Preset[], root: string, sourceDir: string): Map<string
       isOwn: preset.isOwn && parts.every((part) => part?.isOwn),
     };
   }
-  const settings = new Map<string, Setting>();
+  const settings = new Map<string, BuildVariable>();
   for (const preset of line.toReversed()) {
     const given = [
       ...Object.entries(AS_SETTINGS).map(([variable, name]) => [name, preset.environment[variable]] as const),

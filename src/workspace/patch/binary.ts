@@ -1,7 +1,7 @@
 // Git's binary patches: zlib in base 85, holding the new content or a delta (gitformat-pack, "Deltified representation").
 import { createHash } from 'node:crypto';
 import { deflateSync, inflateSync } from 'node:zlib';
-import { UserError } from '../../config/errors.js';
+import { UserError } from '../../support/errors.js';
 import { LARGEST_READ } from '../files.js';
 import type { BinaryHunk } from './edit.js';
 

@@ -21,7 +21,7 @@ export interface Replacement {
 }
 
 /** New text for the characters from `from` up to `to`. */
-export interface Span {
+export interface TextEdit {
   from: number;
   to: number;
   text: string;
@@ -31,7 +31,7 @@ export interface Span {
 export interface SpanEdit {
   file: string;
   seen: string;
-  spans: Span[];
+  spans: TextEdit[];
 }
 
 /** A forward hunk of `git diff --binary`. */
@@ -42,7 +42,7 @@ export interface BinaryHunk {
   oldBlob?: string;
 }
 
-export type Body =
+export type EditBody =
   | { form: 'hunks'; hunks: Hunk[] }
   | ({ form: 'replacement' } & Replacement)
   | ({ form: 'spans' } & Omit<SpanEdit, 'file'>)
@@ -56,7 +56,7 @@ export interface FileEdit {
   /** The source of a rename or a copy. */
   from?: string;
   mode?: number;
-  body: Body;
+  body: EditBody;
 }
 
 /** A patch's lines, without their LF, and a way to tell a file's name from prose. */

@@ -1,7 +1,7 @@
-import { UserError } from '../../config/errors.js';
+import { UserError } from '../../support/errors.js';
 import type { Hunk } from './edit.js';
-import { ambiguityError, Finder, missError, MOST_PLACES } from './matching.js';
-import { appliedError, checkInsertion, checkPlace, headingLines, newLines, oldLines } from './placement.js';
+import { ambiguityError, LineFinder, missError, MOST_PLACES } from './matching.js';
+import { appliedError, checkInsertion, checkPlacement, headingLines, newLines, oldLines } from './placement.js';
 import { type PlacedHunk, splice } from './splice.js';
 import type { TextBuffer } from './text-buffer.js';
 
@@ -9,7 +9,7 @@ export const driftNote = (what: string, start: number, drift: string): string =>
   `${what} matched at line ${start + 1} only by ignoring ${drift}.`;
 
 /** What the patch itself says about the place: the end of the file, a heading, and that hunks come in order. */
-function narrow(starts: number[], finder: Finder, hunk: Hunk, earliest: number): number[] {
+function narrow(starts: number[], finder: LineFinder, hunk: Hunk, earliest: number): number[] {
   const keep = (kept: number[], all: number[]): number[] => (kept.length > 0 ? kept : all);
   if (starts.length === 1 || starts.length === MOST_PLACES) return starts;
   const last = finder.file.lines.length - oldLines(hunk).length;
@@ -22,7 +22,7 @@ function narrow(starts: number[], finder: Finder, hunk: Hunk, earliest: number):
   );
 }
 
-function placeInsertion(what: string, finder: Finder, hunk: Hunk): number {
+function placeInsertion(what: string, finder: LineFinder, hunk: Hunk): number {
   const { lines } = finder.file;
   if (lines.length === 0 || hunk.atEnd) return lines.length;
   if (hunk.start !== undefined && hunk.start <= lines.length) return hunk.start;
@@ -32,7 +32,7 @@ function placeInsertion(what: string, finder: Finder, hunk: Hunk): number {
   return heading + 1;
 }
 
-function notFound(what: string, finder: Finder, hunk: Hunk): UserError {
+function notFound(what: string, finder: LineFinder, hunk: Hunk): UserError {
   const applied = hunk.lines.some(({ sign }) => sign === '+') && finder.find(newLines(hunk)).next().value;
   const [start] = applied ? applied.starts : [];
   return start === undefined ? missError(what, finder.file.lines, oldLines(hunk)) : appliedError(what, start);
@@ -40,7 +40,7 @@ function notFound(what: string, finder: Finder, hunk: Hunk): UserError {
 
 /** Edits the file, and gives a note on each difference that had to be overlooked. */
 export function applyHunks(file: TextBuffer, hunks: Hunk[]): string[] {
-  let finder = new Finder(file);
+  let finder = new LineFinder(file);
   let placed: PlacedHunk[] = [];
   let isShifted = false;
   const notes: string[] = [];
@@ -51,7 +51,7 @@ export function applyHunks(file: TextBuffer, hunks: Hunk[]): string[] {
     if (quote.length > 0 && !isAtItsLine && placed.length > 0 && !finder.find(quote).next().value) {
       // A model may quote what its earlier hunks wrote. Once those are applied, the line numbers no longer hold.
       splice(file, placed, true);
-      [finder, placed, isShifted] = [new Finder(file), [], true];
+      [finder, placed, isShifted] = [new LineFinder(file), [], true];
     }
     const hunk = isShifted ? { ...given, start: undefined } : given;
     if (quote.length === 0) {
@@ -62,7 +62,7 @@ export function applyHunks(file: TextBuffer, hunks: Hunk[]): string[] {
     }
     const claimed = hunk.start ?? -1;
     if (isAtItsLine) {
-      checkPlace(what, finder, hunk, claimed);
+      checkPlacement(what, finder, hunk, claimed);
       placed.push({ lines: hunk.lines, start: claimed });
       continue;
     }
@@ -81,7 +81,7 @@ export function applyHunks(file: TextBuffer, hunks: Hunk[]): string[] {
     }
     const [start, ...others] = starts;
     if (start === undefined || others.length > 0) throw ambiguityError(what, file.lines, starts);
-    checkPlace(what, finder, hunk, start, matches.drift);
+    checkPlacement(what, finder, hunk, start, matches.drift);
     if (matches.drift) notes.push(driftNote(what, start, matches.drift));
     placed.push({ lines: hunk.lines, start });
   }

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { append } from '../../config/collections.js';
-import { UserError } from '../../config/errors.js';
+import { append } from '../../support/collections.js';
+import { UserError } from '../../support/errors.js';
 import type { LineView, TextBuffer } from './text-buffer.js';
 import { shown } from './text-file.js';
 
@@ -44,21 +44,21 @@ export function positionsOf(keys: string[]): Map<string, number[]> {
   return positions;
 }
 
-export interface Matches {
+export interface LineMatches {
   /** The indexes of the first lines. */
   starts: number[];
   drift?: string;
 }
 
 /** Finds quoted lines in a file, until that is next edited. */
-export class Finder {
+export class LineFinder {
   readonly #indexes = new Map<LineView, Map<string, number[]>>();
   #searches = 0;
 
   constructor(readonly file: TextBuffer) {}
 
   /** The places at each tolerance that finds any, strictest first. */
-  *find(quote: string[]): Generator<Matches, undefined> {
+  *find(quote: string[]): Generator<LineMatches, undefined> {
     this.#searches++;
     const unreadable = quote.some((line) => line.includes('\uFFFD'));
     for (const tolerance of unreadable ? [...TOLERANCES, UNREADABLE] : TOLERANCES) {
@@ -110,7 +110,7 @@ export class Finder {
 const clipped = (line = ''): string => shown(line.slice(0, SHOWN_COLUMNS));
 
 /** From 0, for lines with nothing in common, to 1. */
-export function likeness(a: string, b: string): number {
+export function lineSimilarity(a: string, b: string): number {
   const [first, second] = [squeezed(clipped(a)), squeezed(clipped(b))];
   return 1 - distance(first, second) / Math.max(first.length, second.length, 1);
 }
@@ -127,7 +127,8 @@ function nearestStart(lines: string[], quote: string[]): number {
   const longest = quote.reduce((a, b) => (b.trim().length > a.trim().length ? b : a), '');
   const offset = quote.indexOf(longest);
   const part = longest.trim();
-  for (const [index, line] of lines.entries()) vote(index - offset, line.includes(part) ? 1 : likeness(line, longest));
+  for (const [index, line] of lines.entries())
+    vote(index - offset, line.includes(part) ? 1 : lineSimilarity(line, longest));
   return [...votes].reduce((best, next) => (next[1] > best[1] ? next : best), [0, 0])[0];
 }
 

@@ -1,8 +1,8 @@
 // Checks on the place where a hunk's old lines were found. A model that is unsure whether a call went through sends it
 // again, and the old lines may then still be there, or fit a function with the same body.
-import { UserError } from '../../config/errors.js';
+import { UserError } from '../../support/errors.js';
 import type { Hunk } from './edit.js';
-import { type Finder, squeezed } from './matching.js';
+import { type LineFinder, squeezed } from './matching.js';
 import { braceChange } from './sketch/code.js';
 import { shown } from './text-file.js';
 
@@ -25,7 +25,7 @@ const holdsAt = (lines: string[], wanted: string[], start: number, form = squeez
   wanted.every((line, at) => form(line) === form(lines[start + at] ?? ''));
 
 /** The lines that hold the hunk's innermost heading, below its outer ones. */
-export function headingLines({ file }: Finder, { headings }: Hunk): number[] {
+export function headingLines({ file }: LineFinder, { headings }: Hunk): number[] {
   let found = [-1];
   for (const heading of headings.map(squeezed)) {
     const [outer = file.lines.length] = found;
@@ -54,7 +54,7 @@ function definitionEnd(keys: string[], first: number): number | undefined {
  * Whether another definition starts between a heading's own and the place. Git's heading is the last line of that kind
  * above the hunk, whatever it declares. Undefined if the heading is further up and is no definition, so says nothing.
  */
-function isPastDefinition({ file }: Finder, heading: number, start: number): boolean | undefined {
+function isPastDefinition({ file }: LineFinder, heading: number, start: number): boolean | undefined {
   const end = definitionEnd(file.view(squeezed), heading);
   const indent = shown(file.lines[heading] ?? '').search(/\S/);
   const startsAnother = (line = ''): boolean => (/^\s*(?=[A-Za-z_$])/.exec(line)?.[0].length ?? Infinity) <= indent;
@@ -65,7 +65,7 @@ function isPastDefinition({ file }: Finder, heading: number, start: number): boo
 }
 
 /** The definition that the hunk's heading names, if the place is clearly in another. */
-function missedHeading(finder: Finder, hunk: Hunk, start: number): number | undefined {
+function missedHeading(finder: LineFinder, hunk: Hunk, start: number): number | undefined {
   const end = start + oldLines(hunk).length;
   let missed: number | undefined;
   for (const heading of headingLines(finder, hunk).reverse()) {
@@ -95,14 +95,14 @@ function repeatAround(lines: string[], hunk: Hunk, start: number): number | unde
 }
 
 /** Refuses lines with no context that are beside their place already. */
-export function checkInsertion(what: string, { file }: Finder, hunk: Hunk, start: number): void {
+export function checkInsertion(what: string, { file }: LineFinder, hunk: Hunk, start: number): void {
   const news = newLines(hunk);
   const first = hunk.atEnd ? start - news.length : start;
   if (hasWord(news.join('')) && holdsAt(file.lines, news, first)) throw appliedError(what, first);
 }
 
 /** Refuses a place at which the hunk is applied already, or that its line number or heading speaks against. */
-export function checkPlace(what: string, finder: Finder, hunk: Hunk, start: number, drift?: string): void {
+export function checkPlacement(what: string, finder: LineFinder, hunk: Hunk, start: number, drift?: string): void {
   const { lines } = finder.file;
   const [olds, news] = [oldLines(hunk), newLines(hunk)];
   const repeat = repeatAround(lines, hunk, start);

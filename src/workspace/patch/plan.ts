@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { UserError } from '../../config/errors.js';
+import { UserError } from '../../support/errors.js';
 import { type Change, type Content, contentAt, isSameContent } from '../change.js';
 import { missingFolders } from '../files.js';
 import { checkPath, entryAt, relativePath, resolveEntry, resolveInside } from '../paths.js';
 import { gitMode, LINK_MODE, PLAIN_MODE } from '../versions.js';
 import { applyBinary } from './binary.js';
-import type { Body, FileEdit, SpanEdit } from './edit.js';
+import type { EditBody, FileEdit, SpanEdit } from './edit.js';
 import { isElision } from './formats/edit-file.js';
 import { readPatch } from './formats/read.js';
 import { applyHunks } from './hunks.js';
@@ -19,21 +19,21 @@ import { decodeFile, isBlank } from './text-file.js';
 const SUBMODULE_MODE = 0o160000;
 
 /** A patch's text, or edits that quote text or give its offsets. */
-export type Request = string | ({ file: string; search: string; replace: string } | SpanEdit)[];
+export type PatchRequest = string | ({ file: string; search: string; replace: string } | SpanEdit)[];
 
 export interface Plan {
   changes: Change[];
   warnings: string[];
 }
 
-function editText(file: TextBuffer, body: Exclude<Body, { form: 'binary' }>): string[] {
+function editText(file: TextBuffer, body: Exclude<EditBody, { form: 'binary' }>): string[] {
   if (body.form === 'hunks') return applyHunks(file, body.hunks);
   if (body.form === 'spans') return applySpans(file, body);
   return body.form === 'sketch' ? applySketch(file, body.lines) : applyReplacement(file, body);
 }
 
 /** True for an edit that quotes nothing, and so can make a file that is not there. */
-function canCreate(body: Body): boolean {
+function canCreate(body: EditBody): boolean {
   if (body.form === 'replacement') return isBlank(body.search);
   if (body.form !== 'hunks') return body.form === 'sketch' && !body.lines.some(isElision);
   return (
@@ -99,7 +99,7 @@ class Draft {
     if (target.after?.mode === LINK_MODE) this.#checkLink(target.path, bytesOf(data).toString());
   }
 
-  #edited(path: string, old: DraftContent | undefined, body: Body): Buffer | TextBuffer {
+  #edited(path: string, old: DraftContent | undefined, body: EditBody): Buffer | TextBuffer {
     if (body.form === 'binary') return applyBinary(old && bytesOf(old.data), body);
     const file = old?.data instanceof TextBuffer ? old.data : new TextBuffer(decodeFile(old?.data ?? Buffer.alloc(0)));
     for (const note of editText(file, body)) this.warnings.push(`${path}: ${note}`);
@@ -151,7 +151,7 @@ class Draft {
   }
 }
 
-function editsOf(root: string, request: Request, aliases: string[]): FileEdit[] {
+function editsOf(root: string, request: PatchRequest, aliases: string[]): FileEdit[] {
   const plain = (path: string): string => relativePath(path, root, ...aliases);
   if (typeof request !== 'string') {
     return request.map(({ file, ...edit }) => ({
@@ -185,7 +185,7 @@ const LONGEST_TURN_MS = 20;
  */
 export async function planPatch(
   root: string,
-  request: Request,
+  request: PatchRequest,
   aliases: string[] = [],
   signal?: AbortSignal,
 ): Promise<Plan> {

@@ -1,8 +1,8 @@
-import { UserError } from '../../config/errors.js';
+import { UserError } from '../../support/errors.js';
 import type { Replacement } from './edit.js';
 import { driftNote } from './hunks.js';
-import { ambiguityError, Finder, missError, MOST_PLACES } from './matching.js';
-import { appliedError, checkPlace, hasWord } from './placement.js';
+import { ambiguityError, LineFinder, missError, MOST_PLACES } from './matching.js';
+import { appliedError, checkPlacement, hasWord } from './placement.js';
 import { hunkBetween, splice } from './splice.js';
 import type { TextBuffer } from './text-buffer.js';
 import { contentOf, isBlank, lineEnd, shown, splitLines } from './text-file.js';
@@ -22,13 +22,13 @@ function occurrences(text: string, part: string): number[] {
 }
 
 /** A place in a file, counted in the characters of one of its views. */
-interface Position {
+interface TextPosition {
   line: number;
   column: number;
 }
 
 /** The positions of offsets in the joined lines. The offsets ascend, and one at a line's end is in the next line. */
-function positionsAt(lines: string[], offsets: number[]): Position[] {
+function positionsAt(lines: string[], offsets: number[]): TextPosition[] {
   let [line, lineStart] = [0, 0];
   return offsets.map((offset) => {
     while (line < lines.length - 1 && lineStart + (lines[line]?.length ?? 0) <= offset)
@@ -48,16 +48,16 @@ function onlyOffset(file: TextBuffer, lines: string[], text: string, part: strin
   );
 }
 
-function replaceSpan(file: TextBuffer, from: Position, to: Position, replace: string): void {
+function replaceSpan(file: TextBuffer, from: TextPosition, to: TextPosition, replace: string): void {
   const olds = file.lines.slice(from.line, to.line + 1).map((line) => contentOf(line) + (lineEnd(line) && '\n'));
   const news = splitLines(`${olds[0]?.slice(0, from.column) ?? ''}${replace}${olds.at(-1)?.slice(to.column) ?? ''}`);
   splice(file, [{ lines: hunkBetween(olds, news, shownWithLf), start: from.line }]);
 }
 
 /** Each way to find the search text edits the file and gives its notes, or gives undefined if it finds nothing. */
-type Way = (file: TextBuffer, search: string, replace: string) => string[] | undefined;
+type MatchStrategy = (file: TextBuffer, search: string, replace: string) => string[] | undefined;
 
-const asText: Way = (file, search, replace) => {
+const asText: MatchStrategy = (file, search, replace) => {
   const lines = file.view(shownWithLf);
   const text = file.text(shownWithLf);
   const offset = onlyOffset(file, lines, text, search);
@@ -72,15 +72,15 @@ const asText: Way = (file, search, replace) => {
   return [];
 };
 
-const asLines: Way = (file, search, replace) => {
+const asLines: MatchStrategy = (file, search, replace) => {
   const quote = wholeLinesOf(search);
-  const finder = new Finder(file);
+  const finder = new LineFinder(file);
   const { starts = [], drift } = finder.find(quote).next().value ?? {};
   const [start] = starts;
   if (start === undefined) return undefined;
   if (starts.length > 1) throw ambiguityError(WHAT, file.lines, starts);
   const lines = hunkBetween(quote, wholeLinesOf(replace));
-  checkPlace('The edit', finder, { lines, headings: [] }, start, drift);
+  checkPlacement('The edit', finder, { lines, headings: [] }, start, drift);
   splice(file, [{ lines, start }]);
   return drift ? [driftNote(WHAT, start, drift)] : [];
 };
@@ -92,7 +92,7 @@ const tokens = (text: string): string => (shown(text).match(TOKEN) ?? []).map((t
 const tokensWithoutAccents = (text: string): string => tokens(text).replace(/[^ -~]+/g, '\uFFFD');
 
 /** For a part of a line, or a statement that the file wraps in another way. */
-const asTokens: Way = (file, search, replace) => {
+const asTokens: MatchStrategy = (file, search, replace) => {
   const form = search.includes('\uFFFD') ? tokensWithoutAccents : tokens;
   const lines = file.view(form);
   const [text, wanted] = [file.text(form), form(search)];

@@ -1,5 +1,5 @@
 // Replaces parts of a file that were found by their offsets, in a text that may have been decoded in another way.
-import { UserError } from '../../config/errors.js';
+import { UserError } from '../../support/errors.js';
 import type { SpanEdit } from './edit.js';
 import { hunkBetween, splice } from './splice.js';
 import type { TextBuffer } from './text-buffer.js';

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
-import { append } from '../../config/collections.js';
-import { UserError } from '../../config/errors.js';
+import { append } from '../../support/collections.js';
+import { UserError } from '../../support/errors.js';
 import type { HunkLine } from './edit.js';
 import type { TextBuffer } from './text-buffer.js';
 import { asLegacyBytes, BOM, contentOf, hasRawBytes, isBlank, lineEnd, shown, type TextFile } from './text-file.js';
@@ -54,7 +54,7 @@ export function noteIndent(indents: Map<string, string>, quoted: string, real: s
   if (!isBlank(quoted) && !indents.has(indentOf(quoted))) indents.set(indentOf(quoted), indentOf(real));
 }
 
-interface Marks {
+interface LineMarks {
   removed: number[];
   inserted: { before: number; text: string }[];
   /** Each quoted line, with the file's. */
@@ -62,8 +62,8 @@ interface Marks {
 }
 
 /** Walks a hunk along the file. Blank lines that only one of them has are stepped over. */
-function marksOf(file: string[], { lines, start }: PlacedHunk): Marks {
-  const marks: Marks = { removed: [], inserted: [], quoted: [] };
+function marksOf(file: string[], { lines, start }: PlacedHunk): LineMarks {
+  const marks: LineMarks = { removed: [], inserted: [], quoted: [] };
   const isBlankAt = (index: number): boolean => isBlank(file[index] ?? 'outside');
   let at = start;
   if (!isBlankAt(at)) {

@@ -1,5 +1,5 @@
-import type { Frame } from '../diagnostic.js';
-import { framesOf, type Report } from './report.js';
+import type { StackFrame } from '../diagnostic.js';
+import { framesOf, type ToolMessage } from './report.js';
 
 const PLACE = String.raw`(?<file>[^:\n]{1,1000}):(?<line>\d+)(?::\d+)?`;
 
@@ -25,9 +25,9 @@ const LINKER_MESSAGE = /^undefined reference to /;
 /** Clang's suggested text, and the lines that GCC says it skips, lie between the statements of one error. */
 const INTERLUDE = /^(?:(?: .*|note: .*)\n){0,3}$/;
 
-export function* readCompilers(output: string): Generator<Report> {
-  let report: Report | undefined;
-  let lead: { start: number; frames: Frame[]; includers: Frame[] } | undefined;
+export function* readCompilers(output: string): Generator<ToolMessage> {
+  let report: ToolMessage | undefined;
+  let lead: { start: number; frames: StackFrame[]; includers: StackFrame[] } | undefined;
   let previousEnd = 0;
   for (const match of output.matchAll(STATEMENT)) {
     const { includer, level, message = '', context } = match.groups ?? {};

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Frame } from '../diagnostic.js';
-import { type Report, spanOf } from './report.js';
+import type { StackFrame } from '../diagnostic.js';
+import { type ToolMessage, matchRange } from './report.js';
 
 /** GNU ld names the object and the function once, before all of that function's errors. */
 const GNU =
@@ -17,7 +17,7 @@ function sourceOf(object: string): string {
 }
 
 /** `a.cpp:12`, `a.cpp:(.text+0x16)` or `a.cpp:function main`, perhaps after an object's name. */
-function frameAt(place: string, object = ''): Frame {
+function frameAt(place: string, object = ''): StackFrame {
   const parts = place.split(':');
   const file = parts.find((part) => !/\.o\)?$|\.a\(/.test(part)) ?? sourceOf(place);
   const line = Number(parts[parts.indexOf(file) + 1]) || 0;
@@ -34,12 +34,12 @@ export function identifierOf(symbol = ''): string {
   return /operator/.exec(name)?.[0] ?? name.match(/\w+/g)?.at(-1) ?? '';
 }
 
-function report(match: RegExpExecArray, message: string, [frame, ...others]: Frame[], user?: string): Report {
+function report(match: RegExpExecArray, message: string, [frame, ...others]: StackFrame[], user?: string): ToolMessage {
   return {
     kind: 'linker',
     severity: 'error',
     message,
-    ...spanOf(match),
+    ...matchRange(match),
     frames: frame ? [frame] : [],
     notes: others.map((other) => ({
       message: message.startsWith('undef') ? 'also used here' : 'also defined here',
@@ -49,7 +49,7 @@ function report(match: RegExpExecArray, message: string, [frame, ...others]: Fra
   };
 }
 
-export function* readLinkers(output: string): Generator<Report> {
+export function* readLinkers(output: string): Generator<ToolMessage> {
   let within: { object?: string; user?: string } = {};
   // The pattern is costly on every line, and most outputs have no such error.
   for (const match of /undefined reference to|multiple definition of/.test(output) ? output.matchAll(GNU) : []) {

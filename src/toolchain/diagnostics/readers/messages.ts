@@ -1,4 +1,4 @@
-import { framesOf, type Report, spanOf } from './report.js';
+import { framesOf, type ToolMessage, matchRange } from './report.js';
 
 const FILE = String.raw`(?<file>[^:\n]{1,1000}?)`;
 const LINE = String.raw`(?<line>\d+)`;
@@ -6,7 +6,7 @@ const LINE = String.raw`(?<line>\d+)`;
 const DETAILS = String.raw`(?:\n(?!\[ {2}FAILED|.*:\d+: (?:Failure|FAILED)).+){0,12}`;
 
 /** Reports that are one message at one place, or at none. */
-const FORMS: Record<string, [Report['kind'], string]> = {
+const FORMS: Record<string, [ToolMessage['kind'], string]> = {
   glibc: [
     'assertion',
     String.raw`^(?:[^:\n]{1,200}: )?${FILE}:${LINE}: .*?(?<message>[Aa]ssertion (?:[${'`'}'].{0,1000}?' )?failed.*)`,
@@ -31,11 +31,11 @@ const FORMS: Record<string, [Report['kind'], string]> = {
 
 const PATTERNS = Object.values(FORMS).map(([kind, source]) => ({ kind, pattern: new RegExp(source, 'gm') }));
 
-export function* readMessages(output: string): Generator<Report> {
+export function* readMessages(output: string): Generator<ToolMessage> {
   for (const { kind, pattern } of PATTERNS) {
     for (const match of output.matchAll(pattern)) {
       const message = (match.groups?.message ?? '').trim().replace(/\s+/g, ' ') || 'failed';
-      yield { kind, severity: 'error', message, ...spanOf(match), frames: framesOf(match) };
+      yield { kind, severity: 'error', message, ...matchRange(match), frames: framesOf(match) };
     }
   }
 }

@@ -5,9 +5,9 @@ import { ciOptions, ciStandard } from '../../configuring/ci-settings.js';
 import { missingFor } from '../../configuring/report.js';
 import { missingText } from '../../dependencies/missing.js';
 import { firstError, logOf, shellLine, type BuildEnvironment } from '../../building/environment.js';
-import type { BuildContext, Configuration } from '../system.js';
+import type { BuildContext, BuildConfiguration } from '../system.js';
 import { CODEMODEL_QUERY } from './codemodel.js';
-import { configureWithoutFolders, withoutSources } from './left-out.js';
+import { configureWithoutFolders, withoutSources } from './skip-folders.js';
 import { offlineOptions, type Option } from './options.js';
 
 /** Where Debian and its derivatives put the sources of the dependency that tests fetch most. */
@@ -92,7 +92,7 @@ async function attempt(
   context: BuildContext,
   options: string[],
   notes: string[] = [],
-): Promise<Configuration | string> {
+): Promise<BuildConfiguration | string> {
   const { buildEnv, choices, ci, dependencies } = context;
   const year = choices.standard ? standardYear(choices.standard).replace('03', '98') : ciStandard(ci);
   const usual = ['-DCMAKE_BUILD_TYPE=Debug', '-DBUILD_TESTING=ON', ...(year ? [`-DCMAKE_CXX_STANDARD=${year}`] : [])];
@@ -108,7 +108,7 @@ export async function configureAfresh(
   declared: Option[],
   wished: string[],
   needed: string[],
-): Promise<Configuration | string> {
+): Promise<BuildConfiguration | string> {
   const { buildEnv, ci, config, choices, dependencies } = context;
   const user = dependencies.user?.system === 'cmake' && !config.preset ? dependencies.user : undefined;
   const usual = user?.options ?? ciOptions(ci, (name) => declared.some((option) => option.name === name));
@@ -127,7 +127,7 @@ export async function configureAfresh(
   }
   const gaveUpFor = firstError(first);
   const remedies = missingFor(context, first).map(missingText);
-  const givingUp = async (options: string[], more: string[] = []): Promise<Configuration | string> => {
+  const givingUp = async (options: string[], more: string[] = []): Promise<BuildConfiguration | string> => {
     const added = options.filter((option) => !needed.includes(option) && /=(ON|OFF|ALWAYS)$/.test(option));
     const changes = [...preferred.map((option) => `without ${option}`), ...added.map((option) => `with ${option}`)];
     const note = `CMake failed at first, so it was configured ${changes.slice(0, NAMED_CHANGES).join(', ')}${changes.length > NAMED_CHANGES ? ' and more' : ''}: ${gaveUpFor}`;

@@ -4,7 +4,7 @@ import { isForTargets, runCommands } from '../../running/run-commands.js';
 import type { TestCommand } from '../../running/test-command.js';
 import { logOf, shellLine, type BuildEnvironment } from '../../building/environment.js';
 import { buildWithNinja, failedBuild, generateWithNinja, ninjaGeneratorInputs } from '../ninja.js';
-import type { BuildSystem, Target } from '../system.js';
+import type { BuildSystem, BuildTarget } from '../system.js';
 import { runCmake } from './attempts.js';
 import { type CmakeTarget, readCodemodel } from './codemodel.js';
 import { configureCmake } from './configure.js';
@@ -13,7 +13,7 @@ import { readCtest } from './ctest.js';
 async function buildWithMakefiles(
   buildEnv: BuildEnvironment,
   goals: string[],
-  targets: Target[],
+  targets: BuildTarget[],
 ): Promise<BuildOutcome> {
   const outcome = await buildEnv.run(
     'build',

@@ -2,11 +2,11 @@
 import { posix } from 'node:path';
 import { split } from 'shlex';
 import { z } from 'zod';
-import { parseJson } from '../../../config/json.js';
+import { parseJson } from '../../../support/json.js';
 import { projectPath } from '../../../sandbox/layout.js';
 import { isTestName } from '../../../workspace/file-kinds.js';
 import type { BuildEnvironment } from '../../building/environment.js';
-import { type DeclaredTest, filesNamedIn, type Target } from '../system.js';
+import { type DeclaredTest, filesNamedIn, type BuildTarget } from '../system.js';
 
 export const CODEMODEL_QUERY = '.cmake/api/v1/query/codemodel-v2';
 
@@ -33,7 +33,7 @@ const targetSchema = z.object({
   link: z.object({ commandFragments: z.array(z.object({ fragment: z.string() })).default([]) }).optional(),
 });
 
-export interface CmakeTarget extends Target {
+export interface CmakeTarget extends BuildTarget {
   folder: string;
   linkWords: string[];
 }
@@ -66,7 +66,7 @@ function wordsOfTests(lists: string[]): [test: string, words: string[]][] {
 function declaredTests(
   buildEnv: BuildEnvironment,
   written: [test: string, words: string[]][],
-  targets: Target[],
+  targets: BuildTarget[],
   lists: string,
 ): DeclaredTest[] {
   const byArtifact = new Map(targets.map(({ name, artifact = name }) => [posix.basename(artifact), name]));

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isBuildFile, isTestName } from '../../../workspace/file-kinds.js';
-import type { BuildContext, Configuration } from '../system.js';
+import type { BuildContext, BuildConfiguration } from '../system.js';
 import { configureAfresh, runCmake } from './attempts.js';
 import { readCodemodel } from './codemodel.js';
 import { declaredOptions, likelyTestOptions, testOptions } from './options.js';
@@ -20,7 +20,10 @@ function testProjects({ buildEnv, folder }: BuildContext): string[] {
 }
 
 /** Tries ways to configure, the likeliest first, until one gives tests. */
-export async function configureCmake(context: BuildContext, earlier?: Configuration): Promise<Configuration | string> {
+export async function configureCmake(
+  context: BuildContext,
+  earlier?: BuildConfiguration,
+): Promise<BuildConfiguration | string> {
   const { buildEnv, config, changed } = context;
   if (earlier) {
     // The cache would keep an option's old default. The objects stay.
@@ -33,7 +36,7 @@ export async function configureCmake(context: BuildContext, earlier?: Configurat
     ? []
     : (await rankPresets(context)).slice(0, PRESETS_TRIED).map((name) => `--preset=${name}`);
   const switches = [...(config.preset ? [`--preset=${config.preset}`] : []), ...testOptions(own)];
-  const configureWith = (wished: string[], more: string[] = []): Promise<Configuration | string> =>
+  const configureWith = (wished: string[], more: string[] = []): Promise<BuildConfiguration | string> =>
     configureAfresh(context, own, wished, [...more, ...switches]);
 
   // What the user builds with takes the place of a guess among the presets.

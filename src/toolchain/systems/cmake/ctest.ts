@@ -2,7 +2,7 @@
 // and lets a test run although its fixture has failed.
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { parseJson } from '../../../config/json.js';
+import { parseJson } from '../../../support/json.js';
 import { quote } from '../../../sandbox/shell.js';
 import type { TestCommand } from '../../running/test-command.js';
 import { lastLines, logOf, type BuildEnvironment } from '../../building/environment.js';
@@ -18,9 +18,9 @@ const listingSchema = z.object({
   ),
 });
 
-type Listed = z.output<typeof listingSchema>['tests'][number];
+type CtestEntry = z.output<typeof listingSchema>['tests'][number];
 
-function property({ properties }: Listed, wanted: string): string[] {
+function property({ properties }: CtestEntry, wanted: string): string[] {
   return properties.filter(({ name }) => name === wanted).flatMap(({ value }) => [value].flat().map(String));
 }
 
@@ -53,7 +53,7 @@ function modification(entry: string): string[] {
   return [`export ${name}=${before}${quote(value)}${after}`];
 }
 
-async function listTests(buildEnv: BuildEnvironment, folder: string): Promise<Listed[]> {
+async function listTests(buildEnv: BuildEnvironment, folder: string): Promise<CtestEntry[]> {
   const file = `${buildEnv.tools}/ctest.json`;
   const outcome = await buildEnv.run(
     'test',
@@ -71,7 +71,7 @@ export async function readCtest(
   buildEnv: BuildEnvironment,
   { testFolders, testWords, targets }: Codemodel,
 ): Promise<TestCommand[]> {
-  const tests: Listed[] = [];
+  const tests: CtestEntry[] = [];
   for (const folder of testFolders) tests.push(...(await listTests(buildEnv, folder)));
   const byPath = new Map(targets.map((target) => [target.artifact, target]));
   const byName = new Map(

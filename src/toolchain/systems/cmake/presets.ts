@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { quote } from '../../../sandbox/shell.js';
-import { wordsOf } from '../../../workspace/file-kinds.js';
+import { wordsOfFileName } from '../../../workspace/file-kinds.js';
 import type { BuildContext } from '../system.js';
 import { isForAnotherPurpose } from './preset-names.js';
 
@@ -15,9 +15,9 @@ export async function rankPresets({ buildEnv, folder }: BuildContext): Promise<s
   const { output } = await buildEnv.run('configure', `cd ${quote(buildEnv.absolute(folder))} && cmake --list-presets`);
   const tested = text.slice(text.includes('"testPresets"') ? text.indexOf('"testPresets"') : text.length);
   const merit = (name: string): number =>
-    wordsOf(name).filter((word) => SUITABLE.test(word)).length + (tested.includes(`"${name}"`) ? 2 : 0);
+    wordsOfFileName(name).filter((word) => SUITABLE.test(word)).length + (tested.includes(`"${name}"`) ? 2 : 0);
   return [...output.matchAll(/^ {2}"([^"]+)"/gm)]
     .map(([, name = '']) => name)
-    .filter((name) => !isForAnotherPurpose(name) && !wordsOf(name).some((word) => DEMANDING.test(word)))
+    .filter((name) => !isForAnotherPurpose(name) && !wordsOfFileName(name).some((word) => DEMANDING.test(word)))
     .sort((a, b) => merit(b) - merit(a));
 }

@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../../config/collections.js';
+import { groupBy } from '../../../support/collections.js';
 import { folderTracker, locator } from '../../diagnostics/locate.js';
 import { isBuildFile, isTestName, isVendored } from '../../../workspace/file-kinds.js';
 import type { TestResult, TestStatus } from '../../model.js';
 import { placeCase, resultOf, unbuiltResult } from '../../running/judge.js';
 import { notePassedAlone, runCommands } from '../../running/run-commands.js';
-import { programCommand, runWatched, type Watched, withWhole } from '../../running/run-watched.js';
+import { programCommand, runWatched, type ObservedRun, withWhole } from '../../running/run-observed.js';
 import { readTapCases } from '../../running/tap-cases.js';
 import { lastLines, type BuildEnvironment } from '../../building/environment.js';
 import { buildWithMake, failedRebuild, recordedLink, withLinkedPrograms } from '../recorded.js';
-import type { BuildContext, Driver, Target } from '../system.js';
+import type { BuildContext, Driver, BuildTarget } from '../system.js';
 import { type Makefile, makeLine, readMakefile, sourcesOf } from './database.js';
 
 /** Automake's words for a test that did not fail. */
@@ -25,7 +25,7 @@ function keptGenerated({ buildEnv, folder, changed }: BuildContext): string[] {
   return isKept ? ['ACLOCAL=:', 'AUTOCONF=:', 'AUTOMAKE=:', 'AUTOHEADER=:'] : [];
 }
 
-function testTarget(buildEnv: BuildEnvironment, makefile: Makefile, test: string): Target {
+function testTarget(buildEnv: BuildEnvironment, makefile: Makefile, test: string): BuildTarget {
   const artifact = buildEnv.absolute(test, makefile.folder);
   // Automake names an object after its program when the program has flags of its own.
   const objects = makefile.rules
@@ -42,7 +42,7 @@ function testTarget(buildEnv: BuildEnvironment, makefile: Makefile, test: string
 }
 
 interface Suite {
-  tests: Target[];
+  tests: BuildTarget[];
   /** `TESTS`, a `check-local` rule alone, or neither: then the programs that are named as tests are run. */
   harness: 'tests' | 'rule' | 'none';
   /** How the tests are started and judged. */
@@ -67,7 +67,7 @@ async function readSuite(buildEnv: BuildEnvironment, options: string[]): Promise
       ]),
     );
   }
-  const listedIn = (variable: string): Target[] =>
+  const listedIn = (variable: string): BuildTarget[] =>
     makefiles.flatMap(
       (makefile) =>
         makefile.variables
@@ -89,7 +89,7 @@ async function readSuite(buildEnv: BuildEnvironment, options: string[]): Promise
 }
 
 /** Automake's verdict on each test, or that test's cases where it has some. */
-function readResults(buildEnv: BuildEnvironment, { whole, programs }: Watched): TestResult[] {
+function readResults(buildEnv: BuildEnvironment, { whole, programs }: ObservedRun): TestResult[] {
   const folderAt = folderTracker(whole.log);
   const lines = [...whole.log.matchAll(VERDICT)];
   const locate = locator(buildEnv.site.sandbox);
@@ -147,7 +147,7 @@ export async function openAutomake(context: BuildContext): Promise<Driver> {
     // Automake runs none of a folder's tests unless all of its programs build.
     const singly = harness === 'tests' && (request.targets !== undefined || built.length < commands.length);
     const parallel = !request.strict && harness === 'tests' && built.length > 1;
-    const check = async (names: string[] | undefined, jobs: boolean): Promise<Watched> => {
+    const check = async (names: string[] | undefined, jobs: boolean): Promise<ObservedRun> => {
       const lines = [...groupBy(names?.map((name) => placeOf(name)) ?? [], ([where]) => where)].map(([where, places]) =>
         makeIn(where, ['check-TESTS', `TESTS=${places.map(([, goal]) => goal).join(' ')}`, 'check_PROGRAMS=']),
       );

@@ -4,7 +4,7 @@ import { quote } from '../../../sandbox/shell.js';
 import { ciOptions } from '../../configuring/ci-settings.js';
 import { LAUNCH_COMPILERS } from '../../compiler/shims.js';
 import { firstError, logOf, shellLine } from '../../building/environment.js';
-import type { BuildContext, BuildSystem, Configuration } from '../system.js';
+import type { BuildContext, BuildSystem, BuildConfiguration } from '../system.js';
 import { testSwitchValue } from '../test-switches.js';
 import { openAutomake } from './automake.js';
 import { make } from './make.js';
@@ -23,7 +23,7 @@ const runConfigure = (context: BuildContext, words: string[]): Promise<Outcome> 
     `${enter(context)}\n${BOOTSTRAP}\nchmod +x configure; ./configure ${shellLine(words)}`,
   );
 
-async function configureAs(context: BuildContext, { options }: Configuration): Promise<string | undefined> {
+async function configureAs(context: BuildContext, { options }: BuildConfiguration): Promise<string | undefined> {
   const outcome = await runConfigure(context, options);
   return outcome.exitCode === 0 ? undefined : logOf(outcome);
 }

@@ -58,7 +58,11 @@ export async function readMakefile(
 }
 
 /** A goal and all that it needs. `through` says which of those to look into. */
-export function reach({ rules }: Makefile, goal: string, through: (name: string) => boolean = () => true): string[] {
+export function prerequisitesOf(
+  { rules }: Makefile,
+  goal: string,
+  through: (name: string) => boolean = () => true,
+): string[] {
   const found = new Set([goal]);
   for (const name of found) if (through(name)) for (const next of rules.get(name)?.prerequisites ?? []) found.add(next);
   return [...found];
@@ -66,7 +70,7 @@ export function reach({ rules }: Makefile, goal: string, through: (name: string)
 
 /** The sources that a goal is made from. An object that a pattern rule makes is taken to come from its namesake. */
 export function sourcesOf(buildEnv: BuildEnvironment, makefile: Makefile, goal: string): string[] {
-  const names = reach(makefile, goal).flatMap((name) => [
+  const names = prerequisitesOf(makefile, goal).flatMap((name) => [
     name,
     ...['.cpp', '.cc', '.cxx', '.c'].map((extension) => name.replace(/(\.l?o)?$/, extension)),
   ]);

@@ -3,11 +3,11 @@ import { isCode, isTestName } from '../../../workspace/file-kinds.js';
 import type { BuildOutcome, TestRequest, TestResult } from '../../model.js';
 import { compilerIn } from '../../reproduction/compiler.js';
 import { runCommands } from '../../running/run-commands.js';
-import { programCommand, runWatched, withWhole } from '../../running/run-watched.js';
+import { programCommand, runWatched, withWhole } from '../../running/run-observed.js';
 import type { BuildEnvironment } from '../../building/environment.js';
 import { buildWithMake, failedRebuild, recordedLink, withLinkedPrograms } from '../recorded.js';
-import { type BuildContext, type BuildSystem, type Driver, filesNamedIn, type Target } from '../system.js';
-import { type Makefile, MAKEFILES, makeLine, reach, readMakefile, sourcesOf } from './database.js';
+import { type BuildContext, type BuildSystem, type Driver, filesNamedIn, type BuildTarget } from '../system.js';
+import { type Makefile, MAKEFILES, makeLine, prerequisitesOf, readMakefile, sourcesOf } from './database.js';
 
 const TEST_GOAL = [/^check$/, /^test$/, /^(run[-_]?)?(unit[-_]?)?tests?$/, /^(tests?[-_](all|run)|all[-_]?tests)$/];
 const TEST_FOLDERS = ['test', 'tests', 'unittest', 'unittests', 'testing'];
@@ -29,10 +29,17 @@ function makesFile({ rules, phony }: Makefile, name: string): boolean {
 
 /** The files that a goal needs, which can be built side by side before its recipes run one by one. */
 function filesOf(makefile: Makefile, goal: string): string[] {
-  return reach(makefile, goal, (name) => !makesFile(makefile, name)).filter((name) => makesFile(makefile, name));
+  return prerequisitesOf(makefile, goal, (name) => !makesFile(makefile, name)).filter((name) =>
+    makesFile(makefile, name),
+  );
 }
 
-function declaredPrograms(buildEnv: BuildEnvironment, makefile: Makefile, goal: string, forTests: boolean): Target[] {
+function declaredPrograms(
+  buildEnv: BuildEnvironment,
+  makefile: Makefile,
+  goal: string,
+  forTests: boolean,
+): BuildTarget[] {
   return filesOf(makefile, goal).flatMap((file) => {
     const sources = /\.(?!out$|exe$|test$|bin$)\w+$/.test(file) ? [] : sourcesOf(buildEnv, makefile, file);
     const artifact = buildEnv.absolute(file, makefile.folder);
@@ -97,7 +104,7 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
     onlyForTests: products.every(({ name }) => name !== target.name),
   }));
   const declared = [...products, ...forTests];
-  const targets = (): Target[] => withLinkedPrograms(buildEnv, declared);
+  const targets = (): BuildTarget[] => withLinkedPrograms(buildEnv, declared);
   const make = (makefile: Makefile, goals: string[]): string =>
     makeLine(buildEnv, makefile.folder, ['-k', ...options, '--', ...goals]);
 
@@ -111,7 +118,9 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
   function buildSteps(names: string[] | undefined): [Makefile, string[]][] {
     if (names) return names.map(placeOf).map(([makefile, goal]) => [makefile, filesOf(makefile, goal)]);
     const runsTests =
-      suite?.makefile === top && !makesFile(top, suite.goal) && reach(top, top.defaultGoal).includes(suite.goal);
+      suite?.makefile === top &&
+      !makesFile(top, suite.goal) &&
+      prerequisitesOf(top, top.defaultGoal).includes(suite.goal);
     const startsPrograms = /^\t[@-]*\.\//m.test(top.rules.get(top.defaultGoal)?.recipe ?? '');
     const main = runsTests || startsPrograms ? filesOf(top, top.defaultGoal) : [top.defaultGoal];
     return [
@@ -120,7 +129,7 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
     ];
   }
 
-  function runDirectly(programs: Target[], request: TestRequest): Promise<TestResult[]> {
+  function runDirectly(programs: BuildTarget[], request: TestRequest): Promise<TestResult[]> {
     const commands = programs.map(({ name }) =>
       programCommand(buildEnv, buildEnv.absolute(name), buildEnv.absolute(placeOf(name)[0].folder)),
     );
@@ -152,8 +161,10 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
         const results = [...programs.values()].flat();
         const didNothing =
           whole.ending === 0 &&
-          !reach(makefile, goal).some((name) => !makesFile(makefile, name) && makefile.rules.get(name)?.recipe);
-        const steps = reach(makefile, goal, (name) => !makesFile(makefile, name)).filter(
+          !prerequisitesOf(makefile, goal).some(
+            (name) => !makesFile(makefile, name) && makefile.rules.get(name)?.recipe,
+          );
+        const steps = prerequisitesOf(makefile, goal, (name) => !makesFile(makefile, name)).filter(
           (name) => !makesFile(makefile, name),
         );
         const checksMore = steps.some((name) => OWN_CHECK.test(makefile.rules.get(name)?.recipe ?? ''));
@@ -172,7 +183,7 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
       if (!suite) return [];
       const { makefile, goal } = suite;
       // A script can be run only through the goal whose recipe names it.
-      return reach(makefile, goal)
+      return prerequisitesOf(makefile, goal)
         .filter((name) => !makesFile(makefile, name))
         .map((name) => {
           const { recipe = '', prerequisites = [] } = makefile.rules.get(name) ?? {};

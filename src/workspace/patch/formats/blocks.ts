@@ -1,4 +1,4 @@
-import { UserError } from '../../../config/errors.js';
+import { UserError } from '../../../support/errors.js';
 import type { ParsedEdits, PatchText } from '../edit.js';
 import { nameAbove, nameOn } from './names.js';
 

@@ -1,5 +1,5 @@
 // The format of `diff -c`, which gives a hunk's old lines and then its new ones. It is read as the unified diff that it equals.
-import { UserError } from '../../../config/errors.js';
+import { UserError } from '../../../support/errors.js';
 import type { ParsedEdits, PatchText } from '../edit.js';
 import { readUnified } from './unified.js';
 

@@ -1,5 +1,5 @@
 // Git writes a name with unusual bytes as a C string.
-import { decodePath, encodePath } from '../../../config/file-system.js';
+import { decodePath, encodePath } from '../../../support/file-system.js';
 
 const ESCAPES = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r', '"': '"', '\\': '\\' };
 const CHARACTERS = new Map(Object.entries(ESCAPES));

@@ -1,4 +1,4 @@
-import { UserError } from '../../../config/errors.js';
+import { UserError } from '../../../support/errors.js';
 import type { FileEdit, ParsedEdits, PatchText } from '../edit.js';
 import { readBlock } from './blocks.js';
 import { readContextDiff } from './context.js';

@@ -1,5 +1,5 @@
-import { UserError } from '../../../config/errors.js';
-import type { Body, FileEdit, ParsedEdits, Hunk, PatchText } from '../edit.js';
+import { UserError } from '../../../support/errors.js';
+import type { EditBody, FileEdit, ParsedEdits, Hunk, PatchText } from '../edit.js';
 import { splitNames, unquoteName } from './git-names.js';
 import { hunkBody, hunkLines } from './hunk-body.js';
 import { isFence, nameAbove } from './names.js';
@@ -60,7 +60,7 @@ function pathOf(old: string, fresh: string, { exists }: PatchText): string {
   return [fresh, old, fresh.replace(/^[ab]\//, '')].find(exists) ?? fresh;
 }
 
-function readBinary(lines: string[], at: number, index = ''): { body: Body; next: number } {
+function readBinary(lines: string[], at: number, index = ''): { body: EditBody; next: number } {
   let next = at + 2;
   while (lines[next]) next++;
   const method = lines[at + 1]?.split(' ')[0] ?? '';

@@ -1,7 +1,7 @@
 // A local alignment of a passage with a file. Lines pair only where the braces between pairs balance alike on both sides.
-import { append } from '../../../config/collections.js';
-import { UserError } from '../../../config/errors.js';
-import { likeness } from '../matching.js';
+import { append } from '../../../support/collections.js';
+import { UserError } from '../../../support/errors.js';
+import { lineSimilarity } from '../matching.js';
 import { braceOf, type CodeLines, depthAt, isWordy, leadingCall } from './code.js';
 
 export const SIMILAR = 0.6;
@@ -40,7 +40,7 @@ function changedOpenings(file: CodeLines, passage: CodeLines, own: number): Line
   const isControl = CONTROL.test(name);
   return file.keys.flatMap((other, real) => {
     const fits = braceOf(file, real) === real + (brace ?? 0) - own && leadingCall(other) === name;
-    return fits && (!isControl || likeness(key, other) >= SIMILAR)
+    return fits && (!isControl || lineSimilarity(key, other) >= SIMILAR)
       ? { own, real, weight: WEIGHT.changed, changed: true }
       : [];
   });
@@ -67,14 +67,14 @@ function possiblePairs(file: CodeLines, passage: CodeLines, earliest: number): L
   return rows.flat().filter(({ real }) => real >= earliest);
 }
 
-interface Link extends LinePair {
+interface AlignedPair extends LinePair {
   score: number;
   /** The weight of the chain's pairs, whatever lies between them. */
   evidence: number;
   /** Whether the chain has more than punctuation and changed conditions. */
   anchored: boolean;
   first: number;
-  previous?: Link;
+  previous?: AlignedPair;
 }
 
 /** What deleting the file up to each line would cost. A passage seldom means to drop whole blocks at its own outer level. */
@@ -87,18 +87,24 @@ function deletionCosts(file: CodeLines, outerDepth: number): number[] {
 }
 
 /** The best chain of pairs that ends at each, scored as an alignment of the whole passage. */
-function chains(pairs: LinePair[], file: CodeLines, passage: CodeLines, offset: number, known: Set<number>): Link[] {
+function chains(
+  pairs: LinePair[],
+  file: CodeLines,
+  passage: CodeLines,
+  offset: number,
+  known: Set<number>,
+): AlignedPair[] {
   const last = passage.keys.length - 1;
 
   const edgeCost = (line: number): number => (known.has(line) ? COST.knownEdge : COST.newEdge);
   const deleting = deletionCosts(file, offset + passage.depths.reduce((a, b) => Math.min(a, b)));
-  const reach = (link: Link | undefined): number => (link ? link.score + (deleting[link.real] ?? 0) : -Infinity);
-  const bestOfRow: (Link | undefined)[] = [];
-  const latestOfRow: (Link | undefined)[] = [];
-  const ends: Link[] = [];
+  const reach = (link: AlignedPair | undefined): number => (link ? link.score + (deleting[link.real] ?? 0) : -Infinity);
+  const bestOfRow: (AlignedPair | undefined)[] = [];
+  const latestOfRow: (AlignedPair | undefined)[] = [];
+  const ends: AlignedPair[] = [];
   for (const pair of pairs.sort((a, b) => a.real - b.real || b.own - a.own)) {
     const { own, real, weight } = pair;
-    let previous: Link | undefined;
+    let previous: AlignedPair | undefined;
     let score = depthAt(passage, own) === 0 ? -(own && edgeCost(0)) : -Infinity;
     for (let row = 0; row < own; row++) {
       const afterGap = reach(bestOfRow[row]) - (deleting[real - 1] ?? 0) - COST.gap;
@@ -142,12 +148,12 @@ export function align(
   }
   const all = [...byOffset].flatMap(([offset, pairs]) => chains(pairs, file, passage, offset, known));
   const closing = file.depths.findIndex((depth, line) => line > earliest && depth < depthAt(file, earliest)) - 1;
-  const closesBlock = ({ first, real }: Link): boolean => insideBlock && first <= closing && closing <= real;
+  const closesBlock = ({ first, real }: AlignedPair): boolean => insideBlock && first <= closing && closing <= real;
   const ends = all.filter((link) => link.anchored || closesBlock(link)).sort((a, b) => b.score - a.score);
   const [best] = ends;
   if (!best) return undefined;
   const pairs: LinePair[] = [];
-  for (let link: Link | undefined = best; link; link = link.previous) pairs.push(link);
+  for (let link: AlignedPair | undefined = best; link; link = link.previous) pairs.push(link);
   const rivals = ends.filter(
     ({ first, real, evidence, score }) =>
       evidence >= best.evidence && score > best.score - MARGIN && (first > best.real || real < best.first),

@@ -1,23 +1,23 @@
 // A sketch is new code in passages, between comments that stand for unchanged code.
 // A passage replaces the file's lines from the first to the last that it has in common with them.
-import { UserError } from '../../../config/errors.js';
+import { UserError } from '../../../support/errors.js';
 import type { HunkLine } from '../edit.js';
 import { isElision } from '../formats/edit-file.js';
 import { driftNote } from '../hunks.js';
-import { ambiguityError, likeness } from '../matching.js';
+import { ambiguityError, lineSimilarity } from '../matching.js';
 import { hunkBetween, noteIndent, type PlacedHunk, reindent, splice } from '../splice.js';
 import type { TextBuffer } from '../text-buffer.js';
 import { isBlank, shown, type TextFile } from '../text-file.js';
 import { align, type LinePair, SIMILAR } from './align.js';
 import { braceOf, type CodeLines, codeOf, depthAt, isWordy, leadingCall } from './code.js';
 
-interface Passage {
+interface SketchSection {
   what: string;
   lines: string[];
   code: CodeLines;
 }
 
-function passagesOf(sketch: string[]): Passage[] {
+function passagesOf(sketch: string[]): SketchSection[] {
   const parts: string[][] = [[]];
   for (const line of sketch) {
     if (isElision(line)) parts.push([]);
@@ -33,14 +33,19 @@ function passagesOf(sketch: string[]): Passage[] {
  * New lines at an edge are an insertion. If the nearest is much like its neighbour in the file, it could as well be that
  * line's new form. Only a second `return` before a closing brace is never meant.
  */
-function edgePair({ what, code }: Passage, file: CodeLines, edge: LinePair | undefined, step: 1 | -1): LinePair[] {
+function edgePair(
+  { what, code }: SketchSection,
+  file: CodeLines,
+  edge: LinePair | undefined,
+  step: 1 | -1,
+): LinePair[] {
   const [own, real] = [(edge?.own ?? NaN) + step, (edge?.real ?? NaN) + step];
   const [fresh, old] = [code.keys[own], file.keys[real]];
   if (fresh === undefined || old === undefined) return [];
   const bothReturn = [fresh, old].every((key) => /^return\b.*;/.test(key));
   if (bothReturn && step < 0 && code.keys[own + 1] === '}') return [{ own, real, weight: 0, changed: true }];
   const isNewBlock = braceOf(code, own) !== undefined && leadingCall(fresh) !== leadingCall(old);
-  if (!bothReturn && (isNewBlock || likeness(fresh, old) < SIMILAR)) return [];
+  if (!bothReturn && (isNewBlock || lineSimilarity(fresh, old) < SIMILAR)) return [];
   throw new UserError(
     `${what} is ambiguous: "${fresh.slice(0, 100)}" may replace line ${(file.indexes[real] ?? 0) + 1}, or be added beside it.`,
     'Put an unchanged line between it and the comment.',
@@ -49,7 +54,7 @@ function edgePair({ what, code }: Passage, file: CodeLines, edge: LinePair | und
 
 /** Paired lines stay as the file has them, and the others are indented to match. */
 function hunkOf(
-  { lines, code }: Passage,
+  { lines, code }: SketchSection,
   file: TextFile,
   fileCode: CodeLines,
   pairs: LinePair[],
@@ -85,7 +90,7 @@ function hunkOf(
 
 /** With no comment before it, new code starts the file; with none after it, it ends the file. */
 function placeWithoutAnchor(
-  { what, code }: Passage,
+  { what, code }: SketchSection,
   file: TextFile,
   fileCode: CodeLines,
   isFirst: boolean,

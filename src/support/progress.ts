@@ -1,0 +1,14 @@
+/** How far long work has come. A host gets it as a notification, a terminal as a bar. */
+export interface Progress {
+  message: string;
+  /** A decision that stays worth knowing after later messages, such as the build system that was chosen. */
+  notice?: string;
+  done?: number;
+  total?: number;
+}
+
+/** What long work takes from its caller. */
+export interface CallContext {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}

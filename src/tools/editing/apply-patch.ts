@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { UserError } from '../../support/errors.js';
+import { applyAndReport, patchOutput, patchText } from './patch-result.js';
+import { defineTool } from '../tool.js';
+
+const LARGEST_PATCH = 16_000_000;
+const MOST_EDITS = 1000;
+
+export default defineTool({
+  name: 'ApplyPatch',
+  title: 'Edit files',
+  description:
+    "Edit the user's files, or a workspace's (created on first use); all edits apply or none. Give `edits` (by `symbol`, or by a search that matches one place; an empty one creates the file) or `patch`: a unified diff, a *** Begin Patch envelope or SEARCH/REPLACE blocks.",
+  details:
+    "Without `workspace` it edits ROOT. Line numbers and whitespace may be off, but a quote that fits two places is refused. An entry of `edits` with `symbol` replaces that symbol's definition, or with `insert` adds text before or after it. [Editing](editing.md) has the formats and the guarantees.",
+  effect: 'edits',
+  input: {
+    patch: z.string().max(LARGEST_PATCH).optional(),
+    edits: z
+      .array(
+        z.strictObject({
+          file: z.string().optional(),
+          search: z.string().optional(),
+          symbol: z.string().trim().max(2000).optional(),
+          insert: z.enum(['before', 'after']).optional(),
+          replace: z.string(),
+        }),
+      )
+      .max(MOST_EDITS)
+      .optional(),
+    dryRun: z.boolean().optional(),
+  },
+  output: patchOutput,
+
+  async run({ patch, edits = [], dryRun = false }, context) {
+    if (Boolean(patch) === edits.length > 0) {
+      const cause = patch ? 'Both `patch` and `edits` were given.' : 'There is nothing to apply: the patch is empty.';
+      throw new UserError(cause, 'Give either `patch` or `edits`.');
+    }
+    const { patchRequestOf: requestOf } = await import('./symbol-edits.js');
+    return applyAndReport(context, patch || (await requestOf(context, edits)), dryRun);
+  },
+
+  text: patchText,
+});
