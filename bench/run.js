@@ -1,4 +1,4 @@
-// Runs the benchmarks in bench/speed/, or those that are named: `npm run bench -- cold-index queries`.
+// Runs the benchmarks in bench/speed/, or those that are named: `npm run bench -- first-answers queries`.
 // Each is a module whose default export gives rows made by support/rows.js. Exits 1 while a target is missed.
 import { readdirSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
