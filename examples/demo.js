@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { homeFolder } from '../dist/config/places.js';
+import { homeFolder } from '../dist/support/folders.js';
 import { startScriptedModel } from './scripted-model.js';
 import script from './semver-script.js';
 
