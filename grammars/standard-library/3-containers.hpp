@@ -111,7 +111,7 @@ template <class K, class V> struct mapping : associative<K, pair<const K, V>> {
 MAP(map) MAP(multimap) MAP(unordered_map) MAP(unordered_multimap)
 SET(set) SET(multiset) SET(unordered_set) SET(unordered_multiset)
 
-// What lookalikes.ts takes other libraries' templates to be.
+// The classes on which sema/types/standard-analogs.ts models other libraries' templates.
 template <class T> struct any_pointer : pointer_holder<T> { T *data() const, *Get() const; any_pointer lock() const; };
 template <class T> struct any_optional : value_holder<T> { T &get(); };
 template <class T> struct any_sequence : sequence<T> {

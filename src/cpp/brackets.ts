@@ -1,4 +1,4 @@
-import { MAX_NESTING, PastLimit } from './limits.js';
+import { MAX_NESTING, ParseLimitError } from './limits.js';
 import { END, type Token, tokenAt, wordSet } from './tokens.js';
 
 type GapReporter = (token: Token, reason: string) => void;
@@ -7,13 +7,13 @@ const LABELS = wordSet('public protected private case default signals Q_SIGNALS'
 
 interface UnclosedBrace {
   token: Token;
-  /** That of the line on which its declaration or statement begins. */
+  /** The indentation of the line on which its declaration or statement begins. */
   indent: number;
-  /** What it holds is indented further, as a namespace's members often are not. */
+  /** Whether its contents are indented further. A namespace's members often are not. */
   indents: boolean;
 }
 
-/** Where braces don't pair up, indentation shows which one is missing or left over. */
+/** Inserts missing braces and drops stray ones, using indentation to tell where they are. */
 export function balanceBraces(tokens: Token[], report: GapReporter): Token[] {
   let [missing, lowest] = [0, 0];
   for (const { text } of tokens) {
@@ -57,7 +57,10 @@ export function balanceBraces(tokens: Token[], report: GapReporter): Token[] {
   return result;
 }
 
-/** For each bracket the index of its partner, and -1 for any other token. Braces are balanced, and win over the rest. */
+/**
+ * For each bracket the index of its partner, and -1 for any other token. The braces must be balanced: a `}` also ends
+ * any `(` or `[` that is still open inside it.
+ */
 export function pairBrackets(tokens: readonly Token[], report: GapReporter): Int32Array {
   const partners = new Int32Array(tokens.length).fill(-1);
   const open: number[] = [];
@@ -68,7 +71,7 @@ export function pairBrackets(tokens: readonly Token[], report: GapReporter): Int
     const { text } = token;
     if (token.kind !== 'punctuation') return;
     if (text === '(' || text === '[' || text === '{') {
-      if (open.push(at) > MAX_NESTING) throw new PastLimit(`brackets nest more than ${MAX_NESTING} deep`);
+      if (open.push(at) > MAX_NESTING) throw new ParseLimitError(`brackets nest more than ${MAX_NESTING} deep`);
       return;
     }
     const opening = text === ')' ? '(' : text === ']' ? '[' : text === '}' ? '{' : undefined;

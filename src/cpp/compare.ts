@@ -1,16 +1,16 @@
-// What can be said of two versions of a file from their text alone.
+// Compares two versions of a file by their text alone, without the index.
 
 import { TokenBuffer } from './token-buffer.js';
 import { extractFacts } from './extract.js';
 import type { Gap } from './facts.js';
 import { type Directive, lex } from './lexer.js';
-import { PastLimit } from './limits.js';
+import { ParseLimitError } from './limits.js';
 import { parseFragment } from './fragments/fragment.js';
 import { readDefinition } from './preprocessor/macro.js';
 import { childIn, type Parse, type SyntaxNode } from './syntax.js';
 import { isMacroLike, isWord, type Token, wordSet } from './tokens.js';
 
-/** Foreign macros can leave gaps in sound code too, so only one that an edit adds means something. */
+/** Macros from outside the repository can cause errors in valid code too, so only an error that an edit adds counts. */
 export function syntaxErrors(parse: Parse, text: string): Gap[] {
   return extractFacts(parse, text).facts.gaps;
 }
@@ -47,7 +47,7 @@ function numberLocals(code: TokenBuffer, root: SyntaxNode, kept: ReadonlySet<str
       if (number !== undefined && !isQualified && node.end > start) numbers.set(code.at(start), number);
       return;
     }
-    // A class after a foreign macro can look like a function, but has no parameters.
+    // A class after an external macro can look like a function, but has no parameters.
     const hasParameters =
       code.find(start, childIn(node, 'body')?.start ?? start, '(') < (childIn(node, 'body')?.start ?? start);
     const isLocal = inFunction || type === 'lambda_expression' || (type === 'function_definition' && hasParameters);
@@ -81,13 +81,13 @@ function findLocals(parse: Parse, tokens: Token[], kept: ReadonlySet<string>): M
     const fragment = [...code.tokens.keys()].filter((at) => !isDecoration(at));
     return numberLocals(code, parseFragment(code, fragment).tree, kept);
   } catch (error) {
-    if (error instanceof PastLimit) return new Map();
+    if (error instanceof ParseLimitError) return new Map();
     throw error;
   }
 }
 
 function spellDirective({ name, tokens }: Directive): string {
-  // Only this space counts: it is what makes a macro object-like.
+  // The only white space that matters is before a `(` after a macro's name, where it makes the macro object-like.
   const texts = tokens.map(({ text, spaced }, index) =>
     index === 1 && text === '(' && !spaced && name === 'define' ? '@(' : text,
   );

@@ -6,7 +6,7 @@ export interface DeclarationPlace {
   startLine: number;
   line: number;
   endLine: number;
-  /** Its name as a single token, if that is written on `line`, and which of its name there it is. */
+  /** The name's token, if it is written on `line`. `nth` says which occurrence on that line it is. */
   word?: string | undefined;
   nth?: number | undefined;
   form: 'macro' | 'enumerator' | 'block' | 'statement';
@@ -31,7 +31,7 @@ interface PlacedToken {
 
 const LABELS = wordSet('public protected private slots signals Q_SLOTS Q_SIGNALS');
 
-/** Those of the declaration's lines, and the first after them. */
+/** The tokens on the declaration's lines, and the first token after them. */
 function tokensOfLines(text: string, { startLine, endLine }: DeclarationPlace): PlacedToken[] {
   const tokens: PlacedToken[] = [];
   const lexer = new Lexer(text);
@@ -46,10 +46,10 @@ function tokensOfLines(text: string, { startLine, endLine }: DeclarationPlace): 
 }
 
 /** How a token changes the depth of brackets. */
-const stepOf = ({ text, inDirective }: PlacedToken): number =>
+const depthChange = ({ text, inDirective }: PlacedToken): number =>
   inDirective || text.length > 1 ? 0 : Number('([{'.includes(text)) - Number(')]}'.includes(text));
 
-function firstOf(tokens: PlacedToken[], name: number, { form }: DeclarationPlace): number {
+function firstTokenOf(tokens: PlacedToken[], name: number, { form }: DeclarationPlace): number {
   if (form === 'enumerator') return name;
   let depth = 0;
   for (let at = name - 1, token; (token = tokens[at]); at--) {
@@ -66,16 +66,16 @@ function firstOf(tokens: PlacedToken[], name: number, { form }: DeclarationPlace
             .join(''),
         ));
     if (depth <= 0 && (endsAnother || (text === ':' && LABELS.has(tokens[at - 1]?.text ?? '')))) return at + 1;
-    depth = Math.max(0, depth - stepOf(token));
+    depth = Math.max(0, depth - depthChange(token));
   }
   return 0;
 }
 
-function lastOf(tokens: PlacedToken[], first: number, name: number, { form, endLine }: DeclarationPlace): number {
+function lastTokenOf(tokens: PlacedToken[], first: number, name: number, { form, endLine }: DeclarationPlace): number {
   const limit = tokens.findLastIndex(({ line }) => line <= endLine);
   let depth = 0;
   for (let at = first, token; at <= limit && (token = tokens[at]); at++) {
-    depth += stepOf(token);
+    depth += depthChange(token);
     if (at < name || depth > 0 || token.line < endLine) continue;
     if (depth < 0 || (form === 'enumerator' && token.text === ',')) return at - 1;
     const next = tokens[at + 1]?.text ?? '';
@@ -86,7 +86,9 @@ function lastOf(tokens: PlacedToken[], first: number, name: number, { form, endL
   return tokens[limit + 1]?.text === ';' ? limit + 1 : limit;
 }
 
-/** The comments that have their lines to themselves, with no blank line between them and `start`. */
+/**
+ * Where the comments directly above a token begin: those on lines of their own, with no blank line before the token.
+ */
 function commentStartOf(text: string, { gapStart, start }: PlacedToken): number {
   const gap = text.slice(gapStart, start).replace(/\/\/.*|\/\*[^]*?\*\//g, (comment) => '#'.repeat(comment.length));
   const lines = gap.split('\n');
@@ -96,17 +98,19 @@ function commentStartOf(text: string, { gapStart, start }: PlacedToken): number 
   return offset < 0 || lines.length === 1 ? start : gapStart + offset;
 }
 
-/** None where other declarations share its tokens, as in `int a, b;`, or where its brackets do not pair up. */
+/** Returns undefined if other declarations share its tokens, as in `int a, b;`, or if its brackets do not pair up. */
 export function extentOf(text: string, place: DeclarationPlace): Extent | undefined {
   const tokens = tokensOfLines(text, place);
   const onLine = tokens.filter(({ line }) => line === place.line);
   const nameToken = onLine.filter((token) => token.text === place.word)[place.nth ?? 0] ?? onLine[0];
   const name = nameToken ? tokens.indexOf(nameToken) : -1;
   const isMacro = place.form === 'macro';
-  const from = isMacro ? 0 : firstOf(tokens, name, place);
-  const to = isMacro ? tokens.findLastIndex(({ line }) => line <= place.endLine) : lastOf(tokens, from, name, place);
+  const from = isMacro ? 0 : firstTokenOf(tokens, name, place);
+  const to = isMacro
+    ? tokens.findLastIndex(({ line }) => line <= place.endLine)
+    : lastTokenOf(tokens, from, name, place);
   const [first, last] = [tokens[from], tokens[to]];
   if (name < 0 || !first || !last || to < from) return undefined;
-  if (tokens.slice(from, to + 1).reduce((depth, token) => depth + stepOf(token), 0) !== 0) return undefined;
+  if (tokens.slice(from, to + 1).reduce((depth, token) => depth + depthChange(token), 0) !== 0) return undefined;
   return { start: first.start, end: last.end, commentStart: commentStartOf(text, first) };
 }

@@ -4,7 +4,7 @@ import { mergeGaps } from './extract.js';
 import type { BodyFacts, Gap } from './facts.js';
 import { parseBody } from './fragments/parse.js';
 import { lex, Lexer, type TextRange, withLineFeeds } from './lexer.js';
-import { PastLimit } from './limits.js';
+import { ParseLimitError } from './limits.js';
 import { normalizeTokens } from './normalize.js';
 import type { MacroLookup } from './preprocessor/macro.js';
 import { preprocess } from './preprocessor/preprocess.js';
@@ -25,7 +25,7 @@ function linesToNextToken(text: string, from: number): number {
   return lexer.next() ? text.slice(from, lexer.start).split('\n').length - 1 : 0;
 }
 
-/** `last` lies where the closing brace does. */
+/** Parses the tokens of one body. `last` is a token at the position of its closing brace. */
 function readTokens(
   parse: Parse,
   tokens: Token[],
@@ -40,7 +40,7 @@ function readTokens(
     const parameters = names.map((name) => ({ name, type: '' }));
     return { body: parseBody(code, { initializers: [], open: 0, handlers: [] }, parameters).body, gaps };
   } catch (error) {
-    if (!(error instanceof PastLimit)) throw error;
+    if (!(error instanceof ParseLimitError)) throw error;
     return { body: {}, gaps: [{ line: first.line, endLine: last.line, reason: error.message }] };
   }
 }
@@ -56,7 +56,7 @@ export function extractBodies(
   const outside = rangesOutside([...directives, ...bodies.map(({ range }) => range)], text.length);
   const lexed = lex(text, mergeRanges([...outside, ...tables]));
   const lastTokens = new Map([...lexed.beforeSkipped].map(([token, [start]]) => [token, start]));
-  // A mark after each body shows where it ends once its macros are expanded, and keeps them from reading past it.
+  // A sentinel `;` after each body shows where it ends after macro expansion, and stops a macro from reading past it.
   const ends = new Set(bodies.map(({ range }) => range[1]));
   const marks = new Map<Token, { line: number; endLine: number }>();
   const tokens: Token[] = [];

@@ -3,7 +3,7 @@ import { Outline } from './declarations/outline.js';
 import { readScope } from './declarations/scopes.js';
 import type { FileFacts, Gap } from './facts.js';
 import { lex, type TextRange } from './lexer.js';
-import { MAX_SOURCE_BYTES, PastLimit } from './limits.js';
+import { MAX_SOURCE_BYTES, ParseLimitError } from './limits.js';
 import { configurations, MAX_CONFIGURATIONS } from './preprocessor/configurations.js';
 import { ENCLOSURES } from './preprocessor/enclosures.js';
 import type { Macro, MacroLookup } from './preprocessor/macro.js';
@@ -16,7 +16,7 @@ import { END, type Token, tokenAt } from './tokens.js';
 
 export interface Extraction {
   facts: FileFacts;
-  /** The names that were looked up. With the same answers to them, the same text gives the same facts. */
+  /** The macro names that were looked up. While their definitions are the same, the same text yields the same facts. */
   consulted: string[];
   /** Why the file has no facts. */
   skipped?: string;
@@ -30,7 +30,7 @@ function noFacts(): FileFacts {
   return { declarations: [], includes: [], macroUses: [], gaps: [] };
 }
 
-/** In the order of their lines, with one gap for those that overlap. The last stands for all past the limit. */
+/** Sorts gaps by line and merges those that overlap. All gaps past `MAX_GAPS` are merged into the last one. */
 export function mergeGaps(gaps: Gap[]): Gap[] {
   const merged: Gap[] = [];
   for (const gap of gaps.sort((a, b) => a.line - b.line)) {
@@ -42,16 +42,16 @@ export function mergeGaps(gaps: Gap[]): Gap[] {
   return merged;
 }
 
-interface FileReading {
+interface ExtractionInput {
   parse: Parse;
   file: Preprocessed;
   facts: FileFacts;
   isC: boolean;
-  takeSkipped: (brace: Token) => TextRange | undefined;
+  claimSkippedBody: (brace: Token) => TextRange | undefined;
 }
 
-/** Reads the file as each of its configurations has it, after the heads of the scopes that it is included in. */
-function readConfigurations({ parse, file, facts, isC, takeSkipped }: FileReading, heads: Token[]): void {
+/** Reads each `#if` configuration of the file. `heads` are the tokens that open the scopes that it is included in. */
+function readConfigurations({ parse, file, facts, isC, claimSkippedBody }: ExtractionInput, heads: Token[]): void {
   const last = file.tokens.at(-1) ?? END;
   const ends = heads
     .flatMap(({ text }) => (text === '{' ? ['}', ';'] : []))
@@ -65,7 +65,12 @@ function readConfigurations({ parse, file, facts, isC, takeSkipped }: FileReadin
     const code = new TokenBuffer(heads.length > 0 ? heads.concat(own, ends) : own, parse, (gap, branch) => {
       if (!fresh || fresh.has(branch)) file.gaps.push(gap);
     });
-    const progress = { known: tokens === file.tokens ? undefined : known, fresh, ownFrom: heads.length, takeSkipped };
+    const progress = {
+      known: tokens === file.tokens ? undefined : known,
+      fresh,
+      ownFrom: heads.length,
+      claimSkippedBody,
+    };
     readScope(new Outline(code, facts, progress), { from: 0, to: code.tokens.length }, {});
   }
   for (const branch of step.value) {
@@ -79,7 +84,7 @@ function readFile(parse: Parse, text: string, lookup: MacroLookup, { bodies, tab
   const isC = !lookup('__cplusplus');
   const lexed = lex(text, mergeRanges([...bodies, ...tables]));
   const taken = new Set<TextRange | undefined>();
-  const takeSkipped = (brace: Token): TextRange | undefined => {
+  const claimSkippedBody = (brace: Token): TextRange | undefined => {
     const range = lexed.beforeSkipped.get(brace);
     taken.add(range);
     return range;
@@ -90,9 +95,9 @@ function readFile(parse: Parse, text: string, lookup: MacroLookup, { bodies, tab
   const enclosures = lookup(ENCLOSURES)?.body.split('\n') ?? [''];
   for (const enclosure of file.tokens.length > 0 ? enclosures : []) {
     const heads = enclosure ? normalizeTokens(preprocess(lex(enclosure), lookup).tokens, isC) : [];
-    readConfigurations({ parse, file, facts, isC, takeSkipped }, heads);
+    readConfigurations({ parse, file, facts, isC, claimSkippedBody }, heads);
   }
-  // What the scan took for a body was something else, which has to be read after all.
+  // If a range that the scan skipped turned out not to be a function's body, parse again without skipping it.
   const confirmed = bodies.filter((range) => taken.has(range));
   if (confirmed.length < bodies.length) return readFile(parse, text, lookup, { bodies: confirmed, tables });
   facts.declarations = facts.declarations.concat(file.macros);
@@ -101,8 +106,8 @@ function readFile(parse: Parse, text: string, lookup: MacroLookup, { bodies, tab
 }
 
 /**
- * `macros` gives what the file gets from outside itself. It is C if they lack `__cplusplus`. The `skipped` bodies are
- * left for `extractBodies`.
+ * `macros` looks up the macros that are defined outside the file. The file is parsed as C if they lack `__cplusplus`.
+ * The bodies in `skipped` are left for `extractBodies`.
  */
 export function extractFacts(
   parse: Parse,
@@ -110,19 +115,23 @@ export function extractFacts(
   macros: MacroLookup = predefinedMacro,
   skipped: SkippedRanges = { bodies: [], tables: [] },
 ): Extraction {
-  const skip = (reason: string): Extraction => ({ facts: noFacts(), consulted: [...answers.keys()], skipped: reason });
-  const answers = new Map<string, Macro | null>();
+  const skip = (reason: string): Extraction => ({
+    facts: noFacts(),
+    consulted: [...macroCache.keys()],
+    skipped: reason,
+  });
+  const macroCache = new Map<string, Macro | null>();
   if (text.length > MAX_SOURCE_BYTES) return skip(`larger than ${MAX_SOURCE_BYTES / 1e6} MB`);
   if (text.includes('\0')) return skip('binary');
   const lookup: MacroLookup = (name) => {
-    let macro = answers.get(name);
-    if (macro === undefined) answers.set(name, (macro = macros(name) ?? null));
+    let macro = macroCache.get(name);
+    if (macro === undefined) macroCache.set(name, (macro = macros(name) ?? null));
     return macro ?? undefined;
   };
   try {
-    return { facts: readFile(parse, text, lookup, skipped), consulted: [...answers.keys()] };
+    return { facts: readFile(parse, text, lookup, skipped), consulted: [...macroCache.keys()] };
   } catch (error) {
-    if (error instanceof PastLimit) return skip(error.message);
+    if (error instanceof ParseLimitError) return skip(error.message);
     throw error;
   }
 }

@@ -1,4 +1,4 @@
-// What one file says, with no knowledge of any other beyond its macros. Plain JSON.
+// The facts of a file: what parsing it yields, with no knowledge of other files beyond their macros. Plain JSON.
 import type { Body, Expression, Name, Parameter, TemplateParameter, TypeNode } from './ast/nodes.js';
 import type { Spelling } from './tokens.js';
 import type { TextRange } from './lexer.js';
@@ -34,14 +34,14 @@ export interface NamespaceDeclaration extends DeclarationBase {
 export interface ClassDeclaration extends DeclarationBase {
   kind: 'class' | 'struct' | 'union';
   hasBody: boolean;
-  /** It is defined in a file that includes this one inside its body, and has its members here too. */
+  /** The class is defined in another file, which includes this one inside its body. This file adds members to it. */
   continued?: true;
   bases: TypeNode[];
   friend?: true;
 }
 
 export interface FunctionDeclaration extends DeclarationBase {
-  /** A test's name is whole, as in `Suite.Name`. Whether a function is a method takes name lookup. */
+  /** A test has its full name, as in `Suite.Name`. Methods are `function` too: telling them apart takes name lookup. */
   kind: 'function' | 'test';
   /** As written, on one line. */
   signature: string;
@@ -52,7 +52,7 @@ export interface FunctionDeclaration extends DeclarationBase {
   returns?: TypeNode;
   /** Absent from a declaration, and for `= default`, `= delete` and `= 0`. */
   body?: Body;
-  /** The text between its braces, where that was not parsed. `body` then has only a constructor's initializers. */
+  /** The range between its braces, if parsing it was deferred. `body` then has only a constructor's initializers. */
   deferred?: TextRange;
   special?: 'default' | 'delete' | 'pure';
   static?: true;

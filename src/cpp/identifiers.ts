@@ -1,4 +1,4 @@
-// The identifiers of a text that spell one name, as they are written: no macro is expanded and nothing is parsed.
+// Finds the occurrences of one name in a text. No macro is expanded and nothing is parsed.
 import { lex, type LexedFile, Lexer, lexLine } from './lexer.js';
 import { readDefinition } from './preprocessor/macro.js';
 import { numberRepeats, type Spelling, type Token } from './tokens.js';
@@ -10,13 +10,13 @@ export interface Identifier {
   previous: string;
   /** The name of the directive that it is in. */
   directive?: string;
-  /** In a `#define`: it is the macro's name, it is a parameter, or the macro's uses expand to it with this spelling. */
+  /** Its role in a `#define`: the macro's name, a parameter, or else the `Spelling` that it has in expansions. */
   definition?: 'name' | 'parameter' | Omit<Spelling, 'line'>;
   /** The tokens of the file, or those of its directive, and its index among them. They are made on the first call. */
   locate(): { tokens: readonly Token[]; index: number };
 }
 
-/** What follows these is a message. */
+/** The operands of these directives are free text, not code. */
 const TEXT_DIRECTIVES = /^(?:error|warning|line|region|endregion)$/;
 
 type IdentifierPosition = ReturnType<Identifier['locate']>;
@@ -73,7 +73,7 @@ export function identifiersIn(text: string, name: string): Identifier[] {
   return found;
 }
 
-/** The lines on which the name is a whole word and yet no identifier, because it is in a comment or a string. */
+/** The lines on which the name occurs as a whole word in a comment or a string. */
 export function linesQuoting(text: string, name: string): number[] {
   const identifiers = new Set(identifiersIn(text, name).map(({ offset }) => offset));
   const lines = new Set<number>();

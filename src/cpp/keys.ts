@@ -1,4 +1,4 @@
-// What a file's declarations are searched by. Name resolution reads only the files that hold the key that it needs.
+// The keys by which a file's declarations are indexed. Name resolution reads only the files that have the key it needs.
 import { sortedIncludes } from '../support/collections.js';
 import { derivationNames, isNamespaceMember } from './ast/mentions.js';
 import type { FileFacts, NamespaceDeclaration } from './facts.js';
@@ -37,7 +37,7 @@ export const KEYS = {
     text: `defines ${owner}::${name}`,
     needs: owner ? [...declares(name), [owner, ROLES.outline]] : declares(name),
   }),
-  /** The name is written outside bodies. Only the scan knows this key, so it has candidates and no holders. */
+  /** The name is written outside function bodies. Parsed files do not store this key, so only its `needs` are used. */
   mention: (name: string): Key => ({ text: '', needs: [[name, ROLES.outline]] }),
   /** The name is in a base clause or is what an alias stands for. */
   derivation: (name: string): Key => ({ text: `derives ${name}`, needs: [[name, ROLES.outline]] }),

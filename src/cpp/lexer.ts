@@ -1,4 +1,4 @@
-// [lex.phases] 1 to 3. Any text gives tokens: a literal that its line doesn't close is just a quotation mark.
+// [lex.phases] 1 to 3. Lexing never fails: the quotation mark of a literal that is not closed is just punctuation.
 import { newToken, numberRepeats, type Token, type TokenKind, wordSet } from './tokens.js';
 
 export interface Directive {
@@ -34,7 +34,7 @@ export const LETTER = 2;
 export const DIGIT = 3;
 /** Punctuation that is a token by itself, whatever follows. */
 export const SINGLE = 4;
-/** Of the ASCII characters. */
+/** The class of each ASCII character. */
 export const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
   if (code <= 32) return SPACE;
@@ -75,7 +75,7 @@ function endOfWord(text: string, start: number): number {
   return at;
 }
 
-/** Gives `quote` itself if the literal is not closed. */
+/** Returns `quote` itself if the literal is not closed. */
 function endOfQuoted(text: string, quote: number): number {
   const mark = text.charCodeAt(quote);
   for (let at = quote + 1; at < text.length; at++) {
@@ -111,7 +111,7 @@ function endOfComment(text: string, start: number): number {
   return end;
 }
 
-/** Offsets count in this form of a text. */
+/** Normalizes line ends. All offsets refer to the text in this form. */
 export const withLineFeeds = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
 
 /** Steps through the tokens of a text with line feeds, and allocates nothing for them. A keyword is a `word` here. */
@@ -131,7 +131,7 @@ export class Lexer {
 
   constructor(readonly text: string) {}
 
-  /** Gives false at the end of the text. */
+  /** Returns false at the end of the text. */
   next(): boolean {
     const { text } = this;
     let at = this.end;

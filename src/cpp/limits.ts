@@ -1,7 +1,7 @@
-/** Of brackets, which is clang's limit, and of `#if`. */
+/** The deepest nesting of brackets, which is clang's limit, and of `#if`. */
 export const MAX_NESTING = 256;
 
-/** A file that is not read. The message says which limit it is past. */
-export class PastLimit extends Error {}
+/** The file exceeds a limit and is not parsed. The message says which limit. */
+export class ParseLimitError extends Error {}
 
 export const MAX_SOURCE_BYTES = 10_000_000;

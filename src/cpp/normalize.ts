@@ -1,4 +1,4 @@
-// Gives one spelling to what C++ lets be written in several, and drops what says nothing about names or types.
+// Rewrites constructs that have several spellings to one, and drops tokens that do not affect names or types.
 import { closingParenthesis } from './preprocessor/expander.js';
 import { ALTERNATIVE_TOKENS, operatorName } from './ast/names.js';
 import { END, isMacroLike, isWord, type Token, tokenAt, type TokenKind, wordSet } from './tokens.js';
@@ -20,15 +20,15 @@ interface Normalization {
   isC: boolean;
 }
 
-/** A token directly after the one whose place it has. */
-function follower(place: Token, kind: TokenKind, text: string): Token {
+/** Makes a token that follows `place` with no space, and has its location. */
+function tokenAfter(place: Token, kind: TokenKind, text: string): Token {
   const token = tokenAt(place, kind, text);
   token.indent = -1;
   token.spaced = false;
   return token;
 }
 
-/** A header doesn't say whether it is C, so its place has to show that a keyword of C++ is a name. */
+/** A header may be C, so the neighbouring tokens must show whether a C++ keyword is used as a name. */
 function isUsedAsName(text: string, previous: Token, next: Token, afterNext: Token | undefined): boolean {
   if (next.text === '[' && afterNext?.text === '[') return false;
   if (previous.text === '.' || previous.text === '->') return !/^(?:template|operator|typename)$/.test(text);
@@ -40,7 +40,7 @@ function isUsedAsName(text: string, previous: Token, next: Token, afterNext: Tok
   return AFTER_A_NAME.has(next.text);
 }
 
-/** Makes one word of an operator function's name. A conversion's stays as it is, but for a call of it. */
+/** Joins an operator function's name into one word token. A conversion function's name is left as it is. */
 function normalizeOperator({ tokens, result }: Normalization, at: number): number {
   const [keyword = END, first = END, second = END, third = END] = tokens.slice(at, at + 4);
   let length = 0;
@@ -53,7 +53,7 @@ function normalizeOperator({ tokens, result }: Normalization, at: number): numbe
   return at + 1 + length;
 }
 
-/** [lex.ext] A literal with a suffix of the program's own is a call. A string comes with its length. */
+/** [lex.ext] Rewrites a user-defined literal as a call of its operator, which for a string also takes the length. */
 function pushLiteral(token: Token, result: Token[]): void {
   const { kind, text } = token;
   const split = kind === 'number' ? text.search(NUMBER_SUFFIX) : text.lastIndexOf(kind === 'string' ? '"' : "'") + 1;
@@ -61,10 +61,10 @@ function pushLiteral(token: Token, result: Token[]): void {
     result.push(token);
     return;
   }
-  const mark = (spelling: string): Token => follower(token, 'punctuation', spelling);
+  const mark = (spelling: string): Token => tokenAfter(token, 'punctuation', spelling);
   result.push(tokenAt(token, 'word', `operator""${token.text.slice(split)}`), mark('('));
-  result.push(follower(token, token.kind, token.text.slice(0, split)));
-  if (token.kind === 'string') result.push(mark(','), follower(token, 'number', '0'));
+  result.push(tokenAfter(token, token.kind, token.text.slice(0, split)));
+  if (token.kind === 'string') result.push(mark(','), tokenAfter(token, 'number', '0'));
   result.push(mark(')'));
 }
 
@@ -72,7 +72,7 @@ function isStringMacro({ kind, text }: Token): boolean {
   return kind === 'word' && (isMacroLike(text) || /(?:^|_)(?:PRI|SCN)[a-zX]/.test(text));
 }
 
-/** Adjacent strings are one, together with the foreign macros among them. */
+/** Merges adjacent string literals, and the external macros among them (`PRIu64`), into one token. */
 function normalizeString({ tokens, result }: Normalization, start: number): number {
   let [at, kept] = [start + 1, tokens[start] ?? END];
   if (result.at(-1)?.text !== 'extern') {
@@ -101,7 +101,7 @@ function headsInterface(tokens: readonly Token[], at: number): boolean {
   return tokens[name]?.kind === 'word' && /^[:{]$/.test(tokens[name + 1]?.text ?? '') && tokens[at - 1]?.text !== '@';
 }
 
-/** Normalizes what begins at `at`, and gives the index after it. */
+/** Normalizes what begins at `at`, and returns the index after it. */
 function normalizeOne(normalization: Normalization, at: number): number {
   const { tokens, result, isC } = normalization;
   const token = tokens[at] ?? END;
@@ -153,7 +153,7 @@ function normalizeOne(normalization: Normalization, at: number): number {
       }
       if (text !== '>>') break;
       // [temp.names] It may close two lists of arguments.
-      result.push(tokenAt(token, 'punctuation', '>'), follower(token, 'punctuation', '>'));
+      result.push(tokenAt(token, 'punctuation', '>'), tokenAfter(token, 'punctuation', '>'));
       return at + 1;
     }
   }

@@ -23,7 +23,9 @@ const GENERATED_NOTICE = new RegExp(
   'im',
 );
 
-/** What the tools that join files leave where each began: the include, commented out, a marker or a guard. */
+/**
+ * What amalgamation tools leave where each source file began: a commented-out include, a marker or an include guard.
+ */
 const PART_MARKERS = [
   /^\/\/ ?#include(?:d from:)? ?["<]?([\w./+-]+\.\w+)/gm,
   /^\/[/*][\s*=-]{0,40}(?:start|begin)(?:ning)?(?: of)?(?: content of)?(?: file:?)? "?([\w./+-]+\.[chi]\w{0,2})\b/gim,
@@ -67,7 +69,7 @@ const LICENCES = Object.entries({
   zlib: /provided 'as-is'/i,
 });
 
-/** Whose a file says it is and under which licence, as in `google bsd`. Either may be empty. */
+/** The copyright holder and the licence in a file's banner, as in `google bsd`. Either may be empty. */
 export function noticeOf(text: string): string {
   const banner = bannerOf(text);
   const licence = LICENCES.find(([, pattern]) => pattern.test(banner))?.[0];
@@ -84,9 +86,9 @@ function foldersOf(file: string): string[] {
 }
 
 /**
- * The source files in folders that belong to someone else: no file there names a copyright holder of the repository's core,
- * most name another, and the folder has a licence of its own, in a file or in their notices. A file that includes the
- * repository's own headers is no copy, whatever its notice says, as with a `cli/` under another licence than its library.
+ * The source files in third-party folders. In such a folder no file names a copyright holder of the repository's core,
+ * most name another, and the folder has its own licence, in a file or in the banners. A file that includes the
+ * repository's own headers does not count as third-party, as with a `cli/` under another licence than its library.
  */
 export function findVendored(
   notices: ReadonlyMap<string, string>,

@@ -10,7 +10,7 @@ import { normalizeTokens } from './normalize.js';
 import type { Parse } from './syntax.js';
 import { END, isWord, spellingOf, type Token, wordSet } from './tokens.js';
 
-/** On each side. Twice as many brackets are still within the limit of nesting. */
+/** The limit on each side of the identifier. Twice as many brackets are still within `MAX_NESTING`. */
 const MAX_TOKENS = 120;
 const UNKNOWN: Expression = { kind: 'other', type: '', operands: [] };
 const ACCESS = wordSet('. ->');
@@ -20,14 +20,14 @@ const ASSIGNMENT = /^(?:(?:[-+*/%&|^]|<<|>>)?=|\+\+|--)$/;
 
 const noParser: Parse = () => ({ type: 'ERROR', field: null, start: 0, end: 0, children: [] });
 
-/** Gives the slot of the local variable of a name, if one is in scope. */
+/** Returns the slot of the local variable of a name, if one is in scope. */
 export type Locals = (name: string) => number | undefined;
 
 /** A call, or the use of a macro, among whose arguments the identifier is. */
 export interface EnclosingCall {
   callee: string;
   args: Range[];
-  /** That of the argument that holds the identifier. */
+  /** The index of the argument that holds the identifier. */
   index: number;
 }
 
@@ -62,11 +62,11 @@ export class Snippet {
   }
 
   get isMemberAccess(): boolean {
-    return ACCESS.has(this.previous) && !this.isGuided;
+    return ACCESS.has(this.previous) && !this.isDeductionGuideResult;
   }
 
   /** It is the class after the arrow of a deduction guide, `Box(T) -> Box<T>`. */
-  private get isGuided(): boolean {
+  private get isDeductionGuideResult(): boolean {
     const { code, at } = this;
     return this.previous === '->' && this.next === '<' && code.text(code.partner(at - 2) - 1) === code.text(at);
   }
@@ -75,7 +75,7 @@ export class Snippet {
     return ASSIGNMENT.test(this.next);
   }
 
-  /** Those of the call that it is the name in, if it is. */
+  /** The arguments, if the identifier is the name in a call. */
   get arguments(): Range[] | undefined {
     const open = this.endOfPart(this.at);
     return this.code.text(open) === '(' && this.code.partner(open) > 0
@@ -111,7 +111,7 @@ export class Snippet {
   ownExpression(locals: Locals): Expression {
     const field = this.offsetField();
     if (field) return field;
-    const from = this.previous === '~' || this.isGuided ? this.at : this.startOfChain(this.at);
+    const from = this.previous === '~' || this.isDeductionGuideResult ? this.at : this.startOfChain(this.at);
     const end = this.endOfPart(this.at);
     const to = this.arguments ? this.code.after(end) : end;
     if (from >= 0) return this.expression({ from, to }, locals);
@@ -239,7 +239,7 @@ export class Snippet {
     return callee < 0 && text === ')' && code.text(open - 1) !== 'decltype' ? open : callee;
   }
 
-  /** The same with all that `.`, `->` and `::` join to it on the left. */
+  /** Like `startOfOperand`, including everything that `.`, `->` and `::` join to it on the left. */
   private startOfChain(last: number): number {
     const from = this.startOfOperand(last);
     const joint = this.code.text(from - 1);

@@ -13,7 +13,7 @@ export interface SyntaxNode {
   children: SyntaxNode[];
 }
 
-/** Parsed text, which is a file after preprocessing, with the way back to the file's own lines. */
+/** Maps syntax nodes of the preprocessed text back to their text and their lines in the file. */
 export interface ParsedText {
   textOf(node: SyntaxNode): string;
   /** 1-based, in the file. A macro's argument is where it is written, and its body where the macro is used. */
@@ -29,7 +29,10 @@ export type Parse = (text: string) => SyntaxNode;
 
 /** A deeper node is copied as an error without children, so whatever walks a tree may recurse. */
 const MAX_TREE_DEPTH = 600;
-/** tree-sitter reports after every 100 operations. Sound code takes a few a character; recovery can take far more. */
+/**
+ * Bounds the parser's work. tree-sitter reports progress every 100 operations. Valid code takes a few operations per
+ * character, but error recovery can take far more.
+ */
 const REPORTS_PER_CHARACTER = 0.25;
 
 function copy(cursor: TreeCursor, depth: number): SyntaxNode {

@@ -1,6 +1,6 @@
 import { balanceBraces, pairBrackets } from './brackets.js';
 import type { Gap } from './facts.js';
-import { PastLimit } from './limits.js';
+import { ParseLimitError } from './limits.js';
 import type { Parse, ParsedText } from './syntax.js';
 import { type Branch, END, isWord, spell, spellingOf, type Token } from './tokens.js';
 
@@ -19,7 +19,7 @@ const STEPS_PER_TOKEN = 100;
 export class TokenBuffer {
   readonly tokens: readonly Token[];
   private readonly partners: Int32Array;
-  private tolerance = 0;
+  private gapSuppressions = 0;
   private steps: number;
 
   constructor(
@@ -84,15 +84,15 @@ export class TokenBuffer {
   }
 
   /**
-   * The index after the `>` that closes the `<` at `open`, or -1. Only name lookup can tell a nested `<` from less-than,
-   * so it is taken for that where nothing else works out and it looks the part: `Small<N < 3>`.
+   * The index after the `>` that closes the `<` at `open`, or -1. Only name lookup can tell whether a nested `<` is
+   * less-than. It is read as less-than if the brackets do not close otherwise and it looks like one: `Small<N < 3>`.
    */
   afterAngles(open: number): number {
     const close = this.scanAngles(open, false);
     return close >= 0 ? close : this.scanAngles(open, true);
   }
 
-  /** The same in a type, where the `<` is sure to be closed: failing all else, one nested `<` is less-than. */
+  /** Like `afterAngles` in a type, where the `<` must be closed. As a last resort, one nested `<` is less-than. */
   afterAnglesOfType(open: number): number {
     const close = this.afterAngles(open);
     return close >= 0 ? close : this.scanAngles(open, false, 1);
@@ -144,24 +144,24 @@ export class TokenBuffer {
     return items;
   }
 
-  /** Reading looks ahead for what closes a construct. In text that closes nothing, that must not take forever. */
+  /** Charges the file's step budget, so that looking ahead for closing brackets in malformed text stays bounded. */
   spend(steps: number): void {
-    if ((this.steps -= steps) < 0) throw new PastLimit('too tangled to be read as C or C++');
+    if ((this.steps -= steps) < 0) throw new ParseLimitError('too tangled to be read as C or C++');
   }
 
   gap(from: number, to: number, reason: string): void {
     this.noteGap(this.at(from), this.at(Math.max(from, to - 1)), reason);
   }
 
-  /** For tokens that needn't be C++. */
+  /** Runs `read` without reporting gaps, for tokens that need not be valid C++. */
   withoutGaps(read: () => void): void {
-    this.tolerance++;
+    this.gapSuppressions++;
     read();
-    this.tolerance--;
+    this.gapSuppressions--;
   }
 
   private noteGap(first: Token, last: Token, reason: string): void {
-    if (first === END || first.branch?.disabled || this.tolerance > 0) return;
+    if (first === END || first.branch?.disabled || this.gapSuppressions > 0) return;
     this.onGap({ line: first.line, endLine: Math.max(first.line, last.line), reason }, first.branch);
   }
 }

@@ -4,7 +4,7 @@ export type TokenKind = 'word' | 'keyword' | 'number' | 'string' | 'character' |
 export interface Branch {
   /** Absent for the whole file. */
   group?: { parent: Branch; branches: Branch[] };
-  /** With those of the enclosing branches. Empty for the whole file. */
+  /** Its condition, joined with those of the enclosing branches. Empty for the whole file. */
   condition: string;
   /** Its own `#if` chooses it in a default build. */
   chosen: boolean;
@@ -24,7 +24,7 @@ export interface Spelling {
   macro?: string;
 }
 
-/** Stands for the macro of a name that `##` put together, which is spelled nowhere. */
+/** The value of `Spelling.macro` for a name that `##` put together, which is spelled nowhere in the source. */
 export const PASTED = '##';
 
 export interface Token {
@@ -43,7 +43,7 @@ export interface Token {
   branch: Branch | undefined;
 }
 
-/** Every token is made here, so that all have one shape, which keeps the loops over them fast. */
+/** Every token is made here, so that V8 gives all of them one hidden class, which keeps loops over them fast. */
 export function newToken(kind: TokenKind, text: string, line: number, indent: number, spaced: boolean): Token {
   return {
     kind,
@@ -75,7 +75,7 @@ export function spellingOf({ line, nth, macro }: Token): Spelling {
 /** Further back than this on one line, a table of the names so far is quicker than a search. */
 const MAX_LOOK_BACK = 48;
 
-/** Gives each identifier its `nth`. */
+/** Returns each identifier its `nth`. */
 export function numberRepeats<Tokens extends readonly Token[]>(tokens: Tokens): Tokens {
   let lineStart = 0;
   let counts: Map<string, number> | undefined;
@@ -122,9 +122,9 @@ export function truncate(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 
-/** By convention a macro's name has no small letters, after a short prefix such as wxWidgets' or two underscores. */
+/** By convention a macro's name is in capitals, perhaps after a prefix such as `wx`, or begins with two underscores. */
 export function isMacroLike(name: string): boolean {
-  // The usual name ends in a small letter.
+  // A fast path: most names end in a lower-case letter.
   if (name.charCodeAt(name.length - 1) > 96 && !name.startsWith('__')) return false;
   return name.length > 1 && /^(?:[a-z]{2,3}(?=[A-Z]{4}))?_*[A-Z][A-Z\d_]*$|^__[a-z]|^_[A-Z]\w*_$/.test(name);
 }

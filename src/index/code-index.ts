@@ -10,13 +10,13 @@ import { isDamage, MissingRecord } from './store/damage.js';
 import type { LiveTree, RevisedCheckout } from './tree/live-tree.js';
 import { waitFor } from './waiting.js';
 
-/** Hosts give up on a call after a minute, and the answer itself takes some of that. */
-const PATIENCE_MS = 40_000;
-const MENDING_ATTEMPTS = 2;
+/** Hosts time out after a minute, and building the response takes some of that. */
+const DEADLINE_MS = 40_000;
+const MAX_REBUILDS = 2;
 
 export interface IndexRequest extends CallContext {
   workspace?: string | undefined;
-  /** Waits for the whole answer. Others get what there is before a host would give up. */
+  /** Waits for the complete result. Otherwise a partial result is returned before a host would time out. */
   patient?: boolean;
   /** For an answer that can do without the scan: how long to wait for it. */
   scanWaitMs?: number;
@@ -29,7 +29,7 @@ async function viewOf(live: LiveTree, request: IndexRequest, deadline: number): 
   return view;
 }
 
-function explained(error: unknown): unknown {
+function toUserError(error: unknown): unknown {
   if (!(error instanceof Error) || !/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN)/.test(errorCode(error) ?? '')) return error;
   return new UserError(
     `The index can't be written in ${homeFolder()}: ${error.message}.`,
@@ -50,10 +50,10 @@ export class CodeIndex {
 
   /** Runs `use` on the tree as it is now, as `TreeView.compute` does, and again if the store turns out to be damaged. */
   read<T>(request: IndexRequest, use: (view: TreeView, queryContext: QueryContext) => T | Promise<T>): Promise<T> {
-    const { signal, onProgress, patient, scanWaitMs = PATIENCE_MS } = request;
+    const { signal, onProgress, patient, scanWaitMs = DEADLINE_MS } = request;
     const after = (milliseconds: number): number => (patient ? Infinity : performance.now() + milliseconds);
-    const [queryContext, scanDeadline] = [{ signal, onProgress, deadline: after(PATIENCE_MS) }, after(scanWaitMs)];
-    return this.#mending(request, async (live) => {
+    const [queryContext, scanDeadline] = [{ signal, onProgress, deadline: after(DEADLINE_MS) }, after(scanWaitMs)];
+    return this.#withRecovery(request, async (live) => {
       const view = await viewOf(live, request, scanDeadline);
       return view.compute(() => use(view, queryContext), queryContext);
     });
@@ -61,7 +61,7 @@ export class CodeIndex {
 
   /** Waits until the declarations of every file are parsed. */
   complete(request: IndexRequest): Promise<TreeView> {
-    return this.#mending(request, async (live) => {
+    return this.#withRecovery(request, async (live) => {
       const view = await viewOf(live, request, Infinity);
       view.parser.abandon();
       await view.compute(() => view.load(view.files()), { ...request, deadline: Infinity });
@@ -74,7 +74,7 @@ export class CodeIndex {
     await (await this.#session?.catch(() => undefined))?.close();
   }
 
-  async #mending<T>(request: IndexRequest, use: (live: LiveTree) => Promise<T>): Promise<T> {
+  async #withRecovery<T>(request: IndexRequest, use: (live: LiveTree) => Promise<T>): Promise<T> {
     const { project } = this;
     const tree = await treeToRead({ ...request, project });
     for (let attempt = 0; ; attempt++) {
@@ -87,9 +87,9 @@ export class CodeIndex {
       } catch (error) {
         const isReplaced = this.#session !== opening;
         if (!session && !isReplaced) this.#session = undefined;
-        if (!session || this.#closed || attempt === MENDING_ATTEMPTS) throw explained(error);
+        if (!session || this.#closed || attempt === MAX_REBUILDS) throw toUserError(error);
         if (isReplaced) continue;
-        if (!isDamage(error) && session.isUsable) throw explained(error);
+        if (!isDamage(error) && session.isUsable) throw toUserError(error);
         logFailure(`Reading the index of ${project.root}, which is now rebuilt,`, error);
         this.#session = session.discard().then(() => this.#open());
       }

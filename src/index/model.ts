@@ -17,18 +17,18 @@ export interface TreeView extends FactSource {
   readonly allFiles: readonly string[];
   /** The source files that are known to be left out, each with the reason. */
   readonly skipped: ReadonlyMap<string, string>;
-  /** The root's, for other work on the same texts. */
+  /** The root's store and thread pool, for other work on the same texts. */
   readonly store: Store;
   readonly pool: Pool;
   /** Runs `work`, and again each time that it throws NOT_READY, once what it asked for is parsed. */
   compute<T>(work: () => T | Promise<T>, queryContext: QueryContext): Promise<T>;
-  /** The words that may be declared somewhere. Nothing is parsed for them, so some are no names after all. */
+  /** The words that may be declared somewhere. They come from the scan, so some are not really declared names. */
   names(): readonly string[];
   /** The lines of a file that were not understood, in its declarations and in the bodies that were parsed so far. */
   gaps(file: string): readonly Gap[];
   /** How many source files have the word in their own text. */
   filesSpelling(word: string): number;
-  /** Of a source file's text. It is 0 for any other file. */
+  /** The length of a source file's text, or 0 for any other file. */
   length(file: string): number;
   /** The content hash of one of `files()`. */
   hash(file: string): string | undefined;

@@ -1,4 +1,4 @@
-// Has a snapshot's files and bodies parsed by the pool's threads, when a question needs them or ahead of any.
+// Parses a snapshot's files and bodies on the thread pool, on demand or in the background.
 import { LRUCache } from 'lru-cache';
 import { append, sum } from '../support/collections.js';
 import { logFailure } from '../support/log.js';
@@ -8,12 +8,12 @@ import type { BodyFacts } from '../cpp/facts.js';
 import { isHeader, isTestPath } from '../workspace/file-kinds.js';
 import type { FactsRecord, Snapshot } from './snapshot.js';
 import { inBatches } from './workers/batches.js';
-import type { MacroSetting } from './workers/parse.js';
+import type { MacroInputs } from './workers/parse.js';
 import { type Pool, THREADS } from './workers/pool.js';
 import { share, type Shared } from './workers/shared.js';
 import { PARSE, PARSE_BODIES } from './workers/tasks.js';
 
-/** Of their JSON. */
+/** Measured as JSON. */
 const CACHED_BODIES_BYTES = 48 << 20;
 
 export type BodyCache = LRUCache<string, string>;
@@ -24,8 +24,8 @@ export const newBodyCache = (): BodyCache =>
     sizeCalculation: (json, key) => Math.min(json.length + key.length, CACHED_BODIES_BYTES / 16),
   });
 
-export function macroSetting({ entries, commands }: Pick<Snapshot, 'entries' | 'commands'>): Shared<MacroSetting> {
-  const files: MacroSetting['files'] = [];
+export function macroInputs({ entries, commands }: Pick<Snapshot, 'entries' | 'commands'>): Shared<MacroInputs> {
+  const files: MacroInputs['files'] = [];
   for (const [path, { source, included = [] }] of entries) if (source) files.push([path, source.directives, included]);
   return share({ files, defines: commands?.options.map(({ defines }) => defines) ?? [], units: commands?.units ?? [] });
 }
@@ -34,7 +34,7 @@ export class Parser {
   /** The files that declare a word through a macro, as far as they are parsed. */
   readonly expanded = new Map<string, string[]>();
   progress: Progress = { message: 'Parsing' };
-  #macros: Shared<MacroSetting> | undefined;
+  #macros: Shared<MacroInputs> | undefined;
   #abandoned = false;
 
   constructor(
@@ -46,7 +46,7 @@ export class Parser {
     for (const [file, record] of snapshot.parsed) this.#noteExpanded(file, record);
   }
 
-  /** The largest go first, so that no thread is left alone with one at the end. */
+  /** The largest files go first, so that the threads finish at about the same time. */
   parse(files: Iterable<string>): Promise<void> {
     return this.#parse(
       [...files].sort((a, b) => this.#costOf(b) - this.#costOf(a)),
@@ -54,7 +54,7 @@ export class Parser {
     );
   }
 
-  /** Parses every file, those that questions most often need first. One thread is left for questions. */
+  /** Parses every file, starting with those that queries most often need. One thread is left free for queries. */
   parseInBackground(): Promise<void> {
     const { entries } = this.snapshot;
     const rankOf = (file: string): number =>
@@ -86,7 +86,7 @@ export class Parser {
       cost: ([, { bodies }]) => sum(bodies.map(({ range: [start, end] }) => end - start)),
       work: async (batch) => {
         const files = batch.map(([path, request]) => ({ path, hash: this.#hashOf(path), ...request }));
-        const parsed = await this.pool.run(PARSE_BODIES, { macros: this.#setting(), files });
+        const parsed = await this.pool.run(PARSE_BODIES, { macros: this.#macroInputs(), files });
         batch.forEach(([file, request], at) =>
           keep(file, request, (index) => parsed[at]?.[index] ?? unread("a function's end was not found")),
         );
@@ -106,7 +106,7 @@ export class Parser {
     const work = async (batch: string[]): Promise<void> => {
       const files = batch.filter((file) => !parsed.has(file)).map((path) => ({ path, hash: this.#hashOf(path) }));
       if (files.length > 0 && !(background && this.#abandoned)) {
-        const records = await this.pool.run(PARSE, { macros: this.#setting(), files }, { background });
+        const records = await this.pool.run(PARSE, { macros: this.#macroInputs(), files }, { background });
         records.forEach((record, index) => this.#note(files[index]?.path ?? '', record));
       }
       progress.done += batch.length;
@@ -129,8 +129,8 @@ export class Parser {
     for (const word of expanded) append(this.expanded, word, file);
   }
 
-  #setting(): Shared<MacroSetting> {
-    return (this.#macros ??= macroSetting(this.snapshot));
+  #macroInputs(): Shared<MacroInputs> {
+    return (this.#macros ??= macroInputs(this.snapshot));
   }
 
   #hashOf(file: string): string {

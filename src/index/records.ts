@@ -1,4 +1,4 @@
-// What the main thread has read from a root's store. It is keyed by content, so every view of every tree shares it.
+// The main thread's caches of a root's store. They are keyed by content, so all views of all trees share them.
 import { readFileSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { getOrAdd } from '../support/collections.js';
@@ -14,7 +14,7 @@ import { MacroGraph } from './words/macro-graph.js';
 import { Vocabularies } from './words/vocabularies.js';
 import { WordIndex } from './words/word-index.js';
 
-/** Of their JSON. As objects they take some five times as much. */
+/** Measured as JSON. As objects the facts take about five times as much. */
 const CACHED_FACTS_BYTES = 24 << 20;
 const CACHED_KEYS_BYTES = 32 << 20;
 const CACHED_TEXT_CHARACTERS = 24 << 20;
@@ -43,7 +43,7 @@ export class Records {
     maxSize: CACHED_TEXT_CHARACTERS,
     sizeCalculation: ({ length }) => length + 100,
   });
-  /** ROOT and a workspace often take turns. */
+  /** Two are kept, because queries often alternate between ROOT and a workspace. */
   readonly #macroGraphs = new LRUCache<string, MacroGraph>({ max: 2 });
   #vocabularies = this.#newVocabularies();
 
@@ -59,7 +59,7 @@ export class Records {
   }
 
   keyHashes(key: string): Int32Array {
-    // The copy lets go of the buffer that the record was unpacked into.
+    // Copy the array, so that it does not keep the whole deserialization buffer alive.
     return getOrAdd(this.#keyHashes, key, () => this.store.get(KEY_HASHES, key).slice());
   }
 

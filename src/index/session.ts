@@ -13,14 +13,14 @@ import { SNAPSHOTS } from './store/tables.js';
 import { LiveTree, type RevisedCheckout } from './tree/live-tree.js';
 import { Pool } from './workers/pool.js';
 
-const FOLLOWED_TREES = 16;
+const MAX_LIVE_TREES = 16;
 const SAVE_DELAY_MS = 2000;
 /** A new store is three or four times as large as its code. Months of edits fill it with old versions, and it is then replaced. */
 const MAX_STORE_RATIO = 8;
 
 /**
- * The build's hash of the code that fills a store. It is read as the code is loaded, so that a rebuild under a running
- * server does not lend it the new name.
+ * The build's hash of the code that fills a store. It is read when this module loads, so that a running server keeps
+ * its own version if the package is rebuilt.
  */
 const VERSION = readFileSync(packageFile('dist/index/version'), 'utf8');
 
@@ -28,7 +28,7 @@ const VERSION = readFileSync(packageFile('dist/index/version'), 'utf8');
 export class IndexSession {
   readonly #pool: Pool;
   readonly #records: Records;
-  readonly #trees = new LRUCache<string, LiveTree>({ max: FOLLOWED_TREES, dispose: (tree) => tree.close() });
+  readonly #trees = new LRUCache<string, LiveTree>({ max: MAX_LIVE_TREES, dispose: (tree) => tree.close() });
   readonly #saving = setTimeout(() => this.#save(), SAVE_DELAY_MS).unref();
   /** ROOT's last snapshot: a restart and each new workspace start from it. */
   #base: Snapshot | undefined;

@@ -1,19 +1,19 @@
-// What is known about a tree's files. It is plain data, and any snapshot, however old, is a sound start for an update.
+// What is known about a tree's files, as plain data. An update can start from any snapshot, however old.
 import type { IncludedPath } from '../cpp/preprocessor/directives.js';
 import type { Scan } from '../cpp/scan/scan.js';
 import type { Origin } from '../sema/model.js';
 import type { CompilationDatabase } from './tree/compile-commands.js';
 
-/** What a file's text says by itself. */
+/** What the scan finds in one file's text, independent of other files. */
 export interface TextSummary {
   /** The hash of its preprocessor directives. */
   directives: string;
   includes: IncludedPath[];
   modules?: Scan['modules'];
-  /** The copyright notice, by which copies of other projects are told. */
+  /** The copyright holder and licence, by which vendored code is recognized. */
   notice: string;
   length: number;
-  /** The length of what is parsed for its declarations. */
+  /** The length of the text without deferred bodies and tables, which is what is parsed for its declarations. */
   outlineLength: number;
 }
 
@@ -22,26 +22,26 @@ export interface ScannedSource extends TextSummary {
   origin?: Origin;
 }
 
-/** The stored declarations of one text under one meaning of its macros. */
+/** Refers to the stored facts of one text under one set of macro definitions. */
 export interface FactsRecord {
   key: string;
   hasGaps?: true;
   /** The declared words that the file's own scan does not show, because macros made them. */
   expanded?: string[];
-  /** Why there are no facts after all. */
+  /** Why the file could not be parsed. */
   skipped?: string;
 }
 
 /** A file that may be source. With neither `source` nor `skipped`, it turned out not to be. */
 export interface FileEntry {
   stamp?: string | undefined;
-  /** It is code that is only searched for names, and so is read when a question needs it. */
+  /** It is code that is never parsed, such as Objective-C++. A query that searches it for a name reads it then. */
   unparsed?: true;
   skipped?: string;
   source?: ScannedSource;
   /** The file that each of `source.includes` names; empty for one outside the tree. */
   included?: string[];
-  /** In the light of the whole tree. */
+  /** Unlike `source.origin`, it also reflects what `findVendored` concludes from the whole tree. */
   origin?: Origin | undefined;
 }
 
@@ -54,7 +54,7 @@ export interface Snapshot {
   includeKey: string;
   /** The hash of all that decides what a macro means in any file. */
   macroKey: string;
-  /** The files that have been parsed so far. This alone changes, and it only grows. */
+  /** The files that have been parsed so far. This is the only mutable field, and it only grows. */
   parsed: Map<string, FactsRecord>;
 }
 

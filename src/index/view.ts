@@ -19,7 +19,7 @@ import { waitFor } from './waiting.js';
 import type { WordIndex } from './words/word-index.js';
 import type { Pool } from './workers/pool.js';
 
-/** A search gives way to other calls, and to a cancellation, this often. */
+/** A search yields to other calls, and checks for cancellation, this often. */
 const SLICE_MS = 50;
 
 /** One run of a computation. */
@@ -134,11 +134,11 @@ export class View implements TreeView {
   }
 
   candidates({ needs }: Key): readonly string[] {
-    const foreseen = this.#wordIndex().candidates(needs);
+    const scanned = this.#wordIndex().candidates(needs);
     const [[word, role] = [], other] = needs;
     const expanded = word !== undefined && role === ROLES.declared && !other && this.parser.expanded.get(word);
-    const all = expanded ? new Set([...foreseen, ...expanded]) : undefined;
-    return all && all.size > foreseen.length ? [...all].sort() : foreseen;
+    const all = expanded ? new Set([...scanned, ...expanded]) : undefined;
+    return all && all.size > scanned.length ? [...all].sort() : scanned;
   }
 
   spellings(name: string): Spellings {
@@ -206,7 +206,7 @@ export class View implements TreeView {
     }
   }
 
-  /** None for a file that is no source, or that could not be parsed. */
+  /** Undefined for a file that is not source, or that could not be parsed. */
   #record(file: string): FactsRecord | undefined {
     const record = this.snapshot.parsed.get(file);
     if (!record) this.load([file]);

@@ -2,7 +2,7 @@ import type { Progress, CallContext } from '../support/progress.js';
 
 const PROGRESS_MS = 200;
 
-/** Waits for work that goes on whether or not anybody does. Undefined if `deadline` comes first. */
+/** Waits for work and reports its progress. Returns undefined if `deadline` comes first. The work is not cancelled. */
 export function waitFor<T>(
   work: Promise<T>,
   progress: () => Progress,

@@ -1,4 +1,4 @@
-// What a `Semantics` answers, and the plain data that it answers with.
+// The `Semantics` query interface, and the plain data that its queries return.
 import type { Extent } from '../cpp/extent.js';
 import type { Spelling } from '../cpp/tokens.js';
 import type { CodeSymbol, Place, SymbolKind } from './model.js';
@@ -23,7 +23,7 @@ export interface CallEdge {
   symbol: CodeSymbol;
   /** In the caller's file, ascending. */
   lines: number[];
-  /** That of the surest call. */
+  /** The certainty of the most certain of the calls. */
   certainty: Certainty;
   /** Other functions that an uncertain call may mean. */
   candidates: CodeSymbol[];
@@ -44,13 +44,19 @@ export interface Reference extends Place {
   through?: string;
 }
 
-/** One resolved call or mention. Symbols are given by id, so it holds while only other files' bodies and lines change. */
+/**
+ * One resolved call or mention. It refers to symbols by id, so it stays valid while other files change only in their
+ * bodies and line numbers.
+ */
 export interface Use extends Reference {
   target: string;
   /** The declaration that it is written in. Absent for a macro's use. */
   from?: string;
   virtual?: true;
-  /** The call is written here and made elsewhere, as by `make_unique`. It has a caller, but is not among the callees. */
+  /**
+   * The arguments are written here but the call is made elsewhere, as by `make_unique`. It counts for `callers`, but
+   * not for `callees`.
+   */
   forwarded?: true;
   candidates?: string[];
 }
@@ -69,7 +75,7 @@ export interface RenameProblem extends Place {
   reason: string;
 }
 
-/** Whether the caller wants a line renamed that may or may not use the symbol. It gives nothing if it has not said. */
+/** Whether to rename a line that may or may not use the symbol. Returns undefined if the caller has not decided. */
 export type RenameDecider = (place: Place) => boolean | undefined;
 
 export interface RenamePlan {
@@ -87,7 +93,7 @@ export interface SymbolFilter {
   within?: string;
 }
 
-/** The meaning of one tree's facts. Lists are in a stable order, sources before generated and vendored copies. */
+/** Semantic queries over one tree. Lists are in a stable order, with sources before generated and vendored copies. */
 export interface Semantics {
   /**
    * By a bare, partly or fully qualified name, with or without template arguments or a parameter list, or by id.
@@ -116,18 +122,18 @@ export interface Semantics {
   callees(symbol: CodeSymbol): readonly CallEdge[];
   /** Surest first. */
   callers(symbol: CodeSymbol): readonly CallEdge[];
-  /** One for each line that uses it, or may. Its own declarations are no uses, and are listed only if asked for. */
+  /** One for each line that uses it, or may. Its own declarations do not count, and are listed only if asked for. */
   references(symbol: CodeSymbol, withDeclarations?: boolean): readonly Reference[];
-  /** Itself, and every method that overriding ties to it in either direction. */
+  /** The method, and every method that is connected to it by overriding, in either direction. */
   overrideFamily(symbol: CodeSymbol): readonly CodeSymbol[];
   /** Why code outside the tree, or the language, may use it. `isNamed` tells whether anything in the tree does. */
   unseenUse(symbol: CodeSymbol, isNamed: boolean): string | undefined;
   /** Overloads, specializations and the versions for other builds are in one group. */
   groupByRelation(symbols: readonly CodeSymbol[]): CodeSymbol[][];
   meaningOfLine(file: string, line: number): LineMeaning;
-  /** The symbols are one symbol, or overloads of one name. */
+  /** `symbols` is a single symbol, or several overloads of one name. */
   planRename(symbols: readonly CodeSymbol[], newName: string, decide: RenameDecider): RenamePlan;
-  /** The class that a constructor or a destructor has its name from. */
+  /** The class of a constructor or a destructor. */
   classOfConstructor(symbol: CodeSymbol): CodeSymbol | undefined;
   /** The text of the declaration at the symbol's place. */
   extentOf(symbol: CodeSymbol): (Extent & { sharedWith?: string }) | undefined;

@@ -51,7 +51,7 @@ export const NOT_READY = new Error('The facts are not ready');
 /** The name of the file that models the standard library, which no real file can have. */
 export const STANDARD_LIBRARY = '/standard-library';
 
-/** Where a name may be mentioned, and the words that can stand for it there: itself, and macros that expand to it. */
+/** The files that may mention a name, and the words that can spell it: itself, and macros that expand to it. */
 export interface Spellings {
   files: readonly string[];
   words: readonly string[];

@@ -39,14 +39,14 @@ import { unseenUse } from './references/unseen-uses.js';
 import { isConstructor } from './rename/family.js';
 import { renameSearch } from './rename/plan.js';
 
-/** The weight at which all that was worked out is dropped, between two steps. It stands for some 300 MB. */
+/** Above this weight, about 300 MB, the `SemaContext` is replaced by an empty one between two steps of a query. */
 const MAX_WEIGHT = 200_000;
-/** How many items of finished answers are kept. They are plain data, and outlive the context. */
-const MAX_KEPT = 200_000;
-/** Unfinished searches. The next call for the same name goes on where the last one stopped. */
+/** How many items of finished results are cached. They are plain data, and outlive the context. */
+const MAX_CACHED_ITEMS = 200_000;
+/** How many unfinished searches are kept. The next call for the same name resumes where the last one stopped. */
 const MAX_SEARCHES = 64;
-/** Unfinished searches that each keep a context alive. */
-const MAX_HOLDING = 16;
+/** The limit for unfinished searches that each keep a `SemaContext` alive. */
+const MAX_RESUMABLE = 16;
 
 /** [class.dtor] A class that declares no destructor has one all the same. */
 function implicitDestructor(owner: Decl): CodeSymbol {
@@ -65,21 +65,21 @@ function implicitDestructor(owner: Decl): CodeSymbol {
 function newSemantics(source: FactSource): Semantics {
   let current = newContext(source);
   const sema = (): SemaContext => (current.weight > MAX_WEIGHT ? (current = newContext(source)) : current);
-  const kept = new Map<string, readonly unknown[]>();
-  let keptItems = 0;
+  const cache = new Map<string, readonly unknown[]>();
+  let cachedItems = 0;
   const searches = new LRUCache<string, FileSearch<Use>>({ max: MAX_SEARCHES });
-  const unfinished = new LRUCache<string, object>({ max: MAX_HOLDING });
+  const unfinished = new LRUCache<string, object>({ max: MAX_RESUMABLE });
 
-  function keep<Item>(question: string, answer: () => readonly Item[]): readonly Item[] {
-    const known = kept.get(question) as readonly Item[] | undefined;
+  function cached<Item>(key: string, answer: () => readonly Item[]): readonly Item[] {
+    const known = cache.get(key) as readonly Item[] | undefined;
     if (known) return known;
     const items = answer();
     if (source.pending > 0) return items;
-    if ((keptItems += items.length + 1) > MAX_KEPT) {
-      kept.clear();
-      keptItems = items.length;
+    if ((cachedItems += items.length + 1) > MAX_CACHED_ITEMS) {
+      cache.clear();
+      cachedItems = items.length;
     }
-    kept.set(question, items);
+    cache.set(key, items);
     return items;
   }
   function inFile<Item>(file: string, answer: (sourceFile: SourceFile) => Item[]): Item[] {
@@ -90,21 +90,21 @@ function newSemantics(source: FactSource): Semantics {
     const decl = declWithId(sema(), id);
     return decl ? answer(decl) : [];
   }
-  const about =
+  const symbolQuery =
     <Item>(topic: string, answer: (decl: Decl) => readonly Item[]) =>
     ({ id }: CodeSymbol) =>
-      keep(`${topic} ${id}`, () => withId(id, answer));
+      cached(`${topic} ${id}`, () => withId(id, answer));
   const symbolOf = (id: string): CodeSymbol[] => [
-    ...keep(`symbol ${id}`, () => withId(id, (decl) => [symbolAt(decl)])),
+    ...cached(`symbol ${id}`, () => withId(id, (decl) => [symbolAt(decl)])),
   ];
   const sourcesFirst = <Item extends { file: string; line: number }>(a: Item, b: Item): number =>
     Number(!!source.origin(a.file)) - Number(!!source.origin(b.file)) ||
     (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1);
 
-  /** The uses of all that has the declaration's name, in the files where it may be used. */
-  function usesOfNamesakes(decl: Decl): readonly Use[] {
+  /** The uses of every symbol with the declaration's name, in the files where it may be used. */
+  function usesOfName(decl: Decl): readonly Use[] {
     const key = searchKeyOf(decl);
-    return keep(`uses ${key}`, () => {
+    return cached(`uses ${key}`, () => {
       const search = getOrAdd(searches, key, () => {
         const scope = searchScopeOf(decl);
         return new FileSearch(source, scope.files, (file) => inFile(file, (sourceFile) => scope.usesIn(sourceFile)));
@@ -115,7 +115,7 @@ function newSemantics(source: FactSource): Semantics {
     });
   }
 
-  /** Runs a search that keeps its place, and its context, while the computation around it is run again. */
+  /** Runs a search that keeps its progress and its context when `NOT_READY` restarts the computation around it. */
   function resumed<Args extends unknown[], Answer>(
     key: string,
     start: () => (...args: Args) => Answer,
@@ -138,7 +138,7 @@ function newSemantics(source: FactSource): Semantics {
     );
     return [...usesOf(decl), ...declarations];
   }
-  const allReferences = about('references', allReferencesOf);
+  const allReferences = symbolQuery('references', allReferencesOf);
 
   function declsOf(symbols: readonly CodeSymbol[]): Decl[] {
     const context = sema();
@@ -147,14 +147,14 @@ function newSemantics(source: FactSource): Semantics {
 
   function usesOf(decl: Decl): Use[] {
     const variants = new Map(variantsOf(decl).map((variant) => [idOf(variant), variant]));
-    // A call that has its own file's definition at hand does not mean that of another file.
+    // A call in a file that defines the function itself does not refer to another file's definition.
     const isMeant = ({ target, candidates }: Use): boolean => {
       const variant = variants.get(target);
       return (
         !!variant && (variant.sourceFile === decl.sourceFile || !isFunction(decl) || !!candidates?.includes(idOf(decl)))
       );
     };
-    return usesOfNamesakes(decl).filter(isMeant).sort(sourcesFirst);
+    return usesOfName(decl).filter(isMeant).sort(sourcesFirst);
   }
 
   function callersOf(decl: Decl): CallEdge[] {
@@ -178,7 +178,7 @@ function newSemantics(source: FactSource): Semantics {
     decls.map((decl) => symbolAt(shownFrom(entityOf(decl), from)));
   return {
     find: (name, search = {}) =>
-      keep(JSON.stringify([name, search]), () => findDecls(sema(), name, search).map(symbolAt)),
+      cached(JSON.stringify([name, search]), () => findDecls(sema(), name, search).map(symbolAt)),
     symbolsIn: (file, withForwardDeclarations) =>
       inFile(file, (sourceFile) =>
         withForwardDeclarations
@@ -187,18 +187,18 @@ function newSemantics(source: FactSource): Semantics {
       ),
     enclosing: (file, line) => inFile(file, (sourceFile) => [enclosingAt(sourceFile, line)])[0],
     declaredAt: (file, line, name) => inFile(file, (sourceFile) => [declaredAt(sourceFile, line, name)])[0],
-    members: about('members', membersOf),
-    bases: about('bases', basesAt),
-    derived: about('derived', (decl) => derivedFrom(decl).map(symbolAt).sort(sourcesFirst)),
-    overrides: about('overrides', (decl) =>
+    members: symbolQuery('members', membersOf),
+    bases: symbolQuery('bases', basesAt),
+    derived: symbolQuery('derived', (decl) => derivedFrom(decl).map(symbolAt).sort(sourcesFirst)),
+    overrides: symbolQuery('overrides', (decl) =>
       overriddenBy(decl).flatMap((base) => (isClass(base) ? [implicitDestructor(base)] : shown([base], decl))),
     ),
-    overriders: about('overriders', (decl) =>
+    overriders: symbolQuery('overriders', (decl) =>
       overridersOf(decl)
         .map((method) => symbolAt(entityOf(method)))
         .sort(sourcesFirst),
     ),
-    callees: about('callees', (decl) => [
+    callees: symbolQuery('callees', (decl) => [
       ...edgesOf(
         usesAt(decl).filter(({ forwarded }) => !forwarded),
         'target',
@@ -206,20 +206,20 @@ function newSemantics(source: FactSource): Semantics {
       ),
       ...connectedTo(decl, 'signal'),
     ]),
-    callers: about('callers', callersOf),
+    callers: symbolQuery('callers', callersOf),
     references: (symbol, withDeclarations = false) =>
-      keep(`lines ${symbol.id} ${withDeclarations}`, () =>
+      cached(`lines ${symbol.id} ${withDeclarations}`, () =>
         referencesOf(allReferences(symbol).filter(({ role }) => withDeclarations || role !== 'declaration')).sort(
           sourcesFirst,
         ),
       ),
-    overrideFamily: about('family', (decl) => overrideFamilyOf(decl).map(symbolAt)),
+    overrideFamily: symbolQuery('family', (decl) => overrideFamilyOf(decl).map(symbolAt)),
     unseenUse: ({ id }, isNamed) => withId(id, (decl) => [unseenUse(decl, isNamed)])[0],
     groupByRelation: (symbols) => groupByRelation(declsOf(symbols)).map((group) => group.map(symbolAt)),
     meaningOfLine(file, line) {
       const sourceFile = sourceFileOf(sema(), file);
       const key = `line ${file}:${line}`;
-      const [meaning] = sourceFile ? keep(key, () => [resumed(key, () => lineSearch(sourceFile, line))]) : [];
+      const [meaning] = sourceFile ? cached(key, () => [resumed(key, () => lineSearch(sourceFile, line))]) : [];
       return meaning ?? { referents: [], deduced: [], unresolved: [] };
     },
     planRename(symbols, newName, decide) {
@@ -240,7 +240,7 @@ function newSemantics(source: FactSource): Semantics {
 
 const instances = new WeakMap<FactSource, Semantics>();
 
-/** The same source gives the same program, which remembers what it has worked out. */
+/** One instance for each source, so that memoized results are shared. */
 export function semanticsOf(source: FactSource): Semantics {
   const semantics = instances.get(source) ?? newSemantics(source);
   instances.set(source, semantics);

@@ -6,7 +6,7 @@ import { addLocal, declareParameters, readLocalAlias, readLocalDeclaration, read
 import { readName } from './names.js';
 import {
   type Block,
-  type BodyReading,
+  type BodyContext,
   childOfType,
   descend,
   operandNodes,
@@ -14,11 +14,11 @@ import {
 } from './parse-context.js';
 import { readType } from './types.js';
 
-function enter(text: ParsedText, block: Block): BodyReading {
+function enter(context: ParsedText, block: Block): BodyContext {
   return {
-    textOf: (node) => text.textOf(node),
-    lineOf: (node) => text.lineOf(node),
-    spellingOf: (node) => text.spellingOf(node),
+    textOf: (node) => context.textOf(node),
+    lineOf: (node) => context.lineOf(node),
+    spellingOf: (node) => context.spellingOf(node),
     block,
   };
 }
@@ -27,44 +27,46 @@ function newBlock(firstSlot: number): Block {
   return { body: {}, firstSlot, slots: new Map(), hidden: [], localTypes: [], deferred: [] };
 }
 
-/** What `read` declares goes out of scope at the end of the node. */
-function inScope(node: SyntaxNode, text: BodyReading, read: () => void): void {
-  const { block } = text;
+/** Runs `read` in a new block scope: the locals that it declares go out of scope at the end of `node`. */
+function inScope(node: SyntaxNode, context: BodyContext, read: () => void): void {
+  const { block } = context;
   const mark = block.hidden.length;
   read();
   for (const [name, slot] of block.hidden.splice(mark).reverse()) {
     const local = block.body.locals?.[(block.slots.get(name) ?? -1) - block.firstSlot];
-    if (local) local.endLine = text.lineOf({ start: node.end - 1 });
+    if (local) local.endLine = context.lineOf({ start: node.end - 1 });
     if (slot === undefined) block.slots.delete(name);
     else block.slots.set(name, slot);
   }
 }
 
-function readParts(node: SyntaxNode, text: BodyReading): void {
-  for (const part of operandNodes(node)) readStatement(part, text);
+function readParts(node: SyntaxNode, context: BodyContext): void {
+  for (const part of operandNodes(node)) readStatement(part, context);
 }
 
-function readInitializer(node: SyntaxNode, text: BodyReading): void {
+function readInitializer(node: SyntaxNode, context: BodyContext): void {
   const [name, args] = operandNodes(node);
   if (name && args)
-    (text.block.body.initializers ??= []).push({ name: readName(name, text), args: readList(args, text) });
+    (context.block.body.initializers ??= []).push({ name: readName(name, context), args: readList(args, context) });
 }
 
-function readReturned(node: SyntaxNode, text: BodyReading): void {
-  const value = readExpression(node, text);
-  (text.block.body.returned ??= []).push({ value, line: text.lineOf(node) });
+function readReturned(node: SyntaxNode, context: BodyContext): void {
+  const value = readExpression(node, context);
+  (context.block.body.returned ??= []).push({ value, line: context.lineOf(node) });
 }
 
-function readCondition(node: SyntaxNode, text: BodyReading): void {
-  const { body, firstSlot } = text.block;
+function readCondition(node: SyntaxNode, context: BodyContext): void {
+  const { body, firstSlot } = context.block;
   const value = childIn(node, 'value');
-  for (const part of operandNodes(node)) if (part !== value || part.type === 'declaration') readStatement(part, text);
-  const of = value?.type === 'declaration' ? firstSlot + (body.locals?.length ?? 0) - 1 : readExpression(value, text);
-  (body.expressions ??= []).push({ kind: 'condition', of, line: text.lineOf(value ?? node) });
+  for (const part of operandNodes(node))
+    if (part !== value || part.type === 'declaration') readStatement(part, context);
+  const of =
+    value?.type === 'declaration' ? firstSlot + (body.locals?.length ?? 0) - 1 : readExpression(value, context);
+  (body.expressions ??= []).push({ kind: 'condition', of, line: context.lineOf(value ?? node) });
 }
 
-function readAnyStatement(node: SyntaxNode, text: BodyReading): void {
-  const { body } = text.block;
+function readAnyStatement(node: SyntaxNode, context: BodyContext): void {
+  const { body } = context.block;
   switch (node.type) {
     case 'compound_statement':
     case 'if_statement':
@@ -72,38 +74,38 @@ function readAnyStatement(node: SyntaxNode, text: BodyReading): void {
     case 'while_statement':
     case 'switch_statement':
     case 'catch_clause':
-      return inScope(node, text, () => readParts(node, text));
+      return inScope(node, context, () => readParts(node, context));
     case 'for_range_loop':
-      return inScope(node, text, () => {
-        readStatement(childIn(node, 'initializer'), text);
-        readRangeVariable(node, text);
-        readStatement(childIn(node, 'body'), text);
+      return inScope(node, context, () => {
+        readStatement(childIn(node, 'initializer'), context);
+        readRangeVariable(node, context);
+        readStatement(childIn(node, 'body'), context);
       });
     case 'condition_clause':
-      return readCondition(node, text);
+      return readCondition(node, context);
     case 'declaration':
-      return readLocalDeclaration(node, text);
+      return readLocalDeclaration(node, context);
     case 'parameter_list':
-      return declareParameters(node, text);
+      return declareParameters(node, context);
     case 'type_definition':
     case 'alias_declaration':
     case 'namespace_alias_definition':
     case 'using_declaration':
-      return readLocalAlias(node, text);
+      return readLocalAlias(node, context);
     case 'class_specifier':
     case 'struct_specifier':
     case 'union_specifier':
     case 'enum_specifier':
-      readType(node, text);
+      readType(node, context);
       return;
     case 'field_initializer':
-      return readInitializer(node, text);
+      return readInitializer(node, context);
     case 'return_statement':
-      for (const part of operandNodes(node)) readReturned(part, text);
+      for (const part of operandNodes(node)) readReturned(part, context);
       return;
     case 'function_definition':
       // A macro from outside the tree that heads a block, as in `SECTION(name) { ... }`.
-      return readStatement(childIn(node, 'body'), text);
+      return readStatement(childIn(node, 'body'), context);
     case 'statement_identifier':
     case 'attribute_declaration':
     case 'number_literal':
@@ -111,14 +113,14 @@ function readAnyStatement(node: SyntaxNode, text: BodyReading): void {
       return;
     default:
       if (/(_statement|_clause|^static_assert_declaration|^field_initializer_list|^ERROR)$/.test(node.type)) {
-        return readParts(node, text);
+        return readParts(node, context);
       }
-      (body.expressions ??= []).push(readExpression(node, text));
+      (body.expressions ??= []).push(readExpression(node, context));
   }
 }
 
-export function readStatement(node: SyntaxNode | undefined, text: BodyReading): void {
-  if (node) descend(readAnyStatement, node, text);
+export function readStatement(node: SyntaxNode | undefined, context: BodyContext): void {
+  if (node) descend(readAnyStatement, node, context);
 }
 
 /** A `function_definition`'s initializers and body. Its local classes and enums are left to the caller. */
@@ -127,41 +129,41 @@ export function readBody(
   parameters: Parameter[],
   parsed: ParsedText,
 ): { body: Body; localTypes: SyntaxNode[] } {
-  const text = enter(parsed, newBlock(parameters.length));
-  const { block } = text;
+  const context = enter(parsed, newBlock(parameters.length));
+  const { block } = context;
   parameters.forEach(({ name }, slot) => name && block.slots.set(name, slot));
   for (const child of definition.children) {
     if (['compound_statement', 'try_statement', 'field_initializer_list'].includes(child.type))
-      readStatement(child, text);
+      readStatement(child, context);
   }
-  while (block.deferred.length > 0) readStatement(block.deferred.pop(), text);
+  while (block.deferred.length > 0) readStatement(block.deferred.pop(), context);
   return { body: block.body, localTypes: block.localTypes };
 }
 
-/** A body inside an expression, which sees the variables around it. */
-function enterNested(outer: ParseContext): BodyReading {
+/** Starts the body of a lambda or a requires-expression, which sees the variables around it. */
+function enterNested(outer: ParseContext): BodyContext {
   const enclosing = outer.block ?? newBlock(0);
   const firstSlot = enclosing.firstSlot + (enclosing.body.locals?.length ?? 0);
   return enter(outer, { ...enclosing, body: {}, firstSlot });
 }
 
-function readRequirement(node: SyntaxNode, text: BodyReading): void {
-  const { body } = text.block;
+function readRequirement(node: SyntaxNode, context: BodyContext): void {
+  const { body } = context.block;
   const [first] = operandNodes(node);
   if (node.type === 'type_requirement')
-    (body.aliases ??= []).push({ name: '', type: readType(first, text), line: text.lineOf(node) });
-  else if (first?.type === 'requires_clause') readReturned(first, text);
-  else if (first) (body.expressions ??= []).push(readExpression(first, text));
+    (body.aliases ??= []).push({ name: '', type: readType(first, context), line: context.lineOf(node) });
+  else if (first?.type === 'requires_clause') readReturned(first, context);
+  else if (first) (body.expressions ??= []).push(readExpression(first, context));
 }
 
 export function readRequirements(node: SyntaxNode, outer: ParseContext): Requirements {
-  const text = enterNested(outer);
+  const context = enterNested(outer);
   const requirements = childIn(node, 'requirements');
-  inScope(node, text, () => {
-    readStatement(childIn(node, 'parameters'), text);
-    for (const requirement of requirements ? operandNodes(requirements) : []) readRequirement(requirement, text);
+  inScope(node, context, () => {
+    readStatement(childIn(node, 'parameters'), context);
+    for (const requirement of requirements ? operandNodes(requirements) : []) readRequirement(requirement, context);
   });
-  return { kind: 'requires', firstSlot: text.block.firstSlot, body: text.block.body };
+  return { kind: 'requires', firstSlot: context.block.firstSlot, body: context.block.body };
 }
 
 /** In `[]<class T>(const T &item)` the argument gives the parameter its type, as it does for `const auto &`. */
@@ -175,28 +177,28 @@ function asAuto(type: TypeNode, body: Body): TypeNode {
 }
 
 export function readLambda(node: SyntaxNode, outer: ParseContext): Lambda {
-  const text = enterNested(outer);
-  const lambda: Lambda = { kind: 'lambda', firstSlot: text.block.firstSlot, body: text.block.body };
+  const context = enterNested(outer);
+  const lambda: Lambda = { kind: 'lambda', firstSlot: context.block.firstSlot, body: context.block.body };
   const [declarator, templates] = [childIn(node, 'declarator'), childIn(node, 'template_parameters')];
-  const line = text.lineOf(node);
+  const line = context.lineOf(node);
   if (templates)
-    lambda.body.aliases = readTemplateParameters(templates, text).map(({ name }) => ({ name, type: '', line }));
-  inScope(node, text, () => {
-    const signature = applyDeclarator('', declarator, text).function;
+    lambda.body.aliases = readTemplateParameters(templates, context).map(({ name }) => ({ name, type: '', line }));
+  inScope(node, context, () => {
+    const signature = applyDeclarator('', declarator, context).function;
     for (const { name, type } of signature?.parameters ?? [])
-      addLocal(name, { type: asAuto(type, lambda.body), line, parameter: true }, text);
+      addLocal(name, { type: asAuto(type, lambda.body), line, parameter: true }, context);
 
     if (declarator && childOfType(declarator, 'trailing_return_type')) lambda.returns = signature?.returns;
     for (const capture of childIn(node, 'captures')?.children ?? []) {
       const name = capture.type === 'lambda_capture_initializer' ? childIn(capture, 'left') : undefined;
       if (!name) continue;
       addLocal(
-        text.textOf(name),
-        { type: 'auto', line, initializer: readExpression(childIn(capture, 'right'), text) },
-        text,
+        context.textOf(name),
+        { type: 'auto', line, initializer: readExpression(childIn(capture, 'right'), context) },
+        context,
       );
     }
-    readStatement(childIn(node, 'body'), text);
+    readStatement(childIn(node, 'body'), context);
   });
   return lambda;
 }

@@ -35,19 +35,19 @@ function innerOf(node: SyntaxNode): SyntaxNode | undefined {
   );
 }
 
-function readFunction(node: SyntaxNode, returned: TypeNode, text: ParseContext): FunctionDeclarator {
+function readFunction(node: SyntaxNode, returned: TypeNode, context: ParseContext): FunctionDeclarator {
   const list = childIn(node, 'parameters');
   const trailing = childOfType(node, 'trailing_return_type');
   return {
     node,
-    parameters: (list && descend(readParameters, list, text)) ?? [],
+    parameters: (list && descend(readParameters, list, context)) ?? [],
     variadic: list?.children.some((child) => child.type === '...') ?? false,
-    returns: trailing ? readType(trailing, text) : returned,
+    returns: trailing ? readType(trailing, context) : returned,
   };
 }
 
-/** Takes the outermost layer of a declarator into `result`, and gives the next. */
-function peel(node: SyntaxNode, result: Declarator, text: ParseContext): SyntaxNode | undefined {
+/** Applies the outermost layer of a declarator to `result`, and returns the next layer. */
+function applyLayer(node: SyntaxNode, result: Declarator, context: ParseContext): SyntaxNode | undefined {
   const wrap = (type: TypeNode): void => {
     result.type = type;
     delete result.function;
@@ -65,14 +65,14 @@ function peel(node: SyntaxNode, result: Declarator, text: ParseContext): SyntaxN
       return innerOf(node);
     case 'array_declarator': {
       const size = childIn(node, 'size');
-      if (text.block && size && size.type !== 'number_literal') {
-        (text.block.body.expressions ??= []).push(readExpression(size, text));
+      if (context.block && size && size.type !== 'number_literal') {
+        (context.block.body.expressions ??= []).push(readExpression(size, context));
       }
       wrap({ kind: 'array', of: result.type });
       return childIn(node, 'declarator');
     }
     case 'function_declarator': {
-      const declared = readFunction(node, result.type, text);
+      const declared = readFunction(node, result.type, context);
       wrap({ kind: 'function', returns: declared.returns, parameters: declared.parameters.map(({ type }) => type) });
       result.function = declared;
       return childIn(node, 'declarator');
@@ -87,22 +87,22 @@ function peel(node: SyntaxNode, result: Declarator, text: ParseContext): SyntaxN
       result.nameNode = node;
       return undefined;
     default:
-      return peelName(node, result, text);
+      return applyName(node, result, context);
   }
 }
 
-function peelName(node: SyntaxNode, result: Declarator, text: ParseContext): SyntaxNode | undefined {
-  const { scopes, last } = splitName(node, text);
+function applyName(node: SyntaxNode, result: Declarator, context: ParseContext): SyntaxNode | undefined {
+  const { scopes, last } = splitName(node, context);
   if (last.type === 'pointer_type_declarator') {
     result.type = { kind: 'member-pointer', of: result.type, owner: scopes };
     delete result.function;
     return childIn(last, 'declarator');
   }
   if (last.start === last.end) return undefined;
-  result.name = [...scopes, ...readName(last, text)];
+  result.name = [...scopes, ...readName(last, context)];
   result.nameNode = last;
   if (last.type !== 'operator_cast') return undefined;
-  result.type = readSpecifiers(last, text);
+  result.type = readSpecifiers(last, context);
   return childIn(last, 'declarator');
 }
 
@@ -110,11 +110,11 @@ function peelName(node: SyntaxNode, result: Declarator, text: ParseContext): Syn
 export function applyDeclarator(
   specified: TypeNode,
   declarator: SyntaxNode | undefined,
-  text: ParseContext,
+  context: ParseContext,
 ): Declarator {
   const result: Declarator = { type: specified };
   let node = declarator;
-  for (let layer = 0; node && layer < MAX_LAYERS; layer++) node = peel(node, result, text);
+  for (let layer = 0; node && layer < MAX_LAYERS; layer++) node = applyLayer(node, result, context);
   return result;
 }
 
@@ -122,57 +122,57 @@ export function applyDeclarator(
 export function readDeclarator(
   declaration: SyntaxNode,
   declarator: SyntaxNode | undefined,
-  text: ParseContext,
+  context: ParseContext,
 ): Declarator {
-  return applyDeclarator(readSpecifiers(declaration, text), declarator, text);
+  return applyDeclarator(readSpecifiers(declaration, context), declarator, context);
 }
 
-function readParameter(node: SyntaxNode, text: ParseContext): Parameter {
-  const { name, type } = readDeclarator(node, childIn(node, 'declarator'), text);
+function readParameter(node: SyntaxNode, context: ParseContext): Parameter {
+  const { name, type } = readDeclarator(node, childIn(node, 'declarator'), context);
   const value = childIn(node, 'default_value');
   const parameter: Parameter = name?.[0] ? { name: name[0].name, type } : { type };
-  if (value) parameter.default = readExpression(value, text);
+  if (value) parameter.default = readExpression(value, context);
   return parameter;
 }
 
-export function readParameters(list: SyntaxNode, text: ParseContext): Parameter[] {
+export function readParameters(list: SyntaxNode, context: ParseContext): Parameter[] {
   const parameters = list.children
     .filter((child) => child.type.endsWith('parameter_declaration'))
-    .map((child) => readParameter(child, text));
+    .map((child) => readParameter(child, context));
   return parameters.length === 1 && parameters[0]?.type === 'void' ? [] : parameters;
 }
 
-function readTemplateParameter(node: SyntaxNode, text: ParseContext): TemplateParameter {
+function readTemplateParameter(node: SyntaxNode, context: ParseContext): TemplateParameter {
   if (node.type === 'template_template_parameter_declaration') {
-    return readTemplateParameter(node.children.at(-1) ?? { ...node, type: '' }, text);
+    return readTemplateParameter(node.children.at(-1) ?? { ...node, type: '' }, context);
   }
   const given = childIn(node, 'default_type') ?? childIn(node, 'default_value');
-  const fallback = given && { default: readType(given, text) };
+  const fallback = given && { default: readType(given, context) };
   if (node.type.includes('type_parameter')) {
     const name = node.children.find((child) => child.type === 'type_identifier' && child !== given);
-    return { name: name ? text.textOf(name) : '', ...fallback, ...(childOfType(node, '...') && { pack: true }) };
+    return { name: name ? context.textOf(name) : '', ...fallback, ...(childOfType(node, '...') && { pack: true }) };
   }
-  const { name, type } = readDeclarator(node, childIn(node, 'declarator'), text);
+  const { name, type } = readDeclarator(node, childIn(node, 'declarator'), context);
   const pack = typeof type === 'object' && 'kind' in type && type.kind === 'pack';
   return { name: name?.[0]?.name ?? '', ...(pack ? { type: type.of, pack } : { type }), ...fallback };
 }
 
 /** A `template_parameter_list`. */
-export function readTemplateParameters(list: SyntaxNode, text: ParseContext): TemplateParameter[] {
+export function readTemplateParameters(list: SyntaxNode, context: ParseContext): TemplateParameter[] {
   return list.children
     .filter((child) => child.type.endsWith('parameter_declaration'))
-    .map((child) => readTemplateParameter(child, text));
+    .map((child) => readTemplateParameter(child, context));
 }
 
-/** In `T x(a, b());` the parser sees a function's parameters. These are the arguments, if all of them can be. */
+/** The parser reads `T x(a, b());` as a function. Returns its parameters as constructor arguments, if all can be. */
 export function parametersAsArguments(
   { node, parameters }: FunctionDeclarator,
-  text: ParseContext,
+  context: ParseContext,
 ): Expression[] | undefined {
-  const line = text.lineOf(node);
+  const line = context.lineOf(node);
   const convert = (type: TypeNode): Expression | undefined => {
     if (Array.isArray(type))
-      return (type.length === 1 ? text.block?.slots.get(type[0]?.name ?? '') : undefined) ?? type;
+      return (type.length === 1 ? context.block?.slots.get(type[0]?.name ?? '') : undefined) ?? type;
     if (typeof type === 'string') return undefined;
     if (type.kind === 'array' || type.kind === 'pack') {
       const of = convert(type.of);

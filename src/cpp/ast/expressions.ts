@@ -21,12 +21,12 @@ const RESULT_TYPES = new Map([
   ['offsetof_expression', 'unsigned long'],
   ['delete_expression', 'void'],
 ]);
-/** In a longer list, such as a table of data, further literals say nothing new. */
+/** A braced list, such as a table of data, keeps no literals after this many items: they add no names or types. */
 const KEPT_LITERALS = 24;
 
-function variable(name: Name, text: ParseContext): Expression {
+function variable(name: Name, context: ParseContext): Expression {
   const [first] = name;
-  return (name.length === 1 && first && !first.args ? text.block?.slots.get(first.name) : undefined) ?? name;
+  return (name.length === 1 && first && !first.args ? context.block?.slots.get(first.name) : undefined) ?? name;
 }
 
 function isLiteral(expression: Expression): boolean {
@@ -36,46 +36,46 @@ function isLiteral(expression: Expression): boolean {
     : ['literal', 'string'].includes(expression.kind);
 }
 
-function readDesignator(pair: SyntaxNode, text: ParseContext): Name {
+function readDesignator(pair: SyntaxNode, context: ParseContext): Name {
   return pair.children
     .filter(({ field }) => field === 'designator')
     .map((designator) => designator.children.at(-1) ?? designator)
-    .flatMap((field) => (field.type === 'field_identifier' ? readName(field, text) : []));
+    .flatMap((field) => (field.type === 'field_identifier' ? readName(field, context) : []));
 }
 
 /** An `argument_list`, a `subscript_argument_list` or an `initializer_list`. */
-export function readList(node: SyntaxNode, text: ParseContext): List {
-  const list: List = { kind: 'list', items: [], line: text.lineOf(node) };
+export function readList(node: SyntaxNode, context: ParseContext): List {
+  const list: List = { kind: 'list', items: [], line: context.lineOf(node) };
   if (node.type === 'initializer_list') list.braced = true;
   for (const part of operandNodes(node)) {
     const designated = part.type === 'initializer_pair';
-    const item = readExpression(designated ? childIn(part, 'value') : part, text);
+    const item = readExpression(designated ? childIn(part, 'value') : part, context);
     if (!designated && list.braced && list.items.length >= KEPT_LITERALS && isLiteral(item)) continue;
     if (designated) list.designators ??= list.items.map(() => []);
-    list.designators?.push(designated ? readDesignator(part, text) : []);
+    list.designators?.push(designated ? readDesignator(part, context) : []);
     list.items.push(item);
   }
   return list;
 }
 
-function readArguments(node: SyntaxNode | undefined, text: ParseContext): Expression[] {
-  return node ? readList(node, text).items : [];
+function readArguments(node: SyntaxNode | undefined, context: ParseContext): Expression[] {
+  return node ? readList(node, context).items : [];
 }
 
-function readOperation(node: SyntaxNode, text: ParseContext): Expression {
+function readOperation(node: SyntaxNode, context: ParseContext): Expression {
   const token = childIn(node, 'operator') ?? node.children.find((child) => child.type === ',');
   const operands = node.children
     .filter(({ field }) => field === 'left' || field === 'right' || field === 'argument')
-    .map((operand) => readExpression(operand, text));
+    .map((operand) => readExpression(operand, context));
   if (node.type === 'update_expression' && node.children[0] !== token) operands.push(ZERO);
-  return { kind: 'operator', operator: primaryToken(token?.type ?? ''), operands, line: text.lineOf(token ?? node) };
+  return { kind: 'operator', operator: primaryToken(token?.type ?? ''), operands, line: context.lineOf(token ?? node) };
 }
 
-function readCall(node: SyntaxNode, text: ParseContext): Expression {
+function readCall(node: SyntaxNode, context: ParseContext): Expression {
   const [target, list] = [childIn(node, 'function'), childIn(node, 'arguments')];
-  const line = text.lineOf(list ?? node);
-  const callee = readExpression(target, text);
-  const args = readArguments(list, text);
+  const line = context.lineOf(list ?? node);
+  const callee = readExpression(target, context);
+  const args = readArguments(list, context);
   const word = Array.isArray(callee) && callee.length === 1 ? callee[0] : undefined;
   if (!word) return { kind: 'call', callee, args, line };
   const type = NAMED_CASTS.has(word.name) ? word.args?.[0] : isKeywordType(word.name) ? word.name : undefined;
@@ -90,11 +90,15 @@ function splitCommas(expression: Expression): Expression[] {
 }
 
 /** The parser also takes `(f)(x)` and `(a) - b` for casts. */
-function readCast(node: SyntaxNode, text: ParseContext): Expression {
+function readCast(node: SyntaxNode, context: ParseContext): Expression {
   const value = childIn(node, 'value');
-  const [type, operand, line] = [readType(childIn(node, 'type'), text), readExpression(value, text), text.lineOf(node)];
+  const [type, operand, line] = [
+    readType(childIn(node, 'type'), context),
+    readExpression(value, context),
+    context.lineOf(node),
+  ];
   if (!Array.isArray(type)) return { kind: 'cast', type, operand, line };
-  const named = variable(type, text);
+  const named = variable(type, context);
   if (value?.type === 'parenthesized_expression')
     return { kind: 'call', callee: named, args: splitCommas(operand), line };
   if (typeof named === 'number' && typeof operand === 'object' && 'operator' in operand) {
@@ -103,57 +107,57 @@ function readCast(node: SyntaxNode, text: ParseContext): Expression {
   return { kind: 'cast', type, operand, line };
 }
 
-function readMember(node: SyntaxNode, text: ParseContext): Expression {
+function readMember(node: SyntaxNode, context: ParseContext): Expression {
   const [field, operator] = [childIn(node, 'field'), childIn(node, 'operator')?.type];
-  const object = readExpression(childIn(node, 'argument'), text);
-  const name = field ? readName(field, text) : [];
+  const object = readExpression(childIn(node, 'argument'), context);
+  const name = field ? readName(field, context) : [];
   if (operator === '.*')
-    return { kind: 'operator', operator, operands: [object, variable(name, text)], line: text.lineOf(node) };
+    return { kind: 'operator', operator, operands: [object, variable(name, context)], line: context.lineOf(node) };
   return operator === '->' ? { kind: 'member', object, name, arrow: true } : { kind: 'member', object, name };
 }
 
-function readNew(node: SyntaxNode, text: ParseContext): Expression {
-  const [list, line] = [childIn(node, 'arguments'), text.lineOf(node)];
-  const operand: List = list ? readList(list, text) : { kind: 'list', items: [], line };
-  const made: Expression = { kind: 'new', type: readType(childIn(node, 'type'), text), operand, line };
+function readNew(node: SyntaxNode, context: ParseContext): Expression {
+  const [list, line] = [childIn(node, 'arguments'), context.lineOf(node)];
+  const operand: List = list ? readList(list, context) : { kind: 'list', items: [], line };
+  const made: Expression = { kind: 'new', type: readType(childIn(node, 'type'), context), operand, line };
   const [placement, bounds] = [childIn(node, 'placement'), childIn(node, 'declarator')];
-  const before = [placement, bounds].flatMap((part) => (part ? [readOther(part, text)] : []));
+  const before = [placement, bounds].flatMap((part) => (part ? [readOther(part, context)] : []));
   return before.reduce((right, left) => ({ kind: 'operator', operator: ',', operands: [left, right], line }), made);
 }
 
-/** Whatever has no rule of its own, broken code included, still gives up its calls and names. */
-function readOther(node: SyntaxNode, text: ParseContext): Expression {
+/** Collects the calls and names of a node that has no rule of its own, including broken code. */
+function readOther(node: SyntaxNode, context: ParseContext): Expression {
   const operands: Expression[] = [];
   const types: TypeNode[] = [];
   for (const part of operandNodes(node)) {
     if (/_statement$|^declaration$/.test(part.type)) {
-      if (text.block) readStatement(part, { ...text, block: text.block });
-    } else if (/type_descriptor|type_identifier|template_type/.test(part.type)) types.push(readType(part, text));
-    else if (!/^(field|statement)_identifier$/.test(part.type)) operands.push(readExpression(part, text));
+      if (context.block) readStatement(part, { ...context, block: context.block });
+    } else if (/type_descriptor|type_identifier|template_type/.test(part.type)) types.push(readType(part, context));
+    else if (!/^(field|statement)_identifier$/.test(part.type)) operands.push(readExpression(part, context));
   }
   return { kind: 'other', type: RESULT_TYPES.get(node.type) ?? '', operands, ...(types.length > 0 && { types }) };
 }
 
-function readLiteral(node: SyntaxNode, text: ParseContext): Expression | undefined {
+function readLiteral(node: SyntaxNode, context: ParseContext): Expression | undefined {
   switch (node.type) {
     case 'number_literal':
-      return readNumber(text.textOf(node));
+      return readNumber(context.textOf(node));
     case 'char_literal':
-      return { kind: 'literal', type: characterType(text.textOf(node)) };
+      return { kind: 'literal', type: characterType(context.textOf(node)) };
     case 'string_literal':
     case 'raw_string_literal':
     case 'concatenated_string':
-      return { kind: 'string', type: characterType(/^(u8|[LuU])?(?=R?")/.exec(text.textOf(node))?.[0] ?? '') };
+      return { kind: 'string', type: characterType(/^(u8|[LuU])?(?=R?")/.exec(context.textOf(node))?.[0] ?? '') };
     case 'true':
     case 'false':
       return { kind: 'literal', type: 'bool', value: Number(node.type === 'true') };
     case 'null':
-      return { kind: 'literal', type: text.textOf(node) === 'nullptr' ? 'nullptr_t' : 'long', value: 0 };
+      return { kind: 'literal', type: context.textOf(node) === 'nullptr' ? 'nullptr_t' : 'long', value: 0 };
     case 'user_defined_literal': {
       const [literal, suffix] = node.children;
-      const name = operatorName(`""${suffix ? text.textOf(suffix) : ''}`);
-      const [value, line] = [readExpression(literal, text), text.lineOf(node)];
-      // [lex.ext] A string comes with its length.
+      const name = operatorName(`""${suffix ? context.textOf(suffix) : ''}`);
+      const [value, line] = [readExpression(literal, context), context.lineOf(node)];
+      // [lex.ext] The literal operator of a string also takes the string's length.
       return {
         kind: 'call',
         callee: [{ name, line }],
@@ -166,7 +170,7 @@ function readLiteral(node: SyntaxNode, text: ParseContext): Expression | undefin
   }
 }
 
-function readAnyExpression(node: SyntaxNode, text: ParseContext): Expression {
+function readAnyExpression(node: SyntaxNode, context: ParseContext): Expression {
   switch (node.type) {
     case 'identifier':
     case 'primitive_type':
@@ -174,13 +178,13 @@ function readAnyExpression(node: SyntaxNode, text: ParseContext): Expression {
     case 'template_function':
     case 'template_type':
     case 'operator_name':
-      return node.start === node.end ? UNKNOWN : variable(readName(node, text), text);
+      return node.start === node.end ? UNKNOWN : variable(readName(node, context), context);
     case 'this':
       return { kind: 'this' };
     case 'call_expression':
-      return readCall(node, text);
+      return readCall(node, context);
     case 'field_expression':
-      return readMember(node, text);
+      return readMember(node, context);
     case 'binary_expression':
     case 'assignment_expression':
     case 'unary_expression':
@@ -188,55 +192,55 @@ function readAnyExpression(node: SyntaxNode, text: ParseContext): Expression {
     case 'update_expression':
     case 'comma_expression':
     case 'co_await_expression':
-      return readOperation(node, text);
+      return readOperation(node, context);
     case 'constraint_conjunction':
     case 'constraint_disjunction': {
       const operator = node.type === 'constraint_conjunction' ? '&&' : '||';
-      const operands = operandNodes(node).map((part) => readExpression(part, text));
-      return { kind: 'operator', operator, operands, line: text.lineOf(node) };
+      const operands = operandNodes(node).map((part) => readExpression(part, context));
+      return { kind: 'operator', operator, operands, line: context.lineOf(node) };
     }
     case 'subscript_expression': {
       const indices = childIn(node, 'indices');
-      const operands = [readExpression(childIn(node, 'argument'), text), ...readArguments(indices, text)];
-      return { kind: 'operator', operator: '[]', operands, line: text.lineOf(indices ?? node) };
+      const operands = [readExpression(childIn(node, 'argument'), context), ...readArguments(indices, context)];
+      return { kind: 'operator', operator: '[]', operands, line: context.lineOf(indices ?? node) };
     }
     case 'conditional_expression': {
       const operands = ['condition', 'consequence', 'alternative'].map((part) =>
-        readExpression(childIn(node, part), text),
+        readExpression(childIn(node, part), context),
       );
-      return { kind: 'operator', operator: '?:', operands, line: text.lineOf(node) };
+      return { kind: 'operator', operator: '?:', operands, line: context.lineOf(node) };
     }
     case 'parenthesized_expression':
     case 'extension_expression':
     case 'requires_clause': {
       const parts = operandNodes(node);
-      return parts.length === 1 ? readExpression(parts[0], text) : readOther(node, text);
+      return parts.length === 1 ? readExpression(parts[0], context) : readOther(node, context);
     }
     case 'type_identifier':
-      return readName(node, text);
+      return readName(node, context);
     case 'argument_list':
     case 'initializer_list':
-      return readList(node, text);
+      return readList(node, context);
     case 'cast_expression':
-      return readCast(node, text);
+      return readCast(node, context);
     case 'compound_literal_expression': {
-      const operand = readExpression(childIn(node, 'value'), text);
-      return { kind: 'cast', type: readType(childIn(node, 'type'), text), operand, line: text.lineOf(node) };
+      const operand = readExpression(childIn(node, 'value'), context);
+      return { kind: 'cast', type: readType(childIn(node, 'type'), context), operand, line: context.lineOf(node) };
     }
     case 'new_expression':
-      return readNew(node, text);
+      return readNew(node, context);
     case 'lambda_expression':
-      return readLambda(node, text);
+      return readLambda(node, context);
     case 'requires_expression':
-      return readRequirements(node, text);
+      return readRequirements(node, context);
     case 'parameter_pack_expansion':
-      return { kind: 'pack', of: readExpression(childIn(node, 'pattern'), text) };
+      return { kind: 'pack', of: readExpression(childIn(node, 'pattern'), context) };
     default:
-      return readLiteral(node, text) ?? readOther(node, text);
+      return readLiteral(node, context) ?? readOther(node, context);
   }
 }
 
 /** Any expression, an initializer's `argument_list` or `initializer_list`, or a `requires_clause`. */
-export function readExpression(node: SyntaxNode | undefined, text: ParseContext): Expression {
-  return (node && descend(readAnyExpression, node, text)) ?? UNKNOWN;
+export function readExpression(node: SyntaxNode | undefined, context: ParseContext): Expression {
+  return (node && descend(readAnyExpression, node, context)) ?? UNKNOWN;
 }

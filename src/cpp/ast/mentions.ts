@@ -1,17 +1,17 @@
-// What a declaration or an AST node names, as it is written.
+// Finds the names that are written in a declaration or an AST node, without resolving them.
 import type { Declaration } from '../facts.js';
 import type { Body, Local } from './nodes.js';
 
 type Fields = Record<string, unknown>;
 
 /** Whether any object in an AST node, or in a declaration, passes the test. */
-export function someNode(term: unknown, test: (node: Fields) => boolean): boolean {
-  if (typeof term !== 'object' || !term) return false;
-  if (Array.isArray(term)) {
-    for (const item of term) if (typeof item === 'object' && someNode(item, test)) return true;
+export function someNode(root: unknown, test: (node: Fields) => boolean): boolean {
+  if (typeof root !== 'object' || !root) return false;
+  if (Array.isArray(root)) {
+    for (const item of root) if (typeof item === 'object' && someNode(item, test)) return true;
     return false;
   }
-  const fields = term as Fields;
+  const fields = root as Fields;
   if (test(fields)) return true;
   for (const key in fields) if (typeof fields[key] === 'object' && someNode(fields[key], test)) return true;
   return false;
@@ -26,9 +26,9 @@ export function nameOfNode(node: Fields): string | undefined {
     : undefined;
 }
 
-export function namesIn(term: unknown): Set<string> {
+export function namesIn(root: unknown): Set<string> {
   const names = new Set<string>();
-  someNode(term, (node) => {
+  someNode(root, (node) => {
     const name = nameOfNode(node);
     if (name !== undefined) names.add(name);
     return false;
@@ -36,20 +36,20 @@ export function namesIn(term: unknown): Set<string> {
   return names;
 }
 
-export function mentionsName(term: unknown, name: string): boolean {
+export function mentionsName(root: unknown, name: string): boolean {
   const isOperator = name.startsWith('operator');
-  return someNode(term, (node) => (isOperator || node.name === name) && nameOfNode(node) === name);
+  return someNode(root, (node) => (isOperator || node.name === name) && nameOfNode(node) === name);
 }
 
-export function mentionsAny(term: unknown, names: ReadonlySet<string | undefined>): boolean {
-  return someNode(term, (node) => names.has(nameOfNode(node)));
+export function mentionsAny(root: unknown, names: ReadonlySet<string | undefined>): boolean {
+  return someNode(root, (node) => names.has(nameOfNode(node)));
 }
 
-/** The variables of a name that a body declares, also in its lambdas. */
-export function localsNamed(term: unknown, name: string, found: Local[] = []): Local[] {
-  if (typeof term !== 'object' || !term) return found;
-  for (const local of (term as Body).locals ?? []) if (local.name === name) found.push(local);
-  for (const part of Object.values(term)) localsNamed(part, name, found);
+/** The local variables with this name that a body declares, including those in its lambdas. */
+export function localsNamed(root: unknown, name: string, found: Local[] = []): Local[] {
+  if (typeof root !== 'object' || !root) return found;
+  for (const local of (root as Body).locals ?? []) if (local.name === name) found.push(local);
+  for (const part of Object.values(root)) localsNamed(part, name, found);
   return found;
 }
 
@@ -61,21 +61,21 @@ export function isNamespaceMember(declaration: Declaration, declarations: Declar
   return parent.kind === 'enum' && !parent.scoped && isNamespaceMember(parent, declarations);
 }
 
-/** The names by which a declaration can lead to a base class. */
+/** The names in a base clause, or the name that an alias stands for. Derived classes are found through these. */
 export function derivationNames(declaration: Declaration): Iterable<string> {
   if ('bases' in declaration) return namesIn(declaration.bases);
   const aliased = declaration.kind === 'alias' && Array.isArray(declaration.type) && declaration.type.at(-1);
   return aliased ? [aliased.name] : [];
 }
 
-/** Terms or declarations as they were written, without their places: equal for two that repeat each other. */
-export function withoutLines(term: unknown): string {
-  return term === undefined
+/** Serializes AST nodes or declarations without their locations, so that a redeclaration compares equal. */
+export function withoutLines(root: unknown): string {
+  return root === undefined
     ? ''
-    : JSON.stringify(term).replace(/"(?:line|startLine|endLine)":\d+|,"nth":\d+|,"macro":"[^"]*"/g, '');
+    : JSON.stringify(root).replace(/"(?:line|startLine|endLine)":\d+|,"nth":\d+|,"macro":"[^"]*"/g, '');
 }
 
 /** Whether a caller can depend on what the body returns: for a deduced type, or for a constant in a type. */
-export function isBodyTelling({ signature }: { signature: string }): boolean {
+export function isBodyNeededByCallers({ signature }: { signature: string }): boolean {
   return /\b(auto|constexpr|consteval)\b/.test(signature);
 }

@@ -24,26 +24,29 @@ export function primaryToken(operator: string): string {
   return ALTERNATIVE_TOKENS.get(operator) ?? operator;
 }
 
-/** One spelling for an operator function's name, from what follows the keyword. */
+/** The canonical name of an operator function, from the text after `operator`. */
 export function operatorName(written: string): string {
   const token = primaryToken(written.replace(/\s+/g, ''));
   return /^\w/.test(token) ? `operator ${token}` : `operator${token}`;
 }
 
-/** As clang spells it, without scopes and template arguments, so that a definition's name is its declaration's. */
-export function spellTarget(type: TypeNode): string {
+/**
+ * Spells a conversion function's type as clang does, but without scopes and template arguments, so that its definition
+ * and its declaration get the same name.
+ */
+export function spellConversionType(type: TypeNode): string {
   if (typeof type === 'string') return type;
   if (Array.isArray(type)) return type.at(-1)?.name ?? '';
   switch (type.kind) {
     case 'const':
     case 'volatile': {
-      const inner = spellTarget(type.of);
+      const inner = spellConversionType(type.of);
       return inner.endsWith('*') ? inner + type.kind : `${type.kind} ${inner}`;
     }
     case 'pointer':
     case 'lvalue':
     case 'rvalue': {
-      const inner = spellTarget(type.of);
+      const inner = spellConversionType(type.of);
       return inner + (inner.endsWith('*') ? '' : ' ') + { pointer: '*', lvalue: '&', rvalue: '&&' }[type.kind];
     }
     default:
@@ -51,35 +54,35 @@ export function spellTarget(type: TypeNode): string {
   }
 }
 
-function readPart(node: SyntaxNode, text: ParseContext): NamePart {
-  const line = text.lineOf(node);
+function readPart(node: SyntaxNode, context: ParseContext): NamePart {
+  const line = context.lineOf(node);
   switch (node.type) {
     case 'template_type':
     case 'template_function':
     case 'template_method': {
       const [name, args] = [childIn(node, 'name'), childIn(node, 'arguments')];
       return {
-        ...(name ? readPart(name, text) : { name: '', line }),
-        args: args ? readTemplateArguments(args, text) : [],
+        ...(name ? readPart(name, context) : { name: '', line }),
+        args: args ? readTemplateArguments(args, context) : [],
       };
     }
     case 'dependent_name':
-      return readPart(node.children.at(-1) ?? { ...node, type: 'identifier' }, text);
+      return readPart(node.children.at(-1) ?? { ...node, type: 'identifier' }, context);
     case 'decltype':
-      return { name: 'decltype', line, decltype: readExpression(operandNodes(node)[0], text) };
+      return { name: 'decltype', line, decltype: readExpression(operandNodes(node)[0], context) };
     case 'operator_name':
-      return { name: operatorName(text.textOf(node).slice('operator'.length)), line };
+      return { name: operatorName(context.textOf(node).slice('operator'.length)), line };
     case 'operator_cast':
-      return { name: `operator ${spellTarget(readConversionType(node, text))}`, line };
+      return { name: `operator ${spellConversionType(readConversionType(node, context))}`, line };
     case 'destructor_name':
-      return { name: text.textOf(node).replace(/\s+/g, ''), line };
+      return { name: context.textOf(node).replace(/\s+/g, ''), line };
     default:
-      return { name: text.textOf(node), ...text.spellingOf(node) };
+      return { name: context.textOf(node), ...context.spellingOf(node) };
   }
 }
 
 /** The scopes of a name, and the node after the last `::`. */
-export function splitName(node: SyntaxNode, text: ParseContext): { scopes: Name; last: SyntaxNode } {
+export function splitName(node: SyntaxNode, context: ParseContext): { scopes: Name; last: SyntaxNode } {
   const scopes: Name = [];
   let last = node;
   while (last.type === 'qualified_identifier' || last.type === 'nested_namespace_specifier') {
@@ -87,16 +90,16 @@ export function splitName(node: SyntaxNode, text: ParseContext): { scopes: Name;
     if (!rest) break;
     const separator = last.children.findIndex((child) => child.type === '::');
     const scope = childIn(last, 'scope') ?? last.children[separator - 1];
-    if (scope) scopes.push(readPart(scope, text));
-    else if (scopes.length === 0) scopes.push({ name: '', line: text.lineOf(last) });
+    if (scope) scopes.push(readPart(scope, context));
+    else if (scopes.length === 0) scopes.push({ name: '', line: context.lineOf(last) });
     last = rest;
   }
   return { scopes, last };
 }
 
 /** Any identifier, qualified or not, a template-id, an operator's name or a nested namespace specifier. */
-export function readName(node: SyntaxNode, text: ParseContext): Name {
-  const { scopes, last } = splitName(node, text);
-  scopes.push(readPart(last, text));
+export function readName(node: SyntaxNode, context: ParseContext): Name {
+  const { scopes, last } = splitName(node, context);
+  scopes.push(readPart(last, context));
   return scopes;
 }

@@ -12,19 +12,22 @@ export interface NamePart extends Spelling {
 /** A leading `::` is a first part with an empty name. */
 export type Name = NamePart[];
 
-/** A string is a fundamental type in one spelling (`unsigned long`), `auto`, `decltype(auto)`, or empty if unreadable. */
+/**
+ * A string is a fundamental type in its canonical spelling (`unsigned long`), `auto`, `decltype(auto)`, or empty if the
+ * type could not be read.
+ */
 export type TypeNode =
   | string
   | Name
   | { kind: 'const' | 'volatile' | 'pointer' | 'lvalue' | 'rvalue' | 'array' | 'pack'; of: TypeNode }
   | { kind: 'member-pointer'; of: TypeNode; owner: Name }
   | { kind: 'function'; returns: TypeNode; parameters: TypeNode[] }
-  /** `value` is a template argument that is no type. */
+  /** `value` is a non-type template argument. */
   | { kind: 'decltype' | 'value'; of: Expression };
 
 export interface CallExpression {
   kind: 'call';
-  /** A name here may turn out to be a type's. */
+  /** A name here may turn out to be a type, as in `Point(1, 2)`. */
   callee: Expression;
   args: Expression[];
   line: number;
@@ -63,7 +66,10 @@ export interface Lambda {
   body: Body;
 }
 
-/** A requires-expression. Its parameters are locals, its type requirements aliases, and its nested ones `returned`. */
+/**
+ * A requires-expression. `body` has its parameters in `locals`, its type requirements in `aliases` and its nested
+ * requirements in `returned`.
+ */
 export interface Requirements {
   kind: 'requires';
   firstSlot: number;
@@ -83,7 +89,7 @@ export type Expression =
   /** What an `if` or a loop tests. */
   | { kind: 'condition'; of: Expression; line: number }
   | { kind: 'this' }
-  /** A string has the type of its characters. */
+  /** For a string literal, `type` is the character type. */
   | { kind: 'literal' | 'string'; type: string; value?: number }
   | { kind: 'cast' | 'new'; type: TypeNode; operand: Expression; line: number }
   /** `element` is what a range-based `for` takes from a range, and `pack` an expansion. */
@@ -102,7 +108,7 @@ export interface TemplateParameter {
 
 export interface Parameter {
   name?: string;
-  /** A pack's has the kind `pack`. */
+  /** The type of a parameter pack has the kind `pack`. */
   type: TypeNode;
   default?: Expression;
   /** It is declared with `this`. */
@@ -116,7 +122,7 @@ export interface Local {
   /** The last line of the block or statement that it is declared in. Absent where that is the whole body. */
   endLine?: number;
   initializer?: Expression;
-  /** A lambda's or a handler's parameter, which nothing here constructs. */
+  /** It is a parameter of a lambda or a catch handler, so its declaration calls no constructor. */
   parameter?: true;
 }
 

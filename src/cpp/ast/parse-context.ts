@@ -11,7 +11,7 @@ export interface Block {
   hidden: [name: string, slot: number | undefined][];
   /** Local classes and enums, which are declarations of their own. */
   localTypes: SyntaxNode[];
-  /** Subtrees put off because they lie too deep. */
+  /** Subtrees deeper than `MAX_DEPTH`, which are read after the rest of the body. */
   deferred: SyntaxNode[];
 }
 
@@ -20,27 +20,27 @@ export interface ParseContext extends ParsedText {
   block?: Block;
 }
 
-export interface BodyReading extends ParsedText {
+export interface BodyContext extends ParsedText {
   block: Block;
 }
 
-/** No term is deeper than this, so whatever walks one may recurse. */
+/** No AST is deeper than this, so code that walks one can recurse without overflowing the stack. */
 const MAX_DEPTH = 120;
 let depth = 0;
 
 /** Reads one level down, or gives undefined past the limit. Inside a body the subtree is then read later, by itself. */
 export function descend<R extends ParseContext, T>(
-  read: (node: SyntaxNode, text: R) => T,
+  read: (node: SyntaxNode, context: R) => T,
   node: SyntaxNode,
-  text: R,
+  context: R,
 ): T | undefined {
   if (depth >= MAX_DEPTH) {
-    text.block?.deferred.push(node);
+    context.block?.deferred.push(node);
     return undefined;
   }
   depth++;
   try {
-    return read(node, text);
+    return read(node, context);
   } finally {
     depth--;
   }
@@ -52,7 +52,7 @@ export function childOfType(node: SyntaxNode, type: string): SyntaxNode | undefi
 
 const VALUE_LEAVES = /^(\w*identifier|\w+_literal|primitive_type|this|true|false|null|auto)$/;
 
-/** The children that are no keyword, punctuation or comment. */
+/** The children other than keywords, punctuation and comments. */
 export function operandNodes(node: SyntaxNode): SyntaxNode[] {
   return node.children.filter((child) => child.children.length > 0 || VALUE_LEAVES.test(child.type));
 }

@@ -9,7 +9,7 @@ const KEYWORD_TYPES = new Set(
   'void bool char wchar_t char8_t char16_t char32_t short int long unsigned float double __int128'.split(' '),
 );
 
-/** The one spelling of a fundamental type written in several words. */
+/** The canonical spelling of a fundamental type that is written in several words. */
 export function fundamentalType(words: string[]): string {
   const longs = words.filter((word) => word === 'long').map(() => 'long');
   const base = words.find(
@@ -38,66 +38,66 @@ export function qualify(type: TypeNode, node: SyntaxNode): TypeNode {
   return qualified;
 }
 
-/** A class or enum without a name gets one from its place, which the declaration of it can be found by. */
-function readElaborated(node: SyntaxNode, text: ParseContext): TypeNode {
-  if (childIn(node, 'body') && !text.block?.localTypes.includes(node)) text.block?.localTypes.push(node);
+/** An unnamed class or enum gets an empty name and its line, by which its declaration is found later. */
+function readElaborated(node: SyntaxNode, context: ParseContext): TypeNode {
+  if (childIn(node, 'body') && !context.block?.localTypes.includes(node)) context.block?.localTypes.push(node);
   const name = childIn(node, 'name');
-  return name ? readName(name, text) : [{ name: '', line: text.lineOf(node) }];
+  return name ? readName(name, context) : [{ name: '', line: context.lineOf(node) }];
 }
 
-function readAnyType(node: SyntaxNode, text: ParseContext): TypeNode {
+function readAnyType(node: SyntaxNode, context: ParseContext): TypeNode {
   switch (node.type) {
     case 'type_descriptor':
-      return applyDeclarator(readSpecifiers(node, text), childIn(node, 'declarator'), text).type;
+      return applyDeclarator(readSpecifiers(node, context), childIn(node, 'declarator'), context).type;
     case 'primitive_type':
     case 'type_identifier':
     case 'identifier': {
       // The grammar counts `size_t` and its like as primitive, but a program may declare them.
-      const name = text.textOf(node);
-      return isKeywordType(name) ? fundamentalType([name]) : name ? [{ name, ...text.spellingOf(node) }] : '';
+      const name = context.textOf(node);
+      return isKeywordType(name) ? fundamentalType([name]) : name ? [{ name, ...context.spellingOf(node) }] : '';
     }
     case 'sized_type_specifier':
-      return qualify(fundamentalType(text.textOf(node).split(/\s+/)), node);
+      return qualify(fundamentalType(context.textOf(node).split(/\s+/)), node);
     case 'qualified_identifier':
     case 'template_type':
-      return readName(node, text);
+      return readName(node, context);
     case 'dependent_type':
     case 'trailing_return_type':
-      return readType(operandNodes(node)[0], text);
+      return readType(operandNodes(node)[0], context);
     case 'placeholder_type_specifier':
       return childOfType(node, 'decltype') ? 'decltype(auto)' : 'auto';
     case 'decltype':
       return childOfType(node, 'auto')
         ? 'decltype(auto)'
-        : { kind: 'decltype', of: readExpression(operandNodes(node)[0], text) };
+        : { kind: 'decltype', of: readExpression(operandNodes(node)[0], context) };
     case 'class_specifier':
     case 'struct_specifier':
     case 'union_specifier':
     case 'enum_specifier':
-      return readElaborated(node, text);
+      return readElaborated(node, context);
     case 'parameter_pack_expansion':
-      return { kind: 'pack', of: readType(childIn(node, 'pattern'), text) };
+      return { kind: 'pack', of: readType(childIn(node, 'pattern'), context) };
     default:
-      return { kind: 'value', of: readExpression(node, text) };
+      return { kind: 'value', of: readExpression(node, context) };
   }
 }
 
 /** A type specifier, a `type_descriptor` or a template argument. */
-export function readType(node: SyntaxNode | undefined, text: ParseContext): TypeNode {
-  return (node && descend(readAnyType, node, text)) ?? '';
+export function readType(node: SyntaxNode | undefined, context: ParseContext): TypeNode {
+  return (node && descend(readAnyType, node, context)) ?? '';
 }
 
 /** The type that a declaration's specifiers give, before any declarator. */
-export function readSpecifiers(declaration: SyntaxNode, text: ParseContext): TypeNode {
-  return qualify(readType(childIn(declaration, 'type'), text), declaration);
+export function readSpecifiers(declaration: SyntaxNode, context: ParseContext): TypeNode {
+  return qualify(readType(childIn(declaration, 'type'), context), declaration);
 }
 
-export function readTemplateArguments(list: SyntaxNode, text: ParseContext): TypeNode[] {
-  return operandNodes(list).map((argument) => readType(argument, text));
+export function readTemplateArguments(list: SyntaxNode, context: ParseContext): TypeNode[] {
+  return operandNodes(list).map((argument) => readType(argument, context));
 }
 
 /** The type that an `operator_cast` converts to. */
-export function readConversionType(cast: SyntaxNode, text: ParseContext): TypeNode {
-  const { type } = applyDeclarator(readSpecifiers(cast, text), childIn(cast, 'declarator'), text);
+export function readConversionType(cast: SyntaxNode, context: ParseContext): TypeNode {
+  const { type } = applyDeclarator(readSpecifiers(cast, context), childIn(cast, 'declarator'), context);
   return typeof type === 'object' && 'returns' in type ? type.returns : type;
 }

@@ -24,7 +24,7 @@ function findBody(code: TokenBuffer, colon: number, to: number): number {
   return at;
 }
 
-/** Gives nothing where the keyword only begins the name of a type, as in `struct stat info;`. */
+/** Returns undefined for an elaborated type specifier, as in `struct stat info;`. */
 export function scanClassHead(code: TokenBuffer, from: number, to: number): ClassHead | undefined {
   const isEnum = code.text(from) === 'enum';
   const scoped = isEnum && CLASS_KEYS.has(code.text(from + 1));

@@ -29,7 +29,7 @@ function endOfInitializer(code: TokenBuffer, from: number, to: number): number {
   return end;
 }
 
-/** Reads a variable or a typedef, and gives the index after its declarator and initializer. */
+/** Reads a variable or a typedef, and returns the index after its declarator and initializer. */
 function readObject(
   outline: Outline,
   opening: DeclarationStart,
@@ -66,7 +66,7 @@ function readObject(
   return end;
 }
 
-/** What has no name to declare is a foreign macro, a deduction guide, a friend, or an error. */
+/** Skips a declaration without a name: an external macro, a deduction guide, a friend, or a syntax error. */
 function skipNameless(outline: Outline, opening: DeclarationStart, head: DeclarationHead, to: number): number {
   const { code } = outline;
   const next = code.at(head.to);
@@ -84,7 +84,7 @@ function skipNameless(outline: Outline, opening: DeclarationStart, head: Declara
   return isHarmless ? code.find(head.to, to, ';') + 1 : skipBroken(code, head.from, head.to, to);
 }
 
-/** `TEST_SUITE("name") { ... }`, or a foreign macro that stands for `namespace name`. */
+/** `TEST_SUITE("name") { ... }`, or an external macro that stands for `namespace name`. */
 function headsScope(code: TokenBuffer, head: DeclarationHead, name: NameTokens): boolean {
   if (code.text(head.to) !== '{') return false;
   const text = code.text(name.from);
@@ -97,13 +97,13 @@ function isFunction(code: TokenBuffer, opening: DeclarationStart, head: Declarat
   return !mayBeVariable || !holdsArguments(code, parameters);
 }
 
-/** Gives the index after the declaration. */
+/** Returns the index after the declaration. */
 export function readDeclarators(outline: Outline, opening: DeclarationStart, from: number, to: number): number {
   const { code } = outline;
   const { className } = opening;
   let head = scanHead(code, { from, to }, { place: 'declaration', className });
   if (head.defined) {
-    // The declaration begins after the foreign macros on the lines before it.
+    // The declaration begins after the external macros on the lines before it.
     const start = opening.from === from && code.startsLine(head.defined.from) ? head.defined.from : opening.from;
     declareType(outline, { ...opening, from: start }, head.defined, head.specifiers.includes('friend'));
   }
@@ -126,7 +126,7 @@ export function readDeclarators(outline: Outline, opening: DeclarationStart, fro
     if (code.text(end) === ';') return end + 1;
     if (code.text(end) !== ',' || end >= to) {
       if (!code.startsLine(end) && end < to) return skipBroken(code, end, end, to);
-      // A foreign macro may hold the `;`.
+      // An external macro may expand to the `;`.
       const last = code.text(end - 1) === ')' ? code.partner(end - 1) - 1 : end - 1;
       if (!isMacroLike(code.text(last))) code.gap(end - 1, end, '`;` is missing');
       return end;

@@ -2,7 +2,7 @@ import type { TokenBuffer, Range } from '../token-buffer.js';
 import type { DeclarationBase, FunctionDeclaration } from '../facts.js';
 import { type Definition, parseBody, parseExpression } from '../fragments/parse.js';
 import type { Expression } from '../ast/nodes.js';
-import { spellTarget } from '../ast/names.js';
+import { spellConversionType } from '../ast/names.js';
 import { truncate, isMacroLike } from '../tokens.js';
 import { scanClassHead } from './class-head.js';
 import { readTypeId, typeOf } from './head-types.js';
@@ -75,12 +75,12 @@ function scanDefinition(code: TokenBuffer, from: number, to: number): (Definitio
   return { initializers, open, handlers, from, to: at };
 }
 
-/** Reads the body into the declaration, or into the one that another configuration made of the same function. */
+/** Adds a function with its body. If another `#if` configuration already added it, the two bodies are merged. */
 function addWithBody(outline: Outline, declaration: FunctionDeclaration, definition: Definition & Range): void {
   const { code } = outline;
   const parent = outline.add(declaration);
   const first = outline.facts.declarations[parent] as FunctionDeclaration;
-  const skipped = outline.progress.takeSkipped(code.at(definition.open));
+  const skipped = outline.progress.claimSkippedBody(code.at(definition.open));
   if (skipped) first.deferred = skipped;
   if (first.body && !outline.isFresh(definition)) return;
   const { body, localTypes } = parseBody(code, definition, declaration.parameters);
@@ -110,7 +110,7 @@ function isMacroDefined(code: TokenBuffer, head: DeclarationHead, name: NameToke
   return !hasType(head) || (text.includes('TEST') && code.startsLine(name.from) && head.base.every(isMacroBefore));
 }
 
-/** Gives the index after the function's declarator or, if it has one, its body. */
+/** Returns the index after the function's declarator or, if it has one, its body. */
 export function readFunction(
   outline: Outline,
   opening: DeclarationStart,
@@ -127,7 +127,7 @@ export function readFunction(
 
   const isSpecial = isConstructorOrDestructor(code, name, opening.className);
   const isMacro = !isSpecial && isMacroDefined(code, head, name);
-  // The signature leaves out the foreign macros on the lines before it.
+  // The signature leaves out the external macros on the lines before it.
   let from = (isSpecial || isMacro ? undefined : head.base[0]?.from) ?? name.from;
   while (from > head.from && (!code.startsLine(from) || code.at(from - 1).kind === 'keyword')) from--;
   const signature = truncate(code.spell(from, Math.min(tail.to, from + MAX_SIGNATURE_LENGTH)), MAX_SIGNATURE_LENGTH);
@@ -147,7 +147,7 @@ export function readFunction(
 
   if (declaration.name === 'operator' && code.at(name.last).kind === 'keyword') {
     declaration.returns = readTypeId(code, { from: name.last + 1, to: name.to });
-    declaration.name = `operator ${spellTarget(declaration.returns)}`;
+    declaration.name = `operator ${spellConversionType(declaration.returns)}`;
   } else if (!isSpecial && !isMacro) declaration.returns = typeOf(code, tail.returned ?? head);
 
   if (definition) addWithBody(outline, declaration, definition);

@@ -34,7 +34,7 @@ function readSimpleType(code: TokenBuffer, head: DeclarationHead, base: TypeNode
   return type;
 }
 
-/** For a function this is what it returns. `invented` stands in for an `auto`. */
+/** The declared type, or a function's return type. `invented` is the template parameter that replaces an `auto`. */
 export function typeOf(code: TokenBuffer, head: DeclarationHead, invented?: TypeNode): TypeNode {
   const { defined, qualifiers, before, after } = head;
   if (!hasType(head)) return '';

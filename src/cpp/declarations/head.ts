@@ -1,5 +1,6 @@
-// [dcl.pre] A declaration's specifiers and one declarator, read without knowing which names are types. A declaration has
-// one type and one name, so any further word is a macro from outside the repository, and spelling tells which is which.
+// [dcl.pre] Reads a declaration's head (its specifiers and one declarator) without knowing which names are types. A
+// declaration has one type and one name, so any further word must be an external macro: one that is defined outside the
+// repository and was therefore not expanded. Spelling decides which word is which.
 import type { TokenBuffer, Range } from '../token-buffer.js';
 
 import { isMacroLike, wordSet } from '../tokens.js';
@@ -18,19 +19,19 @@ const MAX_WORDS = 16;
 const DECORATION =
   /API|EXPORT|IMPORT|EXTERN|INLINE|CALL$|DECL|ENTRY$|ATTR|DEPRECATED|UNUSED|NODISCARD|^_\w+_$|^(?:IN|OUT|CONST|FAR)$/;
 
-/** A name that has no role yet. */
+/** A name that is not yet known to be the type, the declared name or a macro. */
 export interface HeadWord extends NameTokens {
   macroLike: boolean;
-  /** The parentheses after a macro. */
+  /** The index of the `(` after it, if it is a macro with arguments. */
   arguments: number | undefined;
 }
 
 export interface DeclarationHead {
   from: number;
-  /** The first token that is no part of it. */
+  /** The index of the first token after the head. */
   to: number;
   specifiers: string[];
-  /** The type's name or keywords, and apart from them its `const` and `volatile`. */
+  /** The type's name or keywords. Its `const` and `volatile` are in `qualifiers`. */
   base: Range[];
   qualifiers: Range[];
   /** The class or enum that it defines or declares. */
@@ -39,10 +40,10 @@ export interface DeclarationHead {
   before: Range[];
   after: Range[];
   name?: NameTokens;
-  /** Where the parameters of a function that it declares open. */
+  /** The index of the `(` of the parameter list, if it declares a function. */
   parameters?: number;
   pack?: true;
-  /** What constrains its `auto`. */
+  /** The concept that constrains its `auto`. */
   concept?: HeadWord;
   /** Names that are not yet known to be the type, the declared name or macros. */
   words: HeadWord[];
@@ -63,7 +64,7 @@ export function hasType(head: DeclarationHead): boolean {
   return head.base.length > 0 || head.defined !== undefined;
 }
 
-/** Whether it has both a type and a name that are no macros. */
+/** Whether the head has both a type and a name, not counting macros. */
 export function isComplete(head: DeclarationHead): boolean {
   let count = Number(hasType(head));
   for (const { macroLike } of head.words) if (!macroLike) count++;
@@ -71,7 +72,7 @@ export function isComplete(head: DeclarationHead): boolean {
 }
 
 /** Takes the type from the words so far, if there is none yet, and drops the rest. */
-function settleType(code: TokenBuffer, head: DeclarationHead): void {
+function chooseType(code: TokenBuffer, head: DeclarationHead): void {
   const { words } = head;
   const [only] = words;
   if (!only) return;
@@ -97,7 +98,7 @@ function settleType(code: TokenBuffer, head: DeclarationHead): void {
 }
 
 /** Takes the declared name from the words so far. */
-function settleName(code: TokenBuffer, head: DeclarationHead, { place }: HeadContext): void {
+function chooseName(code: TokenBuffer, head: DeclarationHead, { place }: HeadContext): void {
   const { words } = head;
   const isBare = (word: HeadWord): boolean => word.arguments === undefined;
   const index = isComplete(head) ? words.findLastIndex((word) => !word.macroLike) : words.findLastIndex(isBare);
@@ -106,15 +107,15 @@ function settleName(code: TokenBuffer, head: DeclarationHead, { place }: HeadCon
   if (place !== 'type' && index >= 0 && (hasType(head) || words.slice(0, index).some(mayBeType))) {
     head.name = words.splice(index)[0];
   }
-  if (head.name || place !== 'declaration') settleType(code, head);
+  if (head.name || place !== 'declaration') chooseType(code, head);
 }
 
-/** Gives the index after the name, or nothing if the name is that of a function, which ends the search. */
+/** Returns the index after the name, or undefined if it is the declared function's name, which ends the scan. */
 function takeName(code: TokenBuffer, head: DeclarationHead, at: number, context: HeadContext): number | undefined {
   const name = scanName(code, at);
   if (name.parts.length === 0) return at + 1;
   if (code.text(name.to - 1) === '::' && code.text(name.to) === '*') {
-    settleType(code, head);
+    chooseType(code, head);
     head.before.push(name);
     return name.to;
   }
@@ -146,7 +147,7 @@ function beginsAnother(code: TokenBuffer, head: DeclarationHead, at: number): bo
     : kind === 'word' && !isMacroLike(text) && code.text(scanName(code, at).to) !== '(';
 }
 
-/** Reads up to the declared name. Gives where it stopped, and how many parentheses around the name are open there. */
+/** Reads up to the declared name. Returns where it stopped, and how many parentheses around the name are open there. */
 function scanToName(
   code: TokenBuffer,
   head: DeclarationHead,
@@ -171,18 +172,18 @@ function scanToName(
     else if (FUNDAMENTAL.has(text)) {
       if (text === 'auto') head.concept = head.words.splice(0).findLast(({ macroLike }) => !macroLike);
       head.base.push(one(at));
-      settleType(code, head);
+      chooseType(code, head);
     } else if (CLASS_KEYS.has(text) && kind === 'keyword') {
       head.defined = context.place === 'declaration' ? scanClassHead(code, at, to) : undefined;
       if (head.defined) {
-        settleType(code, head);
+        chooseType(code, head);
         at = head.defined.to - 1;
       }
     } else if (text === '...') {
-      settleType(code, head);
+      chooseType(code, head);
       head.pack = true;
     } else if (POINTERS.has(text) || (text === '(' && isNestedDeclarator(code, at, head))) {
-      settleType(code, head);
+      chooseType(code, head);
       head.before.push(one(at));
       if (text === '(') depth++;
     } else break;
@@ -202,7 +203,7 @@ function scanSuffixes(
   let at = start;
   let depth = open;
   const declares = context.place === 'declaration' && head.name !== undefined;
-  // In `T (max)(T a, T b)` the parentheses keep a macro off.
+  // In `T (max)(T a, T b)` the parentheses only prevent macro expansion.
   for (; depth > 0 && code.text(at) === ')' && code.text(head.before.at(-1)?.from ?? -1) === '('; at++, depth--)
     head.before.pop();
   if (declares && head.parameters === undefined && code.text(at) === '(') at = code.after((head.parameters = at));
@@ -219,7 +220,7 @@ function scanSuffixes(
 
 export function scanHead(code: TokenBuffer, { from, to }: Range, context: HeadContext): DeclarationHead {
   const { earlier } = context;
-  // Every field is set here, so that all heads have one shape.
+  // Every field is set here, so that V8 gives all heads one hidden class.
   const head: DeclarationHead = {
     from,
     to,
@@ -236,8 +237,8 @@ export function scanHead(code: TokenBuffer, { from, to }: Range, context: HeadCo
     words: [],
   };
   const { at, depth } = scanToName(code, head, to, context);
-  if (head.name) settleType(code, head);
-  else settleName(code, head, context);
+  if (head.name) chooseType(code, head);
+  else chooseName(code, head, context);
   head.to = at < to ? scanSuffixes(code, head, at, depth, context) : at;
   return head;
 }

@@ -27,7 +27,7 @@ function endOfPart(code: TokenBuffer, start: number): number {
   return at;
 }
 
-/** The name that starts at `from`. That of a pointer to a member ends with its `::`. */
+/** Scans the name that starts at `from`. In a pointer to member, `Class::*`, it ends with the `::`. */
 export function scanName(code: TokenBuffer, from: number): NameTokens {
   const parts: number[] = [];
   let at = code.text(from) === '::' ? from + 1 : from;
@@ -35,7 +35,7 @@ export function scanName(code: TokenBuffer, from: number): NameTokens {
     parts.push(at);
     at = endOfPart(code, at);
     if (code.text(at) !== '::') break;
-    // In `FOREIGN_API ::ns::Type f();` the macro is no scope.
+    // In `FOREIGN_API ::ns::Type f();` the macro is not a part of the qualified name.
     const [word, separator] = [code.at(at - 1), code.at(at)];
     if (separator.spaced && !code.at(at + 1).spaced && isMacroLike(word.text) && word.text.includes('_')) break;
     at++;

@@ -11,7 +11,7 @@ import { readDeclaredName, type NameTokens } from './names.js';
 /** Where a declaration is written. */
 export interface EnclosingScope {
   parent?: number;
-  /** Inside a class its name, which is empty if it has none. */
+  /** The name of the enclosing class, which is empty for an unnamed one. Absent outside classes. */
   className?: string;
 }
 
@@ -23,20 +23,23 @@ export interface DeclarationStart extends EnclosingScope {
 }
 
 interface OutlineState {
-  /** The index of each declaration so far, by what tells it from the others in any configuration, if there are several. */
+  /**
+   * Maps each declaration read so far to its index, by a key that is the same in every `#if` configuration. Undefined
+   * if the file has only one configuration.
+   */
   known: Map<string, number> | undefined;
   fresh: MacroConfiguration['fresh'];
-  /** The tokens before this one open the scopes that the file is included in. */
+  /** The index of the file's own first token. Those before it open the scopes that the file is included in. */
   ownFrom: number;
-  /** Gives the text that was skipped after this brace, and notes that it was a function's body. */
-  takeSkipped(brace: Token): TextRange | undefined;
+  /** Returns the range that the lexer skipped after this brace, and confirms that it is a function's body. */
+  claimSkippedBody(brace: Token): TextRange | undefined;
 }
 
 /** Adds the declarations of one configuration of a file to those of the earlier ones. */
 export class Outline {
   /** How often each key has come up in this configuration. */
   private readonly counts = new Map<string, number>();
-  /** For each token, the first one from there on whose branch no earlier configuration held. */
+  /** For each token, the index of the next token (or itself) in an `#if` branch that no earlier configuration had. */
   private readonly nextFresh?: Int32Array;
 
   constructor(
@@ -58,12 +61,12 @@ export class Outline {
     return !this.nextFresh || (this.nextFresh[from] ?? to) < to;
   }
 
-  /** What all declarations have. `name` is the token of the name, or its first token if there is none. */
+  /** Builds the fields that all declarations share. `nameAt` is the name's token, or the first token if unnamed. */
   declared(opening: DeclarationStart, name: string, nameAt: number, to: number): DeclarationBase {
     const { code } = this;
     const { line, branch } = code.at(nameAt);
     let endLine = Math.max(line, code.at(to - 1).line);
-    // A macro's arguments may go on below the line of the macro, on which its body lies.
+    // Tokens from a macro's body have the line of the macro's name, but its arguments may continue on later lines.
     if (code.at(to - 1).macro !== undefined)
       for (let at = nameAt; at < to; at++) endLine = Math.max(endLine, code.at(at).line);
     const declared: DeclarationBase = { name, line, startLine: Math.min(line, code.at(opening.from).line), endLine };
@@ -78,7 +81,7 @@ export class Outline {
     return variant?.condition ? Object.assign(declared, conditionOf(variant)) : declared;
   }
 
-  /** The same for a name that may have scopes and template arguments. */
+  /** Like `declared`, for a name that may have scopes and template arguments. */
   declaredAs(opening: DeclarationStart, written: NameTokens, to: number): DeclarationBase {
     const qualifier = readDeclaredName(this.code, written);
     const last = qualifier.pop();
@@ -88,7 +91,7 @@ export class Outline {
     return declared;
   }
 
-  /** Gives the declaration's index, which is an earlier one's if another configuration had it too. */
+  /** Adds a declaration and returns its index. If an earlier configuration had it too, returns that one's index. */
   add(declaration: Declaration): number {
     const { known } = this.progress;
     if (!known) return this.facts.declarations.push(declaration) - 1;

@@ -6,7 +6,7 @@ import { readTypeId, typeOf } from './head-types.js';
 import { type DeclarationHead, scanHead } from './head.js';
 import { readDeclaredName, scanName, startsName } from './names.js';
 
-/** Reports what is left over, and gives the default argument. */
+/** Returns the range of the default argument, and reports any stray tokens before it. */
 function defaultOf(code: TokenBuffer, head: DeclarationHead, to: number): Range | undefined {
   const equals = code.find(head.to, to, '=');
   const leftOver = head.to < equals && code.at(head.to).kind !== 'word' && code.text(head.to) !== '->';
@@ -28,7 +28,7 @@ function readParameter(code: TokenBuffer, range: Range, invented: TemplateParame
   return parameter;
 }
 
-/** Gives the function the parameters in the parentheses at `open`. */
+/** Reads the parameters in the parentheses at `open` into `declaration`. */
 export function addParameters(code: TokenBuffer, open: number, declaration: FunctionDeclaration): void {
   const items = code.items(code.inside(open));
   if (code.text(items.at(-1)?.from ?? -1) === '...') {
@@ -80,7 +80,7 @@ function readTemplateParameter(code: TokenBuffer, { from, to }: Range): Template
   };
 }
 
-/** The range holds the angle brackets too. */
+/** The range includes the angle brackets. */
 export function readTemplateHeadParameters(code: TokenBuffer, { from, to }: Range): TemplateParameter[] {
   return code.items({ from: from + 1, to: to - 1 }).map((item) => readTemplateParameter(code, item));
 }

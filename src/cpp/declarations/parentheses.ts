@@ -24,7 +24,7 @@ export function isNestedDeclarator(code: TokenBuffer, open: number, head: Declar
   return hasPointer || !word?.macroLike || !(hasRealType(head) || code.find(from, to, ',') < to);
 }
 
-/** In `f(a, b) int a; char *b; { ... }`, where the body opens. */
+/** The index of the body's `{` in a K&R definition: `f(a, b) int a; char *b; { ... }`. */
 export function findOldStyleBody(code: TokenBuffer, open: number): number | undefined {
   const { from, to } = code.inside(open);
   const first = code.at(to + 1);
@@ -78,7 +78,10 @@ function isExpression(code: TokenBuffer, { from, to }: Range): boolean {
   return false;
 }
 
-/** `Size size(3, 4);` declares no function. Bare names could be types, unless they are spelled as constants are. */
+/**
+ * Whether the parentheses hold arguments, as in `Size size(3, 4);`, and not parameters. A bare name is taken for a type
+ * unless it is spelled like a constant or a global (`kMax`, `g_size`).
+ */
 export function holdsArguments(code: TokenBuffer, open: number): boolean {
   const isConstant = (item: Range): boolean => isPlain(item) && /^(?:k[A-Z]|[gs]_)/.test(code.text(item.from));
   return code.items(code.inside(open)).some((item) => isExpression(code, item) || isConstant(item));

@@ -13,7 +13,7 @@ const DECLARATION_STARTS = wordSet('namespace template class struct enum typedef
 const MAX_TEMPLATE_HEADS = 16;
 const MAX_MACRO_LINES = 200;
 
-/** Notes a gap from `from`, and gives the index after the `;` or the body that ends it, at or after `at`. */
+/** Notes a gap from `from`, and returns the index after the `;` or the body that ends it, at or after `at`. */
 export function skipBroken(code: TokenBuffer, from: number, at: number, to: number): number {
   const indent = code.at(from).indent;
   let end = at;
@@ -28,7 +28,7 @@ export function skipBroken(code: TokenBuffer, from: number, at: number, to: numb
   return end;
 }
 
-/** The index after the `;` at `at`, or `at` itself with a gap. */
+/** Returns the index after the `;` at `at`. If the `;` is missing, reports a gap and returns `at`. */
 function afterSemicolon(code: TokenBuffer, at: number): number {
   if (code.text(at) === ';') return at + 1;
   code.gap(at - 1, at, '`;` is missing');
@@ -49,7 +49,7 @@ function readNamespace(outline: Outline, opening: DeclarationStart, keyword: num
   if (!outline.isFresh({ from: keyword, to: end })) return end;
 
   let first = keyword + 1;
-  // A foreign macro may come before the name or after it.
+  // An external macro may come before the name or after it.
   while (isMacroLike(code.text(first)) && (code.text(first + 1) === '(' || code.at(first + 1).kind === 'word')) {
     first = code.text(first + 1) === '(' ? code.after(first + 1) : first + 1;
   }
@@ -110,7 +110,7 @@ function readModuleLine({ code, facts }: Outline, keyword: number, to: number): 
   return end + 1;
 }
 
-/** Reads the template heads into the opening, and gives the index after them. */
+/** Reads the template heads into `opening`, and returns the index after them. */
 function readTemplateHeads(outline: Outline, opening: DeclarationStart): number {
   const { code } = outline;
   let at = opening.from;
@@ -124,13 +124,13 @@ function readTemplateHeads(outline: Outline, opening: DeclarationStart): number 
     (opening.templates ??= []).push(readTemplateHeadParameters(code, { from: at + 1, to }));
     at = code.text(to) === 'requires' ? endOfConstraint(code, to + 1) : to;
     if (at > to) opening.constraint = parseExpression(code, { from: to + 1, to: at });
-    // A foreign macro may stand before a keyword here too.
+    // An external macro may stand before a keyword here too.
     if (isMacroLike(code.text(at)) && /^(?:template|using|concept)$/.test(code.text(at + 1))) at++;
   }
   return at;
 }
 
-/** `public:`, and Qt's `public slots:` and `signals:`, which may follow foreign macros. */
+/** `public:`, and Qt's `public slots:` and `signals:`, which may follow external macros. */
 function afterAccessSpecifier(code: TokenBuffer, from: number): number | undefined {
   const at = afterMacroLines(code, from);
   const isAccess = ACCESS.has(code.text(at));
@@ -138,7 +138,7 @@ function afterAccessSpecifier(code: TokenBuffer, from: number): number | undefin
   return (isAccess || isLabelWord(code, at)) && code.text(at + 1) === ':' ? at + 2 : undefined;
 }
 
-/** The index after foreign macros that have their lines to themselves. */
+/** The index after external macros that have their lines to themselves. */
 function afterMacroLines(code: TokenBuffer, from: number): number {
   let at = from;
   for (let count = 0; count < MAX_MACRO_LINES && isMacroLike(code.text(at)); count++) {
@@ -156,7 +156,7 @@ function isLabelWord(code: TokenBuffer, at: number): boolean {
   );
 }
 
-/** Gives the index after the declaration at `from`. */
+/** Returns the index after the declaration at `from`. */
 function readDeclaration(outline: Outline, scope: EnclosingScope, from: number, to: number): number {
   const { code } = outline;
   const opening: DeclarationStart = { parent: scope.parent, className: scope.className, from };

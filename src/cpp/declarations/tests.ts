@@ -3,10 +3,13 @@ import type { FunctionDeclaration } from '../facts.js';
 import { testMacro } from '../preprocessor/frameworks.js';
 import { readDeclaredName, scanName, startsName } from './names.js';
 
-/** What makes a test of the body after `macro(...)`. Any other macro that heads a body gives a function of its name. */
+/**
+ * The fields that make the body after `macro(...)` a test case. Empty if the macro is not a test macro, in which case
+ * the body is recorded as a function with the macro's name.
+ */
 export function describeTest(code: TokenBuffer, macro: string, open: number): Partial<FunctionDeclaration> {
   const args = code.items(code.inside(open));
-  // Projects wrap a framework's macro in their own, which keep its word and its arguments.
+  // Projects wrap a framework's macros in their own, which usually keep `TEST` in the name and the same arguments.
   const isWrapper = /(?:^|_)TEST(?:_|$)/.test(macro);
   const layout =
     testMacro(macro) ?? (isWrapper ? { name: [0, 1], fixture: /_[FP]$/.test(macro) ? 0 : undefined } : undefined);

@@ -12,7 +12,7 @@ const BASE_SPECIFIERS = wordSet('public protected private virtual');
 
 function readBases(code: TokenBuffer, bases: Range): TypeNode[] {
   return code.items(bases).map(({ from, to }) => {
-    // An access specifier may come after a foreign macro.
+    // An access specifier may come after an external macro.
     const specifier = code.tokens
       .slice(from, Math.min(to, from + 4))
       .findLastIndex(({ text }) => BASE_SPECIFIERS.has(text));
@@ -24,7 +24,7 @@ function readEnumerators(outline: Outline, parent: number, open: number): void {
   const { code } = outline;
   for (const item of code.items(code.inside(open))) {
     let { from } = item;
-    // Entries that a foreign macro makes need no commas between them.
+    // Entries that an external macro makes need no commas between them.
     while (from < item.to && isMacroLike(code.text(from)) && code.text(from + 1) === '(') from = code.after(from + 1);
     if (from >= item.to || !outline.isFresh(item)) continue;
     if (code.at(from).kind !== 'word') {

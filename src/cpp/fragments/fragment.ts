@@ -1,23 +1,24 @@
-// tree-sitter is given one type, expression or statement at a time, so an error stays in it. Its grammar can't tell one
-// name from another, so it is given the fragment's shape, with all names alike, and the tree of a shape is reused.
+// tree-sitter parses one fragment (a type, an expression or a statement) at a time, so a syntax error cannot spread.
+// Its grammar treats all names alike, so it is given the fragment's shape: the text with placeholders for names and
+// literals. Fragments with the same shape share one cached tree.
 import type { TokenBuffer } from '../token-buffer.js';
 import type { Parse, SyntaxNode } from '../syntax.js';
 import { wordSet } from '../tokens.js';
 
-/** A token by its index, one that is shown to the parser as other text, or text that stands for no token. */
+/** Each part is a token's index, a token with other text to show to the parser, or inserted text. */
 export type Fragment = (number | { index: number; shown: string } | string)[];
 
-/** An operator that is shown as this one, which is never misread, is itself again in the tree. */
+/** The parser never misreads this operator, so it replaces those that are misread. The tree gets the original back. */
 export const PLAIN_OPERATOR = '<=';
 
-/** Adds a token as other text, and gives the index after it. */
-export function show(fragment: Fragment, index: number, shown: string): number {
+/** Adds a token that the parser sees as `shown`, and returns the index after it. */
+export function appendAs(fragment: Fragment, index: number, shown: string): number {
   fragment.push({ index, shown });
   return index + 1;
 }
 
 interface ParsedShape {
-  /** Its offsets count the fragment's parts. */
+  /** Its offsets are indexes of the fragment's parts. */
   tree: SyntaxNode;
   /** The first part at which the parser found an error. */
   errorAt?: number;
@@ -77,7 +78,7 @@ function cachedShape(parse: Parse, parts: readonly string[]): ParsedShape {
   caches.set(parse, cache);
   let parsed = cache.get(shape);
   if (!parsed) {
-    // The older half of the shapes came first because they are the common ones.
+    // Evict the newer half: the shapes that were seen first are the common ones.
     if (cache.size >= MAX_CACHED_SHAPES) for (const key of [...cache.keys()].slice(cache.size / 2)) cache.delete(key);
     cache.set(shape, (parsed = parseShape(parse, shape, parts)));
   }
@@ -89,7 +90,7 @@ export interface ParsedFragment {
   tree: SyntaxNode;
   /** The token at which the first error was found. */
   errorAt?: number;
-  /** The nodes that are a pair of braces with nothing between them in the fragment. */
+  /** The pairs of braces whose contents were left out of the fragment, to be parsed separately. */
   emptied: SyntaxNode[];
 }
 export function parseFragment(code: TokenBuffer, fragment: Fragment): ParsedFragment {
@@ -120,7 +121,7 @@ export function parseFragment(code: TokenBuffer, fragment: Fragment): ParsedFrag
   return { tree: place(tree), emptied, errorAt: Math.min(starts[errorAt] ?? end, end - 1) };
 }
 
-/** In the order of the text, an outer node first. */
+/** The first node of this type, in pre-order. */
 export function firstOfType(node: SyntaxNode, type: string): SyntaxNode | undefined {
   if (node.type === type) return node;
   for (const child of node.children) {

@@ -1,14 +1,17 @@
-// Rewrites tokens so that tree-sitter-cpp reads them rightly. Each rule is for valid C++ that its grammar lacks or misreads.
+// Rewrites tokens so that tree-sitter-cpp parses them correctly. Each rule handles valid C++ that its grammar lacks or
+// misreads.
 import type { TokenBuffer, Range } from '../token-buffer.js';
 import { isMacroLike, wordSet } from '../tokens.js';
 import { KEYWORD_RULES } from './keyword-rules.js';
 import { OPERATOR_RULES } from './operator-rules.js';
 import type { Fragment } from './fragment.js';
 
-/** Adds what begins at `at` to the fragment and gives the index after it, or gives nothing to leave the token as it is. */
+/**
+ * Adds the construct at `at` to the fragment and returns the index after it, or undefined if the rule does not apply.
+ */
 export type Rule = (code: TokenBuffer, at: number, fragment: Fragment) => number | undefined;
 
-/** The items of a list of more tokens are fragments of their own. */
+/** In a braced list with more tokens than this, each item is parsed as a fragment of its own. */
 const MAX_LIST_TOKENS = 100;
 const BLOCK_STARTS = wordSet('if for while do switch try case');
 const TYPE_KEYWORDS = wordSet('const struct void bool char wchar_t short int long unsigned signed float double');
@@ -20,8 +23,10 @@ export function holdsStatements(code: TokenBuffer, open: number): boolean {
   return BLOCK_STARTS.has(code.text(from)) || startsWithMacroBlock || code.find(from, to, ';') < to;
 }
 
-/** A block or a long list is left empty. The requirements of a requires-expression are not. */
-const wordBraces: Rule = (code, at, fragment) => {
+/**
+ * Leaves out the contents of a block or a long list, which are parsed separately. A requires-expression stays whole.
+ */
+const emptyBraces: Rule = (code, at, fragment) => {
   const before = code.text(at - 1) === ')' ? code.partner(at - 1) - 1 : at - 1;
   if (code.text(before) === 'requires') return undefined;
   if (code.partner(at) - at <= MAX_LIST_TOKENS && !holdsStatements(code, at)) return undefined;
@@ -34,8 +39,8 @@ function isTypeOnly(code: TokenBuffer, { from, to }: Range): boolean {
   return (endsAsType || TYPE_KEYWORDS.has(code.text(from))) && code.find(from, to, '(', '{', '=', '[') === to;
 }
 
-/** A foreign macro may stand before a type, and its arguments may be empty or types: `Q_ARG(int, 3)`. */
-const wordForeignMacro: Rule = (code, at, fragment) => {
+/** An external macro may stand before a type, and its arguments may be empty or types: `Q_ARG(int, 3)`. */
+const externalMacro: Rule = (code, at, fragment) => {
   const next = code.at(at + 1);
   if ((next.text !== '(' && next.kind !== 'keyword') || !isMacroLike(code.text(at))) return undefined;
   if (next.kind === 'keyword') return next.text !== 'const' && TYPE_KEYWORDS.has(next.text) ? at + 1 : undefined;
@@ -44,21 +49,21 @@ const wordForeignMacro: Rule = (code, at, fragment) => {
   for (const item of code.items(code.inside(at + 1))) {
     if (item.from > at + 2) fragment.push(item.from - 1);
     if (item.from === item.to) fragment.push('0');
-    else if (isTypeOnly(code, item)) wordWithin(code, item, fragment, ['sizeof', '(']);
-    else wordRange(code, item, fragment);
+    else if (isTypeOnly(code, item)) appendParenthesized(code, item, fragment, ['sizeof', '(']);
+    else appendRange(code, item, fragment);
   }
   fragment.push(code.partner(at + 1));
   return code.after(at + 1);
 };
 
-/** Adds the tokens to a fragment. */
-export function wordRange(code: TokenBuffer, { from, to }: Range, fragment: Fragment): Fragment {
+/** Adds the tokens to a fragment, applying the rules that match them. */
+export function appendRange(code: TokenBuffer, { from, to }: Range, fragment: Fragment): Fragment {
   for (let at = from; at < to;) {
     const { kind, text } = code.at(at);
     let rule: Rule | undefined;
-    if (kind === 'word') rule = wordForeignMacro;
+    if (kind === 'word') rule = externalMacro;
     else if (kind === 'keyword') rule = KEYWORD_RULES.get(text);
-    else if (kind === 'punctuation') rule = text === '{' ? wordBraces : OPERATOR_RULES.get(text);
+    else if (kind === 'punctuation') rule = text === '{' ? emptyBraces : OPERATOR_RULES.get(text);
     const next = rule?.(code, at, fragment);
     if (next === undefined) fragment.push(at);
     at = next ?? at + 1;
@@ -66,9 +71,9 @@ export function wordRange(code: TokenBuffer, { from, to }: Range, fragment: Frag
   return fragment;
 }
 
-/** Adds the tokens between an opening that ends with `(` and a `)`, and gives the index after them. */
-export function wordWithin(code: TokenBuffer, range: Range, fragment: Fragment, opening: Fragment): number {
+/** Adds `opening`, which ends with `(`, then the tokens and a `)`. Returns the index after the tokens. */
+export function appendParenthesized(code: TokenBuffer, range: Range, fragment: Fragment, opening: Fragment): number {
   fragment.push(...opening);
-  wordRange(code, range, fragment).push(')');
+  appendRange(code, range, fragment).push(')');
   return range.to;
 }

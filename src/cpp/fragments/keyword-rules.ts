@@ -1,28 +1,28 @@
-import { show } from './fragment.js';
-import { type Rule, wordRange, wordWithin } from './grammar-workarounds.js';
+import { appendAs } from './fragment.js';
+import { type Rule, appendRange, appendParenthesized } from './grammar-workarounds.js';
 
 const MAX_BASES_TOKENS = 500;
 
-/** The grammar has it in few of the places where it can stand. It stays before a template parameter or a requirement. */
+/** Drops `typename`, which the grammar accepts in few places, except before a template parameter or a requirement. */
 const typename: Rule = (code, at) => {
   const isRequirement = /^[{;]$/.test(code.text(at - 1)) && code.text(code.afterWords(at)) === ';';
   const isKept = isRequirement || code.text(at + 1) === '...' || /^[,>=]$/.test(code.text(at + 2));
   return isKept ? undefined : at + 1;
 };
 
-/** `new const T`, `new T*[n]`, `new (T*)`: the grammar takes a bare type. */
+/** The grammar accepts only a bare type after `new`, so `new const T`, `new T*[n]` and `new (T*)` are simplified. */
 const newExpression: Rule = (code, at, fragment) => {
   fragment.push(at);
   let from = at + 1;
   if (code.text(from) === '(') {
     const placement = { from, to: (from = code.after(from)) };
-    if (code.afterWords(from) > from) wordRange(code, placement, fragment);
+    if (code.afterWords(from) > from) appendRange(code, placement, fragment);
     else fragment.push('x');
   }
   if (code.text(from) === 'const') from++;
   let to = code.afterWords(from);
   if (code.text(to) !== '*') return from;
-  wordRange(code, { from, to }, fragment);
+  appendRange(code, { from, to }, fragment);
   while (code.text(to) === '*' || code.text(to) === 'const') to++;
   return to;
 };
@@ -50,36 +50,36 @@ const ifConsteval: Rule = (code, at, fragment) => {
   return at + 1;
 };
 
-/** `x.operator bool()` goes by no name that could be looked up. */
+/** `x.operator bool()` has no name that could be looked up, so a placeholder replaces it. */
 const conversionCall: Rule = (code, at, fragment) => {
-  show(fragment, at, 'x');
+  appendAs(fragment, at, 'x');
   return code.find(at + 1, code.afterWords(at + 1) + 2, '(', ')', ';', ',');
 };
 
 /** `typeid` is taken for a function, which can't be given a type. */
 const typeid: Rule = (code, at, fragment) =>
-  wordWithin(code, { from: at + 1, to: code.after(at + 1) }, fragment, [at, '(', 'sizeof']);
+  appendParenthesized(code, { from: at + 1, to: code.after(at + 1) }, fragment, [at, '(', 'sizeof']);
 
-/** Its operand may have no comma outside parentheses, and may not begin with an assignment. */
+/** The grammar rejects a `decltype` operand that has a comma outside parentheses or begins with an assignment. */
 const decltype: Rule = (code, at, fragment) => {
   const { from, to } = code.inside(at + 1);
   if (code.find(from, to, ',') === to) return undefined;
   fragment.push(at, at + 1);
-  wordWithin(code, { from, to }, fragment, code.find(from, to, '=') < to ? ['(', '0', ','] : ['(']);
+  appendParenthesized(code, { from, to }, fragment, code.find(from, to, '=') < to ? ['(', '0', ','] : ['(']);
   fragment.push(to);
   return to + 1;
 };
 
-/** The grammar has it only as a statement. `delete` is an operator that gives nothing too. */
+/** The grammar has `throw` only as a statement, so it is shown as `delete`, another prefix operator of type void. */
 const throwExpression: Rule = (code, at, fragment) => {
   const next = code.text(at + 1);
   if (next === ';' || (next === '(' && code.text(at + 2) === ')')) return undefined;
-  return show(fragment, at, /^[):,]$/.test(next) ? '0' : 'delete');
+  return appendAs(fragment, at, /^[):,]$/.test(next) ? '0' : 'delete');
 };
 
 /** `unsigned(x)`, `long{x}`. */
 const sizedCast: Rule = (code, at, fragment) =>
-  /^[({]$/.test(code.text(at + 1)) && code.at(at - 1).kind !== 'keyword' ? show(fragment, at, 'int') : undefined;
+  /^[({]$/.test(code.text(at + 1)) && code.at(at - 1).kind !== 'keyword' ? appendAs(fragment, at, 'int') : undefined;
 
 export const KEYWORD_RULES = new Map(
   Object.entries<Rule>({
@@ -94,8 +94,8 @@ export const KEYWORD_RULES = new Map(
     typeid,
     decltype,
     throw: throwExpression,
-    // Its body needn't have braces.
-    switch: (_, at, fragment) => show(fragment, at, 'while'),
+    // The grammar requires braces around the body of a `switch`, but not around that of a `while`.
+    switch: (_, at, fragment) => appendAs(fragment, at, 'while'),
     unsigned: sizedCast,
     signed: sizedCast,
     long: sizedCast,

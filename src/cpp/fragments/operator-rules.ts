@@ -1,13 +1,13 @@
 import type { TokenBuffer, Range } from '../token-buffer.js';
 import { wordSet } from '../tokens.js';
-import { PLAIN_OPERATOR, show } from './fragment.js';
-import { type Rule, wordRange, wordWithin } from './grammar-workarounds.js';
+import { PLAIN_OPERATOR, appendAs } from './fragment.js';
+import { type Rule, appendRange, appendParenthesized } from './grammar-workarounds.js';
 
 const MAX_LOOK_BACK = 500;
 const AFTER_A_TYPE = wordSet(') , > ...');
 const BEFORE_AN_OPERAND = wordSet('( ? : , = && || return');
 
-const plainOperator: Rule = (_, at, fragment) => show(fragment, at, PLAIN_OPERATOR);
+const plainOperator: Rule = (_, at, fragment) => appendAs(fragment, at, PLAIN_OPERATOR);
 
 /** `a < b && c > d` could be a template's arguments, and the parser would try both readings to the statement's end. */
 function isLessThan(code: TokenBuffer, at: number): boolean {
@@ -24,14 +24,14 @@ const lessThan: Rule = (code, at, fragment) => {
   return compares ? plainOperator(code, at, fragment) : undefined;
 };
 
-/** Two `>` in a row shift, unless a `<` of the fragment is still open. */
+/** Two adjacent `>` are a shift operator, unless a `<` of the fragment is still open. */
 const shift: Rule = (code, at, fragment) => {
   if (code.text(at + 1) !== '>' || code.at(at + 1).spaced) return undefined;
   for (let part = fragment.length - 1; part >= 0 && part > fragment.length - MAX_LOOK_BACK; part--) {
     const index = fragment[part];
     if (typeof index === 'number' && code.text(index) === '<' && code.afterAngles(index) > at) return undefined;
   }
-  return show(fragment, at, '>>') + 1;
+  return appendAs(fragment, at, '>>') + 1;
 };
 
 /** The grammar has `Class::*` only before a name. Without one, the class is dropped. */
@@ -47,7 +47,7 @@ const unnamedMemberPointer: Rule = (code, at, fragment) => {
   return at + 1;
 };
 
-/** The grammar takes a called destructor's name with neither a scope nor template arguments. */
+/** In a destructor call, the grammar accepts neither a scope nor template arguments, so they are dropped. */
 const destructorCall: Rule = (code, at, fragment) => {
   const isAccess = (index: number): boolean => code.text(index) === '.' || code.text(index) === '->';
   const isQualified = code.text(at - 1) === '::' && isAccess(at - 3) && fragment.at(-2) === at - 2;
@@ -81,15 +81,15 @@ const bracedCapture: Rule = (code, at, fragment) => {
   for (const item of items) {
     const open = valueOf(item);
     fragment.push(item.from - 1);
-    wordRange(code, { from: item.from, to: open < 0 ? item.to : open }, fragment);
-    if (open >= 0) wordWithin(code, code.inside(open), fragment, ['=', '(']);
+    appendRange(code, { from: item.from, to: open < 0 ? item.to : open }, fragment);
+    if (open >= 0) appendParenthesized(code, code.inside(open), fragment, ['=', '(']);
   }
   return code.partner(at);
 };
 
-/** A handle of C++/CX, or a block of clang's, is a pointer. */
+/** The `^` of a C++/CX handle or of a clang block is read as a pointer. */
 const handle: Rule = (code, at, fragment) =>
-  fragment[0] === 'extern' && code.at(at + 1).kind !== 'number' ? show(fragment, at, '*') : undefined;
+  fragment[0] === 'extern' && code.at(at + 1).kind !== 'number' ? appendAs(fragment, at, '*') : undefined;
 
 export const OPERATOR_RULES = new Map(
   Object.entries<Rule>({

@@ -8,7 +8,7 @@ const MAX_CONDITION_TOKENS = 2000;
 
 type BinaryOperation = (left: number, right: number) => number | boolean;
 
-/** From the loosest to the tightest. */
+/** The binary operators, from the lowest precedence to the highest. */
 const LEVELS: Record<string, BinaryOperation>[] = [
   { '||': (a, b) => (a || b ? 1 : 0), or: (a, b) => (a || b ? 1 : 0) },
   { '&&': (a, b) => (a && b ? 1 : 0), and: (a, b) => (a && b ? 1 : 0) },
@@ -47,7 +47,7 @@ function evaluate(tokens: readonly Token[]): number {
       at++;
       return value;
     }
-    // What is left of a name is 0, and so is a call of a macro that is defined elsewhere.
+    // A name that remains after expansion evaluates to 0, and so does a call of an unknown macro.
     for (let depth = 0; at < tokens.length && (depth > 0 || peek() === '('); at++) {
       depth += Number(peek() === '(') - Number(peek() === ')');
     }
@@ -126,7 +126,7 @@ function asConjunct(condition: string): string {
   return condition;
 }
 
-/** A long chain of `#elif` keeps its end, which is what tells its branches apart. */
+/** Joins two conditions with `&&`. A long result is cut at the front, since its end tells `#elif` branches apart. */
 export function conjoin(left: string, right: string): string {
   const both =
     left && right ? `${left.startsWith('…') ? left : asConjunct(left)} && ${asConjunct(right)}` : left || right;

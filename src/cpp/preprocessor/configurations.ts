@@ -13,7 +13,7 @@ export interface MacroConfiguration {
   fresh?: ReadonlySet<Branch | undefined>;
 }
 
-/** Whether a declaration or a statement can end with the token at `last`. A line with a foreign macro needs no `;`. */
+/** Whether a declaration or statement can end with the token at `last`. A line with an external macro needs no `;`. */
 function endsItem(tokens: readonly Token[], last: number, from: number): boolean {
   const { text, line } = tokens[last] ?? END;
   if (text === ';' || text === '}' || text === '{' || text === '') return true;
@@ -24,7 +24,7 @@ function endsItem(tokens: readonly Token[], last: number, from: number): boolean
   return isMacroLike(opening) && (first === last || (text === ')' && tokens[first + 1]?.text === '('));
 }
 
-/** The groups whose branches can't simply follow one another. */
+/** The `#if` groups whose branches cannot be parsed one after the other, because they split a construct. */
 function findSplitGroups({ tokens, spans }: Preprocessed): Set<BranchGroup> {
   const split = new Set<BranchGroup>();
   /** How each branch changes the depth of brackets, and the lowest that it takes it, nested branches included. */
@@ -55,7 +55,7 @@ function findSplitGroups({ tokens, spans }: Preprocessed): Set<BranchGroup> {
   return split;
 }
 
-/** Gives the branches that are left unread at the limit. */
+/** Yields each configuration. Returns the branches that are still unread after `MAX_CONFIGURATIONS`. */
 export function* configurations(file: Preprocessed): Generator<MacroConfiguration, Branch[]> {
   const split = findSplitGroups(file);
   if (split.size === 0) {
@@ -73,14 +73,15 @@ export function* configurations(file: Preprocessed): Generator<MacroConfiguratio
     for (const group of split) {
       choices.set(group, group.branches.find((each) => wanted.has(each)) ?? group.branches.find((each) => each.chosen));
     }
-    const left = new Set<Branch | undefined>();
+    const excluded = new Set<Branch | undefined>();
     for (const branch of file.spans.keys()) {
       const { group } = branch;
-      if (group && (left.has(group.parent) || (split.has(group) && choices.get(group) !== branch))) left.add(branch);
+      if (group && (excluded.has(group.parent) || (split.has(group) && choices.get(group) !== branch)))
+        excluded.add(branch);
     }
-    const fresh = new Set([...unread].filter((branch) => !left.has(branch)));
+    const fresh = new Set([...unread].filter((branch) => !excluded.has(branch)));
     for (const branch of fresh) unread.delete(branch);
-    yield { tokens: file.tokens.filter(({ branch }) => !left.has(branch)), ...(count > 0 && { fresh }) };
+    yield { tokens: file.tokens.filter(({ branch }) => !excluded.has(branch)), ...(count > 0 && { fresh }) };
   }
   return [...unread].filter((branch) => branch !== undefined);
 }

@@ -17,7 +17,10 @@ export type DirectiveStep =
   /** `within` has the heads of the scopes around it, and is null inside a function or an initializer. */
   | { kind: 'include'; included: IncludedPath; within?: string | null };
 
-/** What a file does to the macros of those that include it. Plain JSON, which moving lines about doesn't change. */
+/**
+ * The directives that affect the macros of a file's includers. Plain JSON with no line numbers, so that an edit
+ * elsewhere in the file does not change it.
+ */
 export interface Directives {
   includes: IncludedPath[];
   steps: DirectiveStep[];
@@ -63,8 +66,8 @@ const GUARD_TEST = /^! ?defined[ (]+(\w+)\)?$/;
 const GUARD_NAME = /(?:_H|_?HH|_?HPP|_?HXX|_INCLUDED?|_GUARD|_INL|_IPP)_*\d*$|^_*INCLUDED?_/i;
 
 /**
- * The indexes of the `#ifndef`, `#define` and `#endif` of each include guard. A guard is around the whole file, or is
- * named like one, as those are that a single header took over from its sources.
+ * The indexes of the `#ifndef`, `#define` and `#endif` of each include guard. A guard either surrounds the whole file
+ * or is named like a guard, as are those that an amalgamated header keeps from its sources.
  */
 export function findGuards(steps: readonly (DirectiveStep | undefined)[]): Set<number> {
   const guards = new Set<number>();

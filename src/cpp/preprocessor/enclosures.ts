@@ -1,9 +1,10 @@
-// Some files are fragments, included inside a namespace or a class, whose members their declarations are.
+// Some files are included inside a namespace or a class, so their declarations are members of it. An enclosure is the
+// text that opens those scopes, such as `namespace a { struct B {`.
 import type { Directive, LexedFile } from '../lexer.js';
 import { type Token, wordSet } from '../tokens.js';
 import { joinTokens } from './macro.js';
 
-/** The name under which a fragment looks up what it is included in: one line for each place, as `namespace a {`. */
+/** A pseudo-macro whose body lists a file's enclosures, one line for each place where the file is included. */
 export const ENCLOSURES = '#enclosures';
 export const MAX_ENCLOSURES = 4;
 const MAX_HEAD_TOKENS = 100;
@@ -30,7 +31,7 @@ function headOf(tokens: readonly Token[], brace: number): string | null {
   return isScope ? `${joinTokens(kept)} { ` : null;
 }
 
-/** For each `#include` inside braces, the heads of the scopes around it, or null if one of them is no scope. */
+/** For each `#include` inside braces, the heads of the scopes around it, or null in a function or an initializer. */
 export function findEnclosures({ tokens, directives }: LexedFile): Map<number, string | null> {
   const sites: [index: number, innermost: OpenBrace][] = [];
   const atGroups: (OpenBrace | undefined)[] = [];

@@ -11,13 +11,13 @@ const MAX_ARGUMENT_DEPTH = 200;
 class RunawayExpansion extends Error {}
 class UnclosedArguments extends Error {}
 
-/** Gives the tokens after a macro's name, which may hold its arguments, and then `END`. */
+/** Returns the tokens after a macro's name, which may hold its arguments, and then `END`. */
 export interface TokenSource {
   peek(): Token;
   take(): Token;
 }
 
-/** Is told of the tokens that an expansion uses up, which its result no longer shows. */
+/** Is told of the tokens that an expansion consumes, which do not appear in its result. */
 export interface ExpansionObserver {
   onMacro(name: Token): void;
   onPaste(operand: Token): void;
@@ -95,8 +95,8 @@ function takeArguments(
   }
 }
 
-/** A token of a macro's body lies where the macro is used. */
-function placed(use: Token, { kind, text, spaced, nth }: Token, macro = use.text): Token {
+/** Copies a token of a macro's body to the location where the macro is used. */
+function bodyTokenAt(use: Token, { kind, text, spaced, nth }: Token, macro = use.text): Token {
   const token = newToken(kind, text, use.line, -1, spaced);
   token.nth = nth;
   token.macro = macro;
@@ -141,9 +141,9 @@ function substitute(use: Token, macro: Macro, args: Token[][], expansion: Expans
       if (quoted) at++;
       const token = body[at] ?? END;
       const index = parameters.indexOf(token.text);
-      let piece = index < 0 ? [placed(use, token)] : (args[index] ?? []);
+      let piece = index < 0 ? [bodyTokenAt(use, token)] : (args[index] ?? []);
       if (token === END) break;
-      if (quoted) piece = [placed(use, tokenAt(token, 'string', JSON.stringify(joinTokens(piece))))];
+      if (quoted) piece = [bodyTokenAt(use, tokenAt(token, 'string', JSON.stringify(joinTokens(piece))))];
       else if (token.text === '__VA_OPT__' && macro.variadic) {
         const close = closingParenthesis(body, at + 1);
         const optional = body.slice(at + 2, close).filter(({ text }) => text !== token.text);
@@ -160,7 +160,7 @@ function substitute(use: Token, macro: Macro, args: Token[][], expansion: Expans
       } else if (left && right) {
         const joined = lexLine(left.text + right.text);
         expansion.budget -= (left.text.length + right.text.length) >> 4;
-        result.splice(-1, 1, ...joined.map((part) => placed(use, tokenAt(left, part.kind, part.text), PASTED)));
+        result.splice(-1, 1, ...joined.map((part) => bodyTokenAt(use, tokenAt(left, part.kind, part.text), PASTED)));
         for (const operand of [left, right]) expansion.observer?.onPaste(operand);
         from = 1;
       } else if (right && index >= 0 && right.spaced !== token.spaced) {

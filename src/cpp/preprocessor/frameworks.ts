@@ -1,24 +1,24 @@
-// What is known of words that are defined outside a repository. The repository's own definitions come first, and any
-// other foreign macro is told by its spelling and its place, in declarations/head.ts.
+// Built-in definitions of well-known macros and compiler extensions. The repository's own definitions take precedence.
+// Any other external macro is recognized by its spelling and position, in declarations/head.ts.
 import { wordSet } from '../tokens.js';
 import { macroTable } from './macro.js';
 
 const lines = (text: string): string[] => text.trim().split(/\s*\n\s*/);
-const standFor = (body: string, names: string): string[] => [...wordSet(names)].map((name) => `${name} ${body}`);
+const defineAs = (body: string, names: string): string[] => [...wordSet(names)].map((name) => `${name} ${body}`);
 
 const COMPILER_EXTENSIONS = [
-  ...standFor(
+  ...defineAs(
     '',
     `__attribute__(...) __attribute(...) __declspec(...) alignas(...) _Alignas(...) _Pragma(...) __pragma(...)
     __extension__ __restrict __restrict__ __cdecl __stdcall __fastcall __thiscall __vectorcall __unaligned __thread
     _Thread_local _Noreturn _Complex __complex__ _Nonnull _Nullable _Null_unspecified __global__ __device__ __host__
     __shared__ __constant__ __managed__ __noinline__ __grid_constant__ __launch_bounds__(...) __align__(...)`,
   ),
-  ...standFor('inline', '__inline __inline__ __forceinline __forceinline__'),
-  ...standFor('decltype', '__typeof __typeof__ __decltype'),
-  ...standFor('alignof', '_Alignof __alignof __alignof__'),
-  ...standFor('asm', '__asm __asm__'),
-  ...standFor('catch (...)', '__except(...) __finally'),
+  ...defineAs('inline', '__inline __inline__ __forceinline __forceinline__'),
+  ...defineAs('decltype', '__typeof __typeof__ __decltype'),
+  ...defineAs('alignof', '_Alignof __alignof __alignof__'),
+  ...defineAs('asm', '__asm __asm__'),
+  ...defineAs('catch (...)', '__except(...) __finally'),
   ...lines(`
     __const const
     __volatile__ volatile
@@ -38,20 +38,20 @@ const COMPILER_EXTENSIONS = [
 ];
 
 const USER_INTERFACES = [
-  ...standFor('', 'Q_EMIT afx_msg WINAPI CALLBACK APIENTRY STDMETHODCALLTYPE THIS_'),
-  ...standFor('struct name : base', 'DECLARE_INTERFACE_(name,base) DECLARE_INTERFACE_IID_(name,base,id)'),
-  ...standFor('App& wxGetApp()', 'wxDECLARE_APP(App) wxIMPLEMENT_APP(App)'),
-  ...standFor('App& wxGetApp();', 'DECLARE_APP(App) IMPLEMENT_APP(App)'),
-  ...standFor('static_cast<Class*>(object)', 'wxDynamicCast(object,Class) wxStaticCast(object,Class)'),
-  ...standFor('static Class* name();', 'Q_GLOBAL_STATIC(Class,name) Q_GLOBAL_STATIC_WITH_ARGS(Class,name,arguments)'),
-  ...standFor('override', 'Q_DECL_OVERRIDE wxOVERRIDE'),
-  ...standFor(
+  ...defineAs('', 'Q_EMIT afx_msg WINAPI CALLBACK APIENTRY STDMETHODCALLTYPE THIS_'),
+  ...defineAs('struct name : base', 'DECLARE_INTERFACE_(name,base) DECLARE_INTERFACE_IID_(name,base,id)'),
+  ...defineAs('App& wxGetApp()', 'wxDECLARE_APP(App) wxIMPLEMENT_APP(App)'),
+  ...defineAs('App& wxGetApp();', 'DECLARE_APP(App) IMPLEMENT_APP(App)'),
+  ...defineAs('static_cast<Class*>(object)', 'wxDynamicCast(object,Class) wxStaticCast(object,Class)'),
+  ...defineAs('static Class* name();', 'Q_GLOBAL_STATIC(Class,name) Q_GLOBAL_STATIC_WITH_ARGS(Class,name,arguments)'),
+  ...defineAs('override', 'Q_DECL_OVERRIDE wxOVERRIDE'),
+  ...defineAs(
     'for (item : range)',
     'Q_FOREACH(item,range) BOOST_FOREACH(item,range) BOOST_REVERSE_FOREACH(item,range)',
   ),
-  ...standFor('""', 'SIGNAL(...) SLOT(...)'),
-  ...standFor('virtual HRESULT name', 'STDMETHOD(name) IFACEMETHOD(name)'),
-  ...standFor('HRESULT', 'STDMETHODIMP IFACEMETHODIMP STDAPI'),
+  ...defineAs('""', 'SIGNAL(...) SLOT(...)'),
+  ...defineAs('virtual HRESULT name', 'STDMETHOD(name) IFACEMETHOD(name)'),
+  ...defineAs('HRESULT', 'STDMETHODIMP IFACEMETHODIMP STDAPI'),
   ...lines(`
     STDMETHOD_(type, name) virtual type name
     MIDL_INTERFACE(id) struct
@@ -66,7 +66,7 @@ const USER_INTERFACES = [
 ];
 
 const TEST_FRAMEWORKS = [
-  ...standFor('namespace name {', 'BOOST_AUTO_TEST_SUITE(name,...) BOOST_FIXTURE_TEST_SUITE(name,...)'),
+  ...defineAs('namespace name {', 'BOOST_AUTO_TEST_SUITE(name,...) BOOST_FIXTURE_TEST_SUITE(name,...)'),
   ...lines(`
     BOOST_AUTO_TEST_SUITE_END() }
     EXPECT_CALL(mock, call) EXPECT_CALL((mock).call)
@@ -74,7 +74,7 @@ const TEST_FRAMEWORKS = [
     MOCK_METHOD(returns, name, parameters, ...) virtual returns name parameters`),
 ];
 
-export const FOREIGN_MACROS = macroTable([...COMPILER_EXTENSIONS, ...USER_INTERFACES, ...TEST_FRAMEWORKS]);
+export const EXTERNAL_MACROS = macroTable([...COMPILER_EXTENSIONS, ...USER_INTERFACES, ...TEST_FRAMEWORKS]);
 
 /** Which of a test macro's arguments make the test's name, and which is the class that its body is a member of. */
 export interface TestMacro {
@@ -107,7 +107,7 @@ export function isSuiteMacro(name: string): boolean {
   return name.replace(FRAMEWORK_PREFIX, '') === 'TEST_SUITE';
 }
 
-/** An assertion or a section. Expanded, it would bury what a test calls under the framework's own calls. */
+/** Whether this is an assertion or section macro. Expanding it would hide a test's calls among the framework's own. */
 export function isTestStatement(name: string): boolean {
   return /^(?:CATCH_|DOCTEST_|BOOST_)?(?:(?:EXPECT|ASSERT|CHECK|REQUIRE|WARN)(?:_[A-Z\d_]+)?|TEST|SECTION|SUBCASE|CAPTURE|INFO|(?:AND_)?(?:GIVEN|WHEN|THEN))$/.test(
     name,

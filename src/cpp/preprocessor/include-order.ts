@@ -3,16 +3,22 @@ import type { Directives, IncludedPath } from './directives.js';
 import { MAX_ENCLOSURES } from './enclosures.js';
 import type { Macro } from './macro.js';
 
-/** `Notes` is what its user comes to know of it. */
-export type LinkedFile<Notes> = Partial<Notes> & {
+/** A file in the include graph. `Extra` holds the fields that the caller fills in later. */
+export type LinkedFile<Extra> = Partial<Extra> & {
   path: string;
   directives: Directives;
   /** What each `#include` names, in their order. */
-  included: (LinkedFile<Notes> | undefined)[];
-  /** A file ranks after what it includes. It consults only lower ranks, so no answer depends on what was asked before. */
+  included: (LinkedFile<Extra> | undefined)[];
+  /**
+   * A file ranks after the files that it includes. It consults only lower ranks, so results do not depend on the order
+   * of queries.
+   */
   rank: number;
-  /** The file with the only `#include` of it, as in a unity build, or with one inside a class. It is a part of that file. */
-  host?: LinkedFile<Notes>;
+  /**
+   * The includer that this file is read as a part of: its only includer, as in a unity build, or one that includes it
+   * inside a class.
+   */
+  host?: LinkedFile<Extra>;
 };
 
 const UNRANKED = -2;
@@ -21,23 +27,26 @@ const RANKING = -1;
 const MAX_INCLUDE_DEPTH = 200;
 const MAX_ENCLOSURE_LENGTH = 1000;
 
-/** A list of members is often included again inside functions, with other macros. The class's own decide what it declares. */
+/**
+ * An X-macro list of members is often included again in functions, with other macros. The `#include` in the class
+ * decides what it declares.
+ */
 const IN_TYPE = /\b(?:class|struct|union|enum)\b/;
 
 function includeSteps({ steps }: Directives): { within?: string | null }[] {
   return steps.filter((step) => step.kind === 'include');
 }
 
-/** The files by their ranks. */
-export function linkFiles<Notes>(
+/** Resolves the includes, and returns the files in the order of their ranks. */
+export function linkFiles<Extra>(
   all: ReadonlyMap<string, Directives>,
   resolve: (file: string, included: IncludedPath) => string | undefined,
-): LinkedFile<Notes>[] {
-  type File = LinkedFile<Notes>;
+): LinkedFile<Extra>[] {
+  type File = LinkedFile<Extra>;
   const files = new Map<string, File>();
   for (const [path, directives] of [...all].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    const notes: Partial<Notes> = {};
-    files.set(path, { ...notes, path, directives, included: [], rank: UNRANKED });
+    const extra: Partial<Extra> = {};
+    files.set(path, { ...extra, path, directives, included: [], rank: UNRANKED });
   }
   const uses = new Map<File | undefined, number>();
   for (const file of files.values()) {
@@ -50,7 +59,8 @@ export function linkFiles<Notes>(
     includeSteps(file.directives).forEach(({ within }, index) => {
       const included = file.included[index];
       if (included?.rank !== UNRANKED || depth >= MAX_INCLUDE_DEPTH) return;
-      // What is included inside a function is read by itself, where its host's macros would make statements of it.
+      // A file that is included inside a function is read by itself: the includer's macros would turn it into
+      // statements.
       if ((uses.get(included) === 1 && within !== null) || IN_TYPE.test(within ?? '')) included.host = file;
       visit(included, depth + 1);
     });
@@ -61,14 +71,17 @@ export function linkFiles<Notes>(
   return ranked;
 }
 
-/** A file that is anywhere included at the top level of a file that is no fragment is no fragment either. */
-export function findFragments(ranked: readonly LinkedFile<object>[]): Map<string, Macro> {
-  const fragments = new Map<string, Macro>();
+/**
+ * The value of `ENCLOSURES` for each file that is only ever included inside a namespace or a class, directly or through
+ * other files.
+ */
+export function findEnclosedFiles(ranked: readonly LinkedFile<object>[]): Map<string, Macro> {
+  const enclosed = new Map<string, Macro>();
   const places = new Map<LinkedFile<object>, Set<string>>();
   for (const file of ranked.toReversed()) {
     const own = places.get(file);
     const outers = !own || own.has('') ? [''] : [...own].sort().slice(0, MAX_ENCLOSURES);
-    if (outers[0]) fragments.set(file.path, { body: outers.join('\n') });
+    if (outers[0]) enclosed.set(file.path, { body: outers.join('\n') });
     for (const [index, step] of includeSteps(file.directives).entries()) {
       const included = file.included[index];
       if (!included || step.within === null) continue;
@@ -77,5 +90,5 @@ export function findFragments(ranked: readonly LinkedFile<object>[]): Map<string
       places.set(included, known);
     }
   }
-  return fragments;
+  return enclosed;
 }

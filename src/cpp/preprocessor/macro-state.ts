@@ -8,18 +8,18 @@ type Definitions = Map<string, Macro | null>;
 
 interface OpenGroup {
   group: NonNullable<Branch['group']>;
-  /** That none of the branches so far is taken, with the conditions around the group. */
+  /** The condition that no branch so far is taken, joined with the conditions around the group. */
   otherwise: string;
   isDecided: boolean;
-  /** What the names that the current branch has changed meant before. No branch sees another's macros. */
+  /** The earlier definitions of the names that the current branch changed. Branches do not see each other's macros. */
   earlier: Map<string, Macro | null | undefined>;
-  /** What the chosen branch did, and what the others defined in vain. Both take effect at the `#endif`. */
+  /** The definitions of the chosen branch, and those of the other branches. Both are applied at the `#endif`. */
   taken: Definitions;
   untaken: Map<string, Macro>;
 }
 
-/** One that gives a value may have a function for its counterpart in the default build. */
-function givesValue({ parameters, body }: Macro): boolean {
+/** Such a macro is not assumed, because in the default build its name may be a real function. */
+function expandsToValue({ parameters, body }: Macro): boolean {
   return parameters !== undefined && /^(?:[(*]|[a-z]\w*_cast|[a-z][\w:]*\(.*\)$)/.test(body);
 }
 
@@ -27,7 +27,7 @@ function givesValue({ parameters, body }: Macro): boolean {
 export class MacroState {
   branch: Branch = { condition: '', chosen: true, active: true, disabled: false };
   readonly defined: Definitions = new Map();
-  /** Macros of branches that were not taken, which serve where nothing else has the name. */
+  /** Macros of branches that were not taken. They are used where the name has no other definition. */
   readonly assumed = new Map<string, Macro>();
   private readonly open: OpenGroup[] = [];
 
@@ -40,7 +40,7 @@ export class MacroState {
     return included && !included.assumed ? included : (this.assumed.get(name) ?? included);
   };
 
-  /** Gives false for an `#else` or `#endif` with no `#if`. */
+  /** Returns false for an `#else` or `#endif` with no `#if`. */
   follow(step: DirectiveStep): boolean {
     if (step.kind === 'include') return true;
     if (step.kind === 'define' || step.kind === 'undef') {
@@ -91,7 +91,8 @@ export class MacroState {
     for (const [name, macro] of taken) this.define(name, macro);
     for (const [name, macro] of untaken) {
       const isNeeded = !taken.get(name) && !this.assumed.has(name);
-      if (isNeeded && !givesValue(macro) && mayAssume(name, macro)) this.assumed.set(name, { ...macro, assumed: true });
+      if (isNeeded && !expandsToValue(macro) && mayAssume(name, macro))
+        this.assumed.set(name, { ...macro, assumed: true });
     }
   }
 

@@ -8,11 +8,11 @@ export interface Macro {
   /** The last parameter takes the remaining arguments. */
   variadic?: true;
   body: string;
-  /** A default build would not define it here. It is expanded for want of another, but `#ifdef` doesn't see it. */
+  /** A default build would not define it here. It is expanded as a fallback, but `#ifdef` doesn't see it. */
   assumed?: true;
 }
 
-/** The macro that a file gets from outside itself under a name. */
+/** Looks up a macro that is defined outside the file: in an include, on the command line or by the compiler. */
 export type MacroLookup = (name: string) => Macro | undefined;
 
 export function joinTokens(tokens: readonly Token[]): string {
@@ -45,7 +45,8 @@ export function macroTable(definitions: readonly string[]): Map<string, Macro> {
 
 /**
  * Whether to expand a macro that a default build would not define at this place. A name such as `min`, `ERROR` or `IN`
- * is more likely to be something else there, and a constant or another name shapes no declaration.
+ * is more likely to be something else there, and a macro for a constant or a plain name does not change how a
+ * declaration is parsed.
  */
 export function mayAssume(name: string, { parameters, body }: Macro): boolean {
   if (!isMacroLike(name) || !(name.includes('_') || name.length > 7)) return false;

@@ -1,6 +1,6 @@
 import type { Gap, Include, MacroDeclaration } from '../facts.js';
 import type { Directive, LexedFile } from '../lexer.js';
-import { MAX_NESTING, PastLimit } from '../limits.js';
+import { MAX_NESTING, ParseLimitError } from '../limits.js';
 import { truncate, type Branch, END, isMacroLike, isWord, type Token } from '../tokens.js';
 import { findGuards, nestsTooDeep, readStep, type DirectiveStep } from './directives.js';
 import {
@@ -10,17 +10,19 @@ import {
   MAX_EXPANSION_TOKENS,
   type TokenSource,
 } from './expander.js';
-import { FOREIGN_MACROS, isSuiteMacro, isTestStatement, testMacro } from './frameworks.js';
+import { EXTERNAL_MACROS, isSuiteMacro, isTestStatement, testMacro } from './frameworks.js';
 import { MacroState } from './macro-state.js';
 import type { Macro, MacroLookup } from './macro.js';
 
-/** All the expansions in a file may cost this much, and this much more for each of its tokens. */
+/**
+ * A file's macro expansions may produce `FILE_BUDGET` tokens in all, plus `BUDGET_PER_TOKEN` for each of its tokens.
+ */
 const FILE_BUDGET = 5 * MAX_EXPANSION_TOKENS;
 const BUDGET_PER_TOKEN = 30;
 const MAX_SIGNATURE_LENGTH = 200;
 
 export interface Preprocessed {
-  /** Of every branch, one after the other, with macros expanded. */
+  /** The tokens of every `#if` branch, one branch after the other, with macros expanded. */
   tokens: Token[];
   /** Where each branch lies among the tokens, nested ones included, in the order of their directives. */
   spans: Map<Branch, { from: number; to: number }>;
@@ -100,10 +102,10 @@ export function preprocess(lexed: LexedFile, outside: MacroLookup, hasTests = ho
 
   const expandable: MacroLookup = (name) => {
     const macro = state.lookup(name);
-    if (!macro) return FOREIGN_MACROS.get(name);
+    if (!macro) return EXTERNAL_MACROS.get(name);
     const headsTest = (testMacro(name) !== undefined || isSuiteMacro(name)) && useHeadsBlock();
     const isAssertion = hasTests && isTestStatement(name) && !state.defined.has(name);
-    return headsTest || isAssertion || runaways.has(name) ? FOREIGN_MACROS.get(name) : macro;
+    return headsTest || isAssertion || runaways.has(name) ? EXTERNAL_MACROS.get(name) : macro;
   };
 
   function expandUse(use: Token): void {
@@ -153,7 +155,7 @@ export function preprocess(lexed: LexedFile, outside: MacroLookup, hasTests = ho
     else if ('condition' in step) file.spans.set(state.branch, { from: file.tokens.length, to: Infinity });
   }
 
-  if (nestsTooDeep(directives)) throw new PastLimit(`#if nests more than ${MAX_NESTING} deep`);
+  if (nestsTooDeep(directives)) throw new ParseLimitError(`#if nests more than ${MAX_NESTING} deep`);
   const steps = directives.map(readStep);
   const guards = findGuards(steps);
   directives.forEach((directive, index) => {

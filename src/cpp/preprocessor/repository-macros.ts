@@ -1,10 +1,11 @@
-// Which definition of a macro a file sees: its command line's, then its includes', then the compiler's. Failing those,
-// a header's from anywhere in the repository is assumed, because many headers count on what was included before them.
+// Decides which definition of a macro a file sees: the one on its command line, then in its includes, then the
+// compiler's. Failing those, a definition from any header in the repository is assumed, because many headers rely on
+// what was included before them.
 import { digest } from '../../support/digest.js';
 import { isCFile, isHeader } from '../../workspace/file-kinds.js';
 import type { Directives, IncludedPath } from './directives.js';
 import { ENCLOSURES } from './enclosures.js';
-import { findFragments, linkFiles, type LinkedFile } from './include-order.js';
+import { findEnclosedFiles, linkFiles, type LinkedFile } from './include-order.js';
 import { MacroState } from './macro-state.js';
 import { type Macro, type MacroLookup, macroTable, mayAssume } from './macro.js';
 import { predefinedMacro } from './predefined.js';
@@ -18,27 +19,27 @@ export interface MacroSources {
 }
 
 interface EvaluatedFile {
-  /** Its place in a set of files, if it defines anything. */
+  /** Its bit in the `visible` bit sets, if it defines any macro. */
   bit: bigint;
   outcome: DirectiveOutcome;
 }
 
 type MacroSourceFile = LinkedFile<EvaluatedFile>;
 
-/** What the hosts of a part had themselves defined where it is included. Null stands for `#undef`. */
+/** The macros that a file's `host`, and that file's hosts, have defined at the `#include`. Null stands for `#undef`. */
 type IncluderMacros = ReadonlyMap<string, Macro | null>;
 
 /** A file's directives, followed as a default build would. */
 interface DirectiveOutcome {
   state: MacroState;
-  /** The files with macros that it includes, however indirectly, and itself. */
+  /** A bit set of this file and of the files with macros that it includes, directly or not. */
   visible: bigint;
-  hosted: IncluderMacros;
+  inherited: IncluderMacros;
 }
 
-const NOTHING_HOSTED: IncluderMacros = new Map();
-/** They are copied for each part. */
-const MAX_HOSTED = 500;
+const NO_INCLUDER_MACROS: IncluderMacros = new Map();
+/** A limit is needed because the macros are copied for each included file. */
+const MAX_INCLUDER_MACROS = 500;
 
 export function commandLineMacros(options: readonly string[]): Map<string, Macro> {
   return macroTable(options.map((option) => (option.includes('=') ? option.replace('=', ' ') : `${option} 1`)));
@@ -74,7 +75,7 @@ export function learnMacros(sources: MacroSources): (file: string) => MacroLooku
       else if (known.at(-1) !== file) known.push(file);
     }
   }
-  const fragments = findFragments(ranked);
+  const fragments = findEnclosedFiles(ranked);
   const shared = commandLineMacros(sources.defines ? sharedOptions(sources.defines) : []);
 
   function commandLine(path: string): ReadonlyMap<string, Macro> {
@@ -91,30 +92,33 @@ export function learnMacros(sources: MacroSources): (file: string) => MacroLooku
     return undefined;
   }
 
-  /** A part starts from what its host has defined and included by then. */
-  function follow(file: MacroSourceFile, hosted = NOTHING_HOSTED, seen = 0n): DirectiveOutcome {
+  /** Evaluates a file's directives. A file with a `host` starts from what the host has defined and included so far. */
+  function follow(file: MacroSourceFile, inherited = NO_INCLUDER_MACROS, seen = 0n): DirectiveOutcome {
     const options = commandLine(file.path);
     let visible = file.bit === undefined ? seen : seen | (1n << file.bit);
     const state = new MacroState(
       (name) =>
         options.get(name) ??
-        hosted.get(name) ??
+        inherited.get(name) ??
         includedMacro(name, file, visible) ??
         predefinedMacro(name, isCFile(file.path)),
     );
     let includes = 0;
-    let lent: IncluderMacros | undefined;
+    let passedOn: IncluderMacros | undefined;
     for (const step of file.directives.steps) {
       state.follow(step);
-      if (step.kind !== 'include') lent = undefined;
+      if (step.kind !== 'include') passedOn = undefined;
       const included = step.kind === 'include' ? file.included[includes++] : undefined;
       if (included?.host === file) {
-        lent ??= hosted.size + state.defined.size > MAX_HOSTED ? hosted : new Map([...hosted, ...state.defined]);
-        included.outcome = follow(included, lent, visible);
+        passedOn ??=
+          inherited.size + state.defined.size > MAX_INCLUDER_MACROS
+            ? inherited
+            : new Map([...inherited, ...state.defined]);
+        included.outcome = follow(included, passedOn, visible);
       }
       if (included?.outcome && included.rank < file.rank && state.branch.active) visible |= included.outcome.visible;
     }
-    return { state, visible, hosted };
+    return { state, visible, inherited };
   }
 
   /** Follows what the file includes first, without recursion: a chain of includes can be long. */
@@ -161,13 +165,13 @@ export function learnMacros(sources: MacroSources): (file: string) => MacroLooku
       if (!definers.has(name)) return options.get(name) ?? predefinedMacro(name, isC);
       const included =
         options.get(name) ??
-        (file && (outcomeOf(file).hosted.get(name) ?? includedMacro(name, file, outcomeOf(file).visible)));
+        (file && (outcomeOf(file).inherited.get(name) ?? includedMacro(name, file, outcomeOf(file).visible)));
       return included ?? predefinedMacro(name, isC) ?? assumedMacro(name, path);
     };
   };
 }
 
-/** Changes when the lookup's answer to any of the names does. */
+/** A digest that changes when the definition of any of these macros does. */
 export function macrosKey(consulted: readonly string[], lookup: MacroLookup): string {
   const answers: [string, Macro][] = [];
   for (const name of consulted) {

@@ -1,5 +1,5 @@
-// Finds the parts of a file that declare nothing, from its tokens alone and with no macro expanded. Whatever is in doubt
-// is not among them, so a mistake costs time and never a declaration.
+// Finds the parts of a file that declare nothing and can be skipped, from its tokens alone and with no macro expanded.
+// A doubtful part is not skipped, so a mistake costs time but never loses a declaration.
 import { KEYWORDS, type TextRange } from '../lexer.js';
 import { isSuiteMacro } from '../preprocessor/frameworks.js';
 import { isMacroLike } from '../tokens.js';
@@ -25,9 +25,9 @@ import {
 export interface FileLayout {
   /** What lies between the braces of each function's body, unless that holds a directive or a local class. */
   bodies: TextRange[];
-  /** The items of a long list of literals, from where they say nothing new. */
+  /** The items of a long list of literals, after the first `KEPT_ITEMS`. */
   tables: TextRange[];
-  /** Each from the end of the token before it. */
+  /** Each range starts at the end of the token before the directive. */
   directives: TextRange[];
 }
 
@@ -53,7 +53,7 @@ export function endOfAngles(tokens: TokenTable, open: number): number {
   return open;
 }
 
-/** Any other macro before braces may open a namespace or a class. */
+/** Whether the token can end a function's name. Only test macros count: others may open a namespace or a class. */
 function namesFunction(tokens: TokenTable, at: number): boolean {
   if (tokens.kinds[at] !== WORD) return tokens.hashes[at] === GREATER || tokens.hashes[at] === SHIFT;
   const name = tokens.spelling(at);
@@ -96,11 +96,11 @@ class HeadState {
   hasKey = false;
   hasOperator = false;
   hasParameters = false;
-  /** It begins a constructor's initializers or a class's bases. */
+  /** A `:` has begun a constructor's initializers or a class's bases. */
   hasColon = false;
   hasInitializer = false;
 
-  /** Notes the token at `at`, and gives the last one that it has dealt with. */
+  /** Notes the token at `at`, and returns the index of the last token that it consumed. */
   take(tokens: TokenTable, at: number): number {
     const hash = tokens.hashes[at] ?? 0;
     if (hash === TEMPLATE && tokens.hashes[at + 1] === LESS) return endOfAngles(tokens, at + 1);

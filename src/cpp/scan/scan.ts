@@ -1,4 +1,4 @@
-// What one plain pass over a file shows, with no macro expanded and nothing parsed.
+// A quick lexical pass over a file, with no macro expanded and nothing parsed.
 import { type Directive, lex, withLineFeeds } from '../lexer.js';
 import { type Directives, summarizeDirectives } from '../preprocessor/directives.js';
 import { findEnclosures } from '../preprocessor/enclosures.js';
@@ -8,7 +8,7 @@ import { findBodies, type FileLayout, layoutOf, mergeRanges, rangesOutside } fro
 import { CLOSE_BRACE, DIRECTIVE, OPEN_BRACE, TokenTable } from './token-table.js';
 import { addWords, ROLES, Words } from './words.js';
 
-/** The words that a use of the macro stands for, as the terms of `Words`. */
+/** The words in a macro's body, encoded as by `Words.terms`. */
 export type MacroWords = [name: string, terms: number[]];
 
 export interface Vocabulary {

@@ -11,7 +11,7 @@ export const DIRECTIVE = 5;
 const FNV_OFFSET = 0x811c9dc5 | 0;
 const FNV_PRIME = 0x01000193;
 
-/** Makes any part of the bits a hash too. It gives 31 of them, since V8 boxes a larger integer on some platforms. */
+/** Mixes the bits, so that any subset of them is a good hash. Returns 31 bits, since V8 may box a larger integer. */
 function mixed(hash: number): number {
   const spread = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
   return (spread ^ (spread >>> 13)) >> 1;
@@ -26,7 +26,7 @@ export function hashOfText(text: string, start = 0, end = text.length): number {
 
 let scratch = Buffer.alloc(0);
 
-/** The text's code units, and then a 0. They last until the next call. */
+/** The text's code units, followed by a 0. The array is valid only until the next call. */
 function codesOf(text: string): Uint16Array {
   const size = 2 * (text.length + 1);
   if (scratch.length < size) scratch = Buffer.allocUnsafeSlow(size);
@@ -63,7 +63,7 @@ function grown<Column extends Int32Array | Uint8Array>(column: Column, larger: C
 export class TokenTable {
   length = 1;
   kinds: Uint8Array;
-  /** Of words and punctuation. */
+  /** The hash of each word or punctuation token. */
   hashes: Int32Array;
   starts: Int32Array;
   ends: Int32Array;
@@ -121,7 +121,7 @@ export class TokenTable {
     }
   }
 
-  /** Adds the next token from `from` on, or the whole directive that it begins. Gives its end, or -1 if there is none. */
+  /** Adds the next token from `from` on, or the whole directive that it begins. Returns its end, or -1 at the end. */
   private addByLexer(lexer: Lexer, from: number, first: boolean, open: number[]): number {
     lexer.resumeAt(from, first);
     if (!lexer.next()) return -1;

@@ -21,7 +21,7 @@ import {
 
 export const ROLES = {
   spelled: 0,
-  /** It is written outside the bodies of `Layout`. */
+  /** It is written outside the deferred bodies of `FileLayout`. */
   outline: 1,
   declared: 2,
   /** A `#define` has this name. */
@@ -32,12 +32,12 @@ export const ROLES = {
 
 export type WordRole = (typeof ROLES)[keyof typeof ROLES];
 
-/** A word is kept as its hash, with its roles in these bits. */
+/** A term is a word's hash, with the word's roles in these low bits. */
 export const ROLE_BITS = 15;
 
 export const termOf = (word: string): number => hashOfText(word) & ~ROLE_BITS;
 
-/** What no identifier can be stands for a construct. */
+/** Pseudo-words that record a construct. No identifier can be spelled like them. */
 export const INLINE_NAMESPACE = 'inline namespace';
 export const USING_DIRECTIVE = 'using namespace';
 export const PASTE = '##';
@@ -66,7 +66,7 @@ const PASTE_HASH = hashOfText(PASTE);
 
 export class Words {
   readonly #roles = new Map<number, number>();
-  /** Those with the role `declared`. */
+  /** The words that have the role `declared`. */
   readonly declared: string[] = [];
 
   add(word: string, roles: number): void {
@@ -92,7 +92,7 @@ export class Words {
     return terms;
   }
 
-  /** Tells whether the word has just become `declared`. The keys are small integers, which a map need not box. */
+  /** Returns whether the word has just become `declared`. The keys are small integers, which a map need not box. */
   #note(hash: number, roles: number): boolean {
     const known = this.#roles.get(hash >> 4);
     if (known === undefined || roles & ~known) this.#roles.set(hash >> 4, (known ?? 0) | roles);

@@ -23,15 +23,15 @@ const randomId = (): string => randomBytes(4).toString('hex');
 const pathsIn = (folder: string): string[] => entriesOf(folder).map(({ name }) => join(folder, name));
 const bytesOf = (folder: string): number => sum(pathsIn(folder).map((file) => entryAt(file)?.size ?? 0));
 
-/** The name goes first, so that nobody opens what is half removed. */
+/** Renames the folder first, so that no process opens a half-removed store. */
 function removeFolder(folder: string): void {
-  const doomed = join(dirname(folder), `removed-${randomId()}`);
+  const renamed = join(dirname(folder), `removed-${randomId()}`);
   try {
-    rename(folder, doomed);
+    rename(folder, renamed);
   } catch (error) {
     if (!isAbsence(error)) throw error;
   }
-  rmSync(doomed, { recursive: true, force: true, maxRetries: 3 });
+  rmSync(renamed, { recursive: true, force: true, maxRetries: 3 });
 }
 
 function removeUnlessUsed(folder: string): boolean {
@@ -96,7 +96,7 @@ function makeStore(prefix: string): CachedStore {
   return new CachedStore(folder);
 }
 
-/** The store of this name, as this `version` of the code fills it. Those of other versions go, unless they are in use. */
+/** Opens or creates the store with this name and `version`. Other versions are removed, unless they are in use. */
 export function openStore(name: string, version: string, maxBytes = MAX_CACHE_BYTES): Promise<CachedStore> {
   return withLock(join(homeFolder(), 'stores.lock'), 'exclusive', {}, () => {
     if (!existsSync(cacheFolder())) removeOldCaches();

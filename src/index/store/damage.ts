@@ -1,6 +1,6 @@
 import { errorCode } from '../../support/errors.js';
 
-/** The store lacks something that it was given. */
+/** A record or a file that was written to the store is missing or corrupt. */
 export class MissingRecord extends Error {
   readonly code = 'INDEX_MISSING_RECORD';
 }

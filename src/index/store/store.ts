@@ -1,5 +1,5 @@
-// The one kind of store: values by key, in a SQLite file. Nearly every key is a hash of what its value was made from,
-// so threads and processes share a store with no more agreement than SQLite's own.
+// A key-value store in a SQLite file. Nearly every key is a hash of the inputs of its value, so threads and processes
+// can share a store with no coordination beyond SQLite's locks.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
@@ -13,7 +13,7 @@ const BUSY_MILLISECONDS = 20_000;
 /** A kind of record. Its name keeps its keys apart from those of other kinds. */
 export interface Table<Value> {
   name: string;
-  /** Never set: it carries the type. */
+  /** Never set. It exists only to carry the type parameter. */
   value?: Value;
 }
 
@@ -73,7 +73,7 @@ export class Store {
     return value;
   }
 
-  /** All or none. The write lock is taken at the start, since a transaction that has read can't wait for it later. */
+  /** Writes atomically. The write lock is taken at the start, since a transaction that has read can't wait for it. */
   write(rows: readonly Row[]): void {
     if (rows.length > 0) this.#database.transaction(() => rows.forEach((row) => this.#insert.run(...row))).immediate();
   }

@@ -20,7 +20,10 @@ export const SCANS: Table<StoredScan> = { name: 'scan' };
 /** By `TextSummary.directives`, as JSON. */
 export const DIRECTIVES: Table<string> = { name: 'directives' };
 
-/** By the hash of the file: its facts under each meaning of its macros, with the names that decide which holds. */
+/**
+ * By the hash of the file: one entry for each set of macro definitions that it was parsed with. `consulted` has the
+ * names of the macros that decide which entry applies.
+ */
 export const PARSES: Table<{ consulted: string; record: FactsRecord }[]> = { name: 'parses' };
 
 /** By `FactsRecord.key`, as JSON, which is read twice as fast as the store's own form. */
@@ -29,5 +32,5 @@ export const FACTS: Table<string> = { name: 'facts' };
 /** By `FactsRecord.key`: the hashes of the keys that the facts hold, ascending. */
 export const KEY_HASHES: Table<Int32Array> = { name: 'keys' };
 
-/** ROOT's last one, under the empty key. */
+/** ROOT's last snapshot, under the empty key. */
 export const SNAPSHOTS: Table<Snapshot> = { name: 'snapshot' };

@@ -32,7 +32,7 @@ export interface CompilationDatabase extends CommandsFile {
   fault?: string;
 }
 
-/** At the top, in a build folder, or in one of its presets. */
+/** Looks in the root, in its build folders, and in their subfolders for presets. */
 export function findCompileCommands(root: string): CommandsFile | undefined {
   const foldersIn = (folder: string): string[] =>
     entriesOf(join(root, folder)).flatMap((entry) => (entry.isDirectory() ? posix.join(folder, entry.name) : []));
@@ -82,7 +82,7 @@ function readOptions(words: readonly string[], inTree: (path: string) => string 
 const WINDOWS_DRIVE = /^[a-z]:[\\/]/i;
 const SAMPLED_ENTRIES = 200;
 
-/** A path of the machine that wrote the database, with `/`. */
+/** Resolves a path as on the machine that wrote the database, and normalizes its separators to `/`. */
 function pathIn(directory: string, path: string): string {
   const plain = (own: string): string => (WINDOWS_DRIVE.test(directory) ? own.replaceAll('\\', '/') : own);
   return posix.isAbsolute(path) || WINDOWS_DRIVE.test(path)
@@ -90,7 +90,10 @@ function pathIn(directory: string, path: string): string {
     : posix.join(plain(directory), plain(path));
 }
 
-/** Where the checkout lay when the database was written, as in a container: the folder under which most of its files exist here. */
+/**
+ * The checkout's path when the database was written, as in a container: the prefix that, replaced by `root`, makes most
+ * of its files exist.
+ */
 function formerRoot(root: string, files: string[]): string | undefined {
   const votes = new Map<string, number>();
   const step = Math.ceil(files.length / SAMPLED_ENTRIES);
@@ -134,7 +137,7 @@ function readUnits(root: string, text: string): Pick<CompilationDatabase, 'optio
   return { options: [...distinct.keys()].map((options) => JSON.parse(options) as CompileOptions), units: [...units] };
 }
 
-/** The index never needs the file, so one that can't be used is only named among the skipped. */
+/** The index works without the file, so an unusable one is only reported among the skipped files. */
 export function readCompileCommands({ root, found }: { root: string; found: CommandsFile }): CompilationDatabase {
   const unusable = (fault: string): CompilationDatabase => ({ ...found, options: [], units: [], fault });
   const bytes = tryReadInside(root, found.file, LARGEST_BYTES);

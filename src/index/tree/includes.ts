@@ -13,7 +13,7 @@ const INCLUDE_FOLDER = /^(?:include\/)?$/;
 export interface IncludeSources {
   /** The tree's source files, with their origins. */
   files: ReadonlyMap<string, Origin | undefined>;
-  /** ROOT's path, whose last parts are the first of an include where ROOT lies inside an include folder. */
+  /** ROOT's path. If ROOT is itself inside an include folder, include paths begin with its name. */
   root: string;
   commands: CompilationDatabase | undefined;
 }
@@ -24,7 +24,7 @@ function sharedFolders(one: string, other: string): number {
   return shared;
 }
 
-/** Gives the file that an include in `file` names, or '' for one outside the tree. */
+/** Returns the file that an include in `file` names, or '' for one outside the tree. */
 export function includeResolver({
   files,
   root,
@@ -37,7 +37,7 @@ export function includeResolver({
   );
   const top = `${posix.basename(root)}/`;
 
-  /** The files that the path would name under some include folder. Code from Windows is careless of case. */
+  /** The files that a path could name under some include folder. Code from Windows often gets the case wrong. */
   const endingIn = new Map<string, string[]>();
   function candidatesFor(path: string): string[] {
     let candidates = endingIn.get(path);
@@ -59,7 +59,7 @@ export function includeResolver({
       if (candidate === file || (angled && SYSTEM_HEADER.test(tail) && !isSearched && !INCLUDE_FOLDER.test(folder)))
         continue;
       const isAlike = files.get(candidate) === undefined || files.get(candidate) === files.get(file);
-      // An include folder is seldom deep inside a library, where `<lib/config.h>` has namesakes.
+      // For `<lib/config.h>` prefer a shallow folder: files deep inside a library may have the same name.
       const depth = folder.split('/').length;
       const nearness = angled ? -2 * depth + sharedFolders(file, folder) : 100 * sharedFolders(file, folder) - depth;
       const score = (isSearched ? 2e6 : 0) + (isAlike ? 1e6 : 0) + nearness;

@@ -27,7 +27,7 @@ function copiedHashes(project: Checkout, { workspace }: Tree): Listing['knownHas
   return ({ path, stamp }) => (stamp && copied?.get(path)?.copyStamp === stamp ? copied.get(path)?.hash : undefined);
 }
 
-/** Lists a tree under a watch that ends as soon as the listing may be out of date. */
+/** Lists a tree, and starts a watch that reports when the listing may be out of date. */
 export async function listWatched(project: Checkout, tree: Tree): Promise<{ listing: Listing; watch: Watch }> {
   const { root, settings } = project;
   const watch = new Watch(tree.folder);
@@ -63,7 +63,7 @@ export function relisted(listing: Listing, changed: readonly string[]): Listing 
   const paths = new Set(changed);
   const listed = files.filter(({ path }) => paths.has(path)).map(({ path }) => path);
   const described = new Map(describeFiles(folder, listed).map((file) => [file.path, file]));
-  // An editor's temporary file has come and gone, and is of no account.
+  // A path that no longer exists, such as an editor's temporary file, is ignored.
   const isNew = (path: string): boolean => !described.has(path) && entryAt(join(folder, path)) !== undefined;
   if (described.size < listed.length || changed.some((path) => basename(path) === '.gitignore' || isNew(path)))
     return undefined;

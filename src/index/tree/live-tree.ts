@@ -5,7 +5,7 @@ import { Parser } from '../parser.js';
 import type { Records } from '../records.js';
 import type { Snapshot } from '../snapshot.js';
 import { View } from '../view.js';
-import { isClosure, type Pool } from '../workers/pool.js';
+import { isPoolClosed, type Pool } from '../workers/pool.js';
 import { PARSE, SCAN } from '../workers/tasks.js';
 import { type Checkout, type Listing, listWatched, relisted } from './listing.js';
 import { Update } from './update.js';
@@ -51,7 +51,7 @@ function hasSameStamps(one: Snapshot, other: Snapshot): boolean {
 
 /** ROOT or one workspace, followed as its files change. */
 export class LiveTree {
-  #settled: TreeState | undefined;
+  #state: TreeState | undefined;
   #refreshing: Promise<View> | undefined;
   #update: Update | undefined;
   #closed = false;
@@ -67,12 +67,12 @@ export class LiveTree {
 
   /** The tree as it is at this call, or later. */
   async current(): Promise<View> {
-    // That listing is older than this call, so it may lack the caller's last edit.
+    // A refresh in progress began before this call, so it may lack the caller's last edit.
     if (this.#refreshing) await this.#refreshing;
-    const settled = this.#settled;
-    const isRevised = settled?.revision !== this.dependencies.project.revision;
-    if (settled && (await settled.watch.isQuiet(isRevised)) && !this.#refreshing && settled === this.#settled)
-      return settled.view;
+    const state = this.#state;
+    const isRevised = state?.revision !== this.dependencies.project.revision;
+    if (state && (await state.watch.isQuiet(isRevised)) && !this.#refreshing && state === this.#state)
+      return state.view;
     return (this.#refreshing ??= this.#refresh().finally(() => (this.#refreshing = this.#update = undefined)));
   }
 
@@ -85,8 +85,8 @@ export class LiveTree {
 
   close(): void {
     this.#closed = true;
-    this.#settled?.view.parser.abandon();
-    this.#settled?.watch.close();
+    this.#state?.view.parser.abandon();
+    this.#state?.watch.close();
   }
 
   #viewOf(snapshot: Snapshot, onParsed: () => void, pending?: number): View {
@@ -98,7 +98,7 @@ export class LiveTree {
   /** Where only the contents of some files have changed, the others are not looked at again. */
   async #list(): Promise<{ listing: Listing; watch: Watch }> {
     const { project } = this.dependencies;
-    const before = this.#settled;
+    const before = this.#state;
     const changed = before?.watch.takeChanges();
     const listing = before && changed && relisted(before.listing, changed);
     if (before && listing) return { listing, watch: before.watch };
@@ -109,7 +109,7 @@ export class LiveTree {
   async #refresh(): Promise<View> {
     const { project, pool, records } = this.dependencies;
     const { revision } = project;
-    const before = this.#settled;
+    const before = this.#state;
     const base = before?.snapshot ?? this.dependencies.base();
     // On a first start the other cores have nothing else to do while the files are listed.
     if (base.entries.size === 0) pool.prepare([SCAN, PARSE]);
@@ -118,10 +118,10 @@ export class LiveTree {
       this.#update = new Update(base, listing, pool, records);
       const updated = await this.#update.run();
       const isSame = hasSameFiles(updated, base);
-      // The view goes on adding to the table of parsed files that it has.
+      // The view is reused, and keeps adding to its own `parsed` map, so the new snapshot must share that map.
       const snapshot = before && isSame ? { ...updated, parsed: base.parsed } : updated;
       const view = before && isSame ? before.view : this.#nextView(snapshot);
-      this.#settled = { snapshot, view, listing, watch, revision };
+      this.#state = { snapshot, view, listing, watch, revision };
       if (!isSame || !hasSameStamps(snapshot, base)) this.dependencies.onChange(snapshot);
       if (this.#closed) this.close();
       return view;
@@ -131,16 +131,16 @@ export class LiveTree {
     }
   }
 
-  /** A workspace is short-lived and often edited, so only ROOT is parsed ahead of any question. */
+  /** A workspace is short-lived and often edited, so only ROOT is parsed in the background. */
   #nextView(snapshot: Snapshot): View {
-    this.#settled?.view.parser.abandon();
+    this.#state?.view.parser.abandon();
     const view: View = this.#viewOf(snapshot, () => {
-      if (this.#settled?.view === view) this.dependencies.onChange(this.#settled.snapshot);
+      if (this.#state?.view === view) this.dependencies.onChange(this.#state.snapshot);
     });
     if (this.tree.workspace !== undefined) return view;
-    // No answer depends on it, and a fault of the store shows again in a call, where it is mended or reported.
+    // No result depends on this. A fault of the store will recur in a query, which repairs or reports it.
     view.parser.parseInBackground().catch((error: unknown) => {
-      if (!isClosure(error)) logFailure(`Parsing ${this.tree.folder} in the background`, error);
+      if (!isPoolClosed(error)) logFailure(`Parsing ${this.tree.folder} in the background`, error);
     });
     return view;
   }

@@ -5,7 +5,7 @@ import { MAX_SOURCE_BYTES } from '../../cpp/limits.js';
 import { isSourceFile, isUnparsedCode, mayBeHeader } from '../../workspace/file-kinds.js';
 import type { TreeFile } from '../../workspace/listing.js';
 import { hashOf } from '../../workspace/versions.js';
-import { macroSetting } from '../parser.js';
+import { macroInputs } from '../parser.js';
 import type { Records } from '../records.js';
 import type { FileEntry, Snapshot } from '../snapshot.js';
 import { inBatches } from '../workers/batches.js';
@@ -20,7 +20,7 @@ import type { Listing } from './listing.js';
 /** Reading a file and scanning it costs about this share of parsing it. */
 const SCAN_WEIGHT = 0.2;
 
-/** Takes a snapshot to what a listing shows, and does only the work that their difference calls for. */
+/** Brings a snapshot up to date with a listing, rescanning only the files that changed. */
 export class Update {
   progress: Progress = { message: 'Reading the files' };
   readonly #files: TreeFile[];
@@ -38,7 +38,7 @@ export class Update {
     this.#files = listing.files.filter(({ path }) => isSourceFile(path) || mayBeHeader(path) || isUnparsedCode(path));
   }
 
-  /** What is done so far, and how many files are not. */
+  /** A snapshot of the files scanned so far, and the number still to scan. */
   partial(): { snapshot: Snapshot; pending: number } {
     const entries = new Map([...this.#entries].filter(([path]) => !this.#pending.has(path)));
     return { snapshot: this.#snapshotOf(entries, this.base.commands), pending: this.#pending.size };
@@ -50,7 +50,7 @@ export class Update {
     return this.#snapshotOf(this.#entries, commands);
   }
 
-  /** Where a directive changed anywhere, each file's facts are checked against its macros when they are next needed. */
+  /** If any directive changed, `parsed` starts empty, and stored facts are revalidated when they are next needed. */
   #snapshotOf(entries: Map<string, FileEntry>, commands: CompilationDatabase | undefined): Snapshot {
     const { base } = this;
     const includeKey = this.#resolveIncludes(entries, commands);
@@ -58,7 +58,7 @@ export class Update {
       entries.get(path)?.source?.[part] === base.entries.get(path)?.source?.[part];
     const hasSameMacros =
       includeKey === base.includeKey && [...entries.keys()].every((path) => hasSame('directives', path));
-    const macroKey = hasSameMacros ? base.macroKey : macroSetting({ entries, commands }).key;
+    const macroKey = hasSameMacros ? base.macroKey : macroInputs({ entries, commands }).key;
     const parsed = new Map(
       macroKey === base.macroKey ? [...base.parsed].filter(([path]) => hasSame('hash', path)) : [],
     );

@@ -7,20 +7,20 @@ import { unignoredFolders } from '../../workspace/listing.js';
 import { isAbsence } from '../../workspace/paths.js';
 
 /**
- * The magic numbers of statfs(2) for ext, XFS, Btrfs, tmpfs, overlayfs, ZFS and F2FS, where Linux queues an event before
- * the write returns. Network and shared folders change without any, and macOS sends its own late.
+ * The magic numbers of statfs(2) for ext, XFS, Btrfs, tmpfs, overlayfs, ZFS and F2FS, where Linux queues an event
+ * before the write returns. Network and shared folders change without events, and macOS delivers its events late.
  */
 const LOCAL_FILE_SYSTEMS = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010];
 
-/** For what even those don't report, such as a write through a mapping or a change to the user's global ignore rules. */
+/** A watched listing expires too, since some changes send no event: writes through mmap, or global ignore rules. */
 const WATCHED_TRUST_MS = 60_000;
-/** Without events, a listing is trusted for ten times what it took, but for less than a second. */
+/** Without events, a listing is trusted for ten times as long as it took to make, up to this limit. */
 const UNWATCHED_TRUST_MS = 750;
 
 /** Far fewer than the kernel queues, so that no event is lost before the watch has ended. */
 const MAX_EVENTS = 1000;
 
-/** One listing's watch on a tree. It is set before the listing is made. */
+/** Watches a tree for changes to one listing. It starts before the listing is made, so that no change is missed. */
 export class Watch {
   readonly #watchers = new Map<string, FSWatcher>();
   readonly #began = performance.now();
@@ -35,7 +35,10 @@ export class Watch {
     if (this.#hasEvents) for (const path of unignoredFolders(folder)) this.add(join(folder, path), path);
   }
 
-  /** `path` is that of a folder of listed files. Any other decides the listing, and a change in it ends the watch. */
+  /**
+   * Watches a folder. `path` is its path in the tree. A folder without one, such as `.git`, affects which files are
+   * listed, so any change in it ends the watch.
+   */
   add(folder: string, path?: string): void {
     if (!this.#hasEvents || this.#ended || this.#watchers.has(folder) || !existsSync(folder)) return;
     try {
@@ -47,13 +50,13 @@ export class Watch {
       this.#watchers.set(folder, watch(folder, { persistent: false }, note).on('error', end));
     } catch (error) {
       if (isAbsence(error) || errorCode(error) === 'EACCES') return;
-      // The user's watches have run out.
+      // The user's inotify limit is reached.
       this.#hasEvents = false;
       this.#stopWatching();
     }
   }
 
-  /** Gives the folders of listed files that were not watched yet: those that are tracked, though ignored. */
+  /** Returns the folders of listed files that were not watched yet: those that are tracked, though ignored. */
   listed(files: readonly string[]): string[] {
     this.#trustedFor = Math.min(UNWATCHED_TRUST_MS, 10 * (performance.now() - this.#began));
     if (!this.#hasEvents || this.#ended) return [];

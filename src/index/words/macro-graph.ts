@@ -1,5 +1,5 @@
 // Which macros can put a word into the code that uses them. All definitions of one name count, wherever they are.
-import { FOREIGN_MACROS } from '../../cpp/preprocessor/frameworks.js';
+import { EXTERNAL_MACROS } from '../../cpp/preprocessor/frameworks.js';
 import { commandLineMacros } from '../../cpp/preprocessor/repository-macros.js';
 import { type MacroWords, macroWords } from '../../cpp/scan/scan.js';
 import { termOf } from '../../cpp/scan/words.js';
@@ -11,7 +11,7 @@ export class MacroGraph {
 
   /** `defines` has the `-D` options of the tree's translation units. */
   constructor(definitions: Iterable<MacroWords>, defines: readonly string[]) {
-    const outside = [...FOREIGN_MACROS, ...defines.flatMap((option) => [...commandLineMacros([option])])];
+    const outside = [...EXTERNAL_MACROS, ...defines.flatMap((option) => [...commandLineMacros([option])])];
     for (const [name, terms] of [...definitions, ...outside.flatMap((macro) => macroWords(...macro))]) {
       this.#postings.add(this.#names.push(name) - 1, terms);
     }

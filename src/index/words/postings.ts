@@ -1,5 +1,5 @@
-// Which texts have a term. That is asked some hundred thousand times, mostly of terms that are nowhere, so the answer
-// comes from flat arrays in memory: 14 bytes a posting, and no strings.
+// An inverted index from terms to texts. It gets hundreds of thousands of lookups, mostly for absent terms, so it is
+// kept in flat arrays in memory: 14 bytes a posting, and no strings.
 import { ROLE_BITS } from '../../cpp/scan/words.js';
 
 const FIRST_CAPACITY = 1 << 12;
@@ -21,7 +21,7 @@ export class PostingTable {
     while (this.#size < end) this.#chain(this.#size++);
   }
 
-  /** Calls `visit` for each posting of the term, until it gives true. Tells whether it did. */
+  /** Calls `visit` for each posting of the term, until it gives true. Returns whether it did. */
   some(term: number, visit: (id: number, payload: number) => unknown): boolean {
     for (let posting = this.#heads[this.#bucketOf(term)]; posting; posting = this.#next[posting]) {
       const stored = this.#terms[posting] ?? 0;

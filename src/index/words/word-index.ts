@@ -7,12 +7,12 @@ import type { Spellings } from '../../sema/model.js';
 import type { MacroGraph } from './macro-graph.js';
 import type { PostingTable } from './postings.js';
 
-/** A name of more pieces is found only once its file has been parsed for another reason, or in the background. */
+/** A name pasted from more pieces is found only after its file is parsed for another reason or in the background. */
 const MAX_PIECES = 4;
 /** A number needs no word to spell it: `__LINE__` gives one, and so does an argument such as `3f`. */
 const NUMBER = /^\d+[a-z]?$/i;
 
-/** Files are known by their places in the sorted list of them. */
+/** Files are identified by their indexes in the sorted list of files. */
 interface WordMatches {
   files: Set<number>;
   words: Set<string>;
@@ -118,7 +118,7 @@ export class WordIndex {
     return splits;
   }
 
-  /** For each way to paste the word, the files that could. Its longest piece is the one that says most. */
+  /** For each way to paste the word together, the files that could do so. The longest piece is the most selective. */
   #pasted(word: string, role: WordRole): WordMatches[] {
     const useRole = roleOfUse(role);
     const pasting = this.#withMacros(PASTE, ROLES.spelled, useRole).files;

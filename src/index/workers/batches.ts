@@ -9,13 +9,13 @@ const ITEM_COST = 1000;
 export interface BatchedWork<Item> {
   cost(item: Item): number;
   work(batch: Item[]): Promise<void>;
-  /** Hears of an item that no thread survives. */
+  /** Called for an item whose task fails even in a batch of its own. */
   onFailure(item: Item, reason: string): void;
 }
 
-function batchesOf<Item>(items: readonly Item[], job: BatchedWork<Item>, lanes: number): Item[][] {
+function batchesOf<Item>(items: readonly Item[], job: BatchedWork<Item>, concurrency: number): Item[][] {
   const costs = items.map((item) => job.cost(item) + ITEM_COST);
-  const limit = Math.max(MIN_BATCH_COST, Math.min(MAX_BATCH_COST, sum(costs) / lanes / 2));
+  const limit = Math.max(MIN_BATCH_COST, Math.min(MAX_BATCH_COST, sum(costs) / concurrency / 2));
   const batches: Item[][] = [];
   let filled = Infinity;
   items.forEach((item, index) => {
@@ -26,10 +26,14 @@ function batchesOf<Item>(items: readonly Item[], job: BatchedWork<Item>, lanes: 
   return batches;
 }
 
-/** Works through the items in their order, in `lanes` batches at a time. So a small job passes a large one. */
-export async function inBatches<Item>(items: readonly Item[], job: BatchedWork<Item>, lanes = THREADS): Promise<void> {
-  const waiting = batchesOf(items, job, lanes).reverse();
-  async function workOff(): Promise<void> {
+/** Processes the items in order, `concurrency` batches at a time, so that a small job can overtake a large one. */
+export async function inBatches<Item>(
+  items: readonly Item[],
+  job: BatchedWork<Item>,
+  concurrency = THREADS,
+): Promise<void> {
+  const waiting = batchesOf(items, job, concurrency).reverse();
+  async function drain(): Promise<void> {
     for (let batch; (batch = waiting.pop());) {
       try {
         await job.work(batch);
@@ -43,5 +47,5 @@ export async function inBatches<Item>(items: readonly Item[], job: BatchedWork<I
       }
     }
   }
-  await Promise.all(Array.from({ length: lanes }, workOff));
+  await Promise.all(Array.from({ length: concurrency }, drain));
 }

@@ -15,7 +15,7 @@ import { DIRECTIVES, FACTS, KEY_HASHES, PARSES, SCANS, TEXTS } from '../store/ta
 import { receiver, type Shared } from './shared.js';
 
 /** All that decides what a macro means in any of a tree's files. */
-export interface MacroSetting {
+export interface MacroInputs {
   files: [path: string, directives: string, included: string[]][];
   /** The distinct lists of `-D` options, and the one that each translation unit has. */
   defines: string[][];
@@ -23,14 +23,14 @@ export interface MacroSetting {
 }
 
 export interface ParseTask<Request = object> {
-  macros: Shared<MacroSetting>;
+  macros: Shared<MacroInputs>;
   files: (Request & { path: string; hash: string })[];
 }
 
-/** One text can be in several places, and on several branches, with other macros in each. */
+/** The same text can be at several paths and on several branches, with different macros in each. */
 const KEPT_PARSES = 8;
 
-function learn(store: Store, { files, defines, units }: MacroSetting): (file: string) => MacroLookup {
+function buildMacroLookup(store: Store, { files, defines, units }: MacroInputs): (file: string) => MacroLookup {
   const directives = new Map(
     files.map(([path, hash]) => [path, JSON.parse(store.get(DIRECTIVES, hash)) as Directives]),
   );
@@ -43,22 +43,22 @@ function learn(store: Store, { files, defines, units }: MacroSetting): (file: st
   });
 }
 
-let learned: ((setting: Shared<MacroSetting>) => (file: string) => MacroLookup) | undefined;
+let lookupCache: ((inputs: Shared<MacroInputs>) => (file: string) => MacroLookup) | undefined;
 
-/** ROOT and a workspace often take turns, so two settings are kept. */
-function macrosOf(store: Store, setting: Shared<MacroSetting>): (file: string) => MacroLookup {
-  return (learned ??= receiver((value: MacroSetting) => learn(store, value), 2))(setting);
+/** Two are cached, because queries often alternate between ROOT and a workspace. */
+function macrosOf(store: Store, inputs: Shared<MacroInputs>): (file: string) => MacroLookup {
+  return (lookupCache ??= receiver((value: MacroInputs) => buildMacroLookup(store, value), 2))(inputs);
 }
 
 const keyOf = (hash: string, consulted: readonly string[], lookup: MacroLookup): string =>
   hashOf([hash, macrosKey(consulted, lookup)]);
 
-function wordsBeyond(foreseen: ReadonlySet<string>, { declarations }: FileFacts): string[] {
+function wordsBeyond(scanned: ReadonlySet<string>, { declarations }: FileFacts): string[] {
   const words = new Set(declarations.map(({ name }) => wordOf(name)));
-  return [...words].filter((word) => /^\S+$/.test(word) && !foreseen.has(word));
+  return [...words].filter((word) => /^\S+$/.test(word) && !scanned.has(word));
 }
 
-/** Gives the stored facts where the text and the macros that it uses are the same. Otherwise it adds to `rows`. */
+/** Returns the stored facts where the text and the macros that it uses are the same. Otherwise it adds to `rows`. */
 function recordOf(store: Store, parse: Parse, hash: string, lookup: MacroLookup, rows: Row[]): FactsRecord {
   const parses = store.find(PARSES, hash) ?? [];
   const known = parses.find(({ consulted, record }) => record.key === keyOf(hash, consulted.split(' '), lookup));
@@ -91,7 +91,7 @@ export async function declarationParser(store: Store): Promise<(task: ParseTask)
   };
 }
 
-/** Gives the JSON of each body of each file. Bodies are quick to parse again, and are not stored. */
+/** Returns the JSON of each body of each file. Bodies are quick to parse again, and are not stored. */
 export async function bodyParser(store: Store): Promise<(task: ParseTask<BodyRequest>) => string[][]> {
   const parse = await sharedParser();
   return ({ macros, files }) => {

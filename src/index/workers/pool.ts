@@ -7,13 +7,13 @@ import { errorCode } from '../../support/errors.js';
 import type { Message, Reply, WorkerTask } from './task.js';
 
 const THREAD_MEGABYTES = 2000;
-/** Each thread learns the tree's macros for itself, so more of them would cost more than they save. */
+/** Each thread evaluates the tree's macros for itself, so more threads would cost more than they save. */
 const MAX_THREADS = 8;
 const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-/** One for each core, as long as each has half a gigabyte. With two, a question never waits behind background work. */
+/** One for each core and half gigabyte of memory. At least two, so a query never waits behind background work. */
 export const THREADS = Math.max(2, Math.min(MAX_THREADS, availableParallelism(), Math.floor(memory / 5e8)));
 const TASK_SECONDS = 120;
-/** A thread that has had nothing to do for this long ends, unless it is the last, which stays for the next question. */
+/** Idle threads end after this long, except for one that stays for the next query. */
 const IDLE_MS = 60_000;
 /** Ending a thread inside a call to SQLite can abort the process, so a task is given time to finish. */
 const CLOSING_MS = 3000;
@@ -28,7 +28,7 @@ export interface RunOptions {
   signal?: AbortSignal;
 }
 
-export const isClosure = (error: unknown): boolean => errorCode(error) === 'POOL_CLOSED';
+export const isPoolClosed = (error: unknown): boolean => errorCode(error) === 'POOL_CLOSED';
 
 /** The threads of one store, started as they are needed. */
 export class Pool {
@@ -36,7 +36,7 @@ export class Pool {
   readonly #idle: Worker[] = [];
   readonly #running = new Set<Promise<unknown>>();
   readonly #waiting: Record<'foreground' | 'background', (() => void)[]> = { foreground: [], background: [] };
-  readonly #retirement = setTimeout(() => void this.#retire(), IDLE_MS).unref();
+  readonly #idleTimer = setTimeout(() => void this.#endIdleWorkers(), IDLE_MS).unref();
   #free = THREADS;
   #closed = false;
 
@@ -48,35 +48,37 @@ export class Pool {
 
   async run<Input, Output>(task: WorkerTask<Input, Output>, input: Input, options: RunOptions = {}): Promise<Output> {
     while (true) {
-      const reply = await this.#inTurn({ load: [task.name], input }, options);
+      const reply = await this.#schedule({ load: [task.name], input }, options);
       if ('result' in reply) return reply.result as Output;
       if (reply.code === undefined) throw new TaskFailure(reply.error);
       if (!reply.code.startsWith('SQLITE_BUSY')) throw Object.assign(new Error(reply.error), { code: reply.code });
     }
   }
 
-  /** Has two threads load the code of these tasks. A failure shows again when one is run. */
+  /**
+   * Warms up two threads by loading the code of these tasks. A failure is ignored, since it recurs when a task runs.
+   */
   prepare(tasks: readonly WorkerTask<never, unknown>[]): void {
     for (let thread = 0; thread < 2; thread++)
-      this.#inTurn({ load: tasks.map(({ name }) => name) }, {}).catch(() => undefined);
+      this.#schedule({ load: tasks.map(({ name }) => name) }, {}).catch(() => undefined);
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    clearTimeout(this.#retirement);
+    clearTimeout(this.#idleTimer);
     await Promise.race([Promise.allSettled(this.#running), sleep(CLOSING_MS, undefined, { ref: false })]);
     await Promise.all([...this.#workers].map((worker) => this.#end(worker)));
   }
 
-  async #inTurn(message: Message, { background, signal }: RunOptions): Promise<Reply> {
+  async #schedule(message: Message, { background, signal }: RunOptions): Promise<Reply> {
     if (this.#free > 0) this.#free--;
     else await new Promise<void>((start) => this.#waiting[background ? 'background' : 'foreground'].push(start));
     try {
       if (this.#closed) throw Object.assign(new Error('The index was closed'), { code: 'POOL_CLOSED' });
       signal?.throwIfAborted();
-      const asked = this.#ask(message, signal);
-      this.#running.add(asked);
-      return await asked.finally(() => this.#running.delete(asked));
+      const sent = this.#send(message, signal);
+      this.#running.add(sent);
+      return await sent.finally(() => this.#running.delete(sent));
     } finally {
       const next = this.#waiting.foreground.shift() ?? this.#waiting.background.shift();
       if (next) next();
@@ -84,22 +86,22 @@ export class Pool {
     }
   }
 
-  async #ask(message: Message, signal: AbortSignal | undefined): Promise<Reply> {
+  async #send(message: Message, signal: AbortSignal | undefined): Promise<Reply> {
     const worker = this.#idle.pop() ?? this.#start();
-    const late = new AbortController();
-    const timer = setTimeout(() => late.abort(), TASK_SECONDS * 1000).unref();
+    const timeout = new AbortController();
+    const timer = setTimeout(() => timeout.abort(), TASK_SECONDS * 1000).unref();
     try {
       worker.ref();
       worker.postMessage(message);
-      const ending = signal ? AbortSignal.any([signal, late.signal]) : late.signal;
+      const ending = signal ? AbortSignal.any([signal, timeout.signal]) : timeout.signal;
       const [reply] = (await once(worker, 'message', { signal: ending })) as [Reply];
       worker.unref();
       this.#idle.push(worker);
-      this.#retirement.refresh();
+      this.#idleTimer.refresh();
       return reply;
     } catch (error) {
       await this.#end(worker);
-      if (late.signal.aborted) throw new TaskFailure(`took more than ${TASK_SECONDS} seconds`);
+      if (timeout.signal.aborted) throw new TaskFailure(`took more than ${TASK_SECONDS} seconds`);
       if (errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY')
         throw new TaskFailure(`took more than ${THREAD_MEGABYTES} MB`);
       throw error;
@@ -121,7 +123,7 @@ export class Pool {
     return worker;
   }
 
-  async #retire(): Promise<void> {
+  async #endIdleWorkers(): Promise<void> {
     await Promise.all(this.#idle.splice(0, this.#idle.length - 1).map((worker) => this.#end(worker)));
   }
 

@@ -33,7 +33,7 @@ function leadsInside(folder: string, link: string): boolean {
   }
 }
 
-/** Gives the stored scan of a text, or else scans it and adds to `rows`. */
+/** Returns the stored scan of a text, or else scans it and adds to `rows`. */
 function scanOf(store: Store, hash: string, source: string, rows: Row[]): StoredScan {
   const known = store.find(SCANS, hash);
   if (known) return known;

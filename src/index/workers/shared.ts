@@ -1,11 +1,11 @@
-// A large value that every batch of a job needs. It crosses to a thread without a copy, and is read once there.
+// A large value that every batch of a job needs. It is passed in shared memory, and parsed once in each thread.
 import { LRUCache } from 'lru-cache';
 import { hashOf } from '../../workspace/versions.js';
 
 export interface Shared<T> {
   key: string;
   json: SharedArrayBuffer;
-  /** Never set: it carries the type. */
+  /** Never set. It exists only to carry the type parameter. */
   value?: T;
 }
 

@@ -5,7 +5,7 @@ import { Store } from '../store/store.js';
 
 export interface WorkerTask<Input, Output> {
   name: string;
-  /** Called once in each thread. What it gives may keep things from one input to the next. */
+  /** Called once in each thread. The function that it returns may keep state between inputs. */
   load(store: Store): Promise<(input: Input) => Output | Promise<Output>>;
 }
 

@@ -1,4 +1,4 @@
-// What passing them does to the arguments of a call, once the function is chosen.
+// The effects of a call on its arguments, once the overload is chosen: writes, designators and generic lambdas.
 import { isFunction, isStandard } from '../entities/context.js';
 import { entityOf } from '../entities/redeclarations.js';
 import { declaredMembers, memberOf } from '../lookup/members.js';
@@ -11,7 +11,7 @@ import type { ChosenOverload } from './overloads.js';
 import { boundScope, type Callable, isTemplate, parameterTypes } from './signatures.js';
 import { type Value, valueOfType } from './values.js';
 
-/** Through how many templates a generic lambda is followed to where it is called, and into how many in all. */
+/** Limits on following a generic lambda into the templates that it is passed to: the depth, and the bodies in all. */
 const MAX_DEPTH = 4;
 const MAX_BODIES = 16;
 
@@ -28,7 +28,7 @@ export function noteStoredLambda(holder: Type, { type: lambda }: Value): void {
     lambda.returns(signature.parameters.map((parameter) => valueOfType(parameter)));
 }
 
-/** The lambda notes its own mentions when the template calls it. Those of the template are not wanted. */
+/** Walks a template's body so that the lambda passed to it is instantiated. The template's own mentions are dropped. */
 function followLambda({ member, specialized, args }: ChosenOverload): void {
   const definition = entityOf(member.decl);
   if (depth === 0) bodies = 0;
@@ -42,7 +42,7 @@ function followLambda({ member, specialized, args }: ChosenOverload): void {
   }
 }
 
-/** A method that has a constant twin, such as `begin`, only hands out access. */
+/** A method that also has a `const` overload, such as `begin`, is taken to be an accessor. */
 function modifiesObject({ decl }: Callable): boolean {
   const { name, const: isConst, static: isStatic } = decl.declaration;
   if (isConst ?? isStatic) return false;
@@ -58,7 +58,7 @@ function isOutput(parameter: Type = UNKNOWN): boolean {
 export function passArguments(choice: ChosenOverload, context: Context): void {
   const { member, specialized, args, object } = choice;
   const trace = traceOf(context);
-  // The model's `begin(c)`, `get<0>(t)` and `forward(x)` take a reference and change nothing.
+  // Standard functions such as `begin(c)`, `get<0>(t)` and `forward(x)` take a reference but change nothing.
   const mayModify = !isStandard(member.decl) || /^(swap|exchange|operator>>)$/.test(member.decl.declaration.name);
   args.forEach((arg, index) => {
     const parameter = specialized.parameters[index] ?? UNKNOWN;

@@ -23,7 +23,7 @@ import { type ChosenOverload, chooseByCount, chooseOverload, type CallArguments,
 import { type Callable, deduceArguments, isCallable, isTemplate, parametersIn } from './signatures.js';
 import { type Value, valueOfType } from './values.js';
 
-/** [over.match.class.deduct] From the first constructor that fits. Deduction guides are not read. */
+/** [over.match.class.deduct] Deduces from the first constructor that fits. Deduction guides are not read. */
 export function deduceClass(type: Type, args: Value[]): Type {
   if (type.kind !== 'template') return type;
   const { decl, owner } = type.member;
@@ -67,7 +67,7 @@ function chooseConstructor(
   const isCopy = source?.type.kind === 'class' && derivationDistance(source.type.instance, instance) !== -1;
   if (!isCopy)
     return chooseOverload(constructors, { args, from }) ?? chooseByCount(source ? [] : constructors, { args, from });
-  // [class.copy.elision] A temporary of the class is not copied. The compiler's own copy beats any conversion.
+  // [class.copy.elision] A temporary of the class is not copied. The implicit copy constructor beats any conversion.
   const choice =
     source.lvalue || source.expiring ? chooseOverload(constructors, { args, from, standardOnly: true }) : undefined;
   return choice && !(isTemplate(choice.member) && choice.conversions[0]?.binding !== 2) ? choice : undefined;
@@ -83,8 +83,8 @@ export function construct(named: Type, args: Value[], place: CallPlace, braced =
   const choice =
     type.kind === 'class' && place.context.mentions ? chooseConstructor(type.instance, args, place, braced) : undefined;
   if (choice) {
-    // With an unknown argument, the compiler's own copy constructor is a rival that is not listed.
-    const mayCopy = only && !second && choice.conversions[0]?.blind;
+    // If the argument's type is unknown, the implicit copy constructor may be the one that is called.
+    const mayCopy = only && !second && choice.conversions[0]?.unranked;
     makeCall(choice, mayCopy ? { ...place, certainty: 'likely' } : place);
   } else if (only && !second && place.context.mentions && type.kind !== 'class') {
     const direct = convert(only, type, place.context.decl, false);
@@ -117,7 +117,7 @@ function forwardedBy({ decl, owner }: Callable, { args, explicit }: CallArgument
   return [/^emplace(_back|_front)?$/.test(name) ? (explicit?.[0] ?? first) : undefined, args];
 }
 
-/** `std::make_unique<T>(args)` and `emplace_back(args)` are how many objects are made. */
+/** Records the constructor that `std::make_unique<T>(args)` or `emplace_back(args)` calls. */
 export function noteForwardedConstruction(
   { member }: ChosenOverload,
   invocation: CallArguments,

@@ -6,7 +6,7 @@ import { isFunction, isStandard, type Decl } from '../entities/context.js';
 import { constructorsOf, memberOf } from '../lookup/members.js';
 import { genericScope } from '../lookup/scopes.js';
 import { withinLimits } from '../types/limits.js';
-import { ancestorsOf, closedBasesOf, chosenDefinitionOf } from '../types/instances.js';
+import { ancestorsOf, opaqueBasesOf, chosenDefinitionOf } from '../types/instances.js';
 import {
   decay,
   type Instance,
@@ -23,7 +23,7 @@ import {
 import { derivationDistance, isFloating, isIntegral } from '../types/traits.js';
 import { resolveType } from '../types/written.js';
 import { hasDesignatedFields } from './designators.js';
-import { unlikeness } from './external.js';
+import { mismatchRank } from './external.js';
 import { chooseOverload } from './overloads.js';
 import { type Callable, isTemplate, parameterTypes, returnType } from './signatures.js';
 import { type Value, valueOfType } from './values.js';
@@ -37,26 +37,26 @@ const TO_UNKNOWN_BASE = 55;
 const TO_VOID_POINTER = 60;
 const TO_BOOL = 70;
 /** One of the types comes from outside the tree, so it may be a typedef or have conversions of its own. */
-const PERHAPS = 80;
+const POSSIBLE = 80;
 export const USER_DEFINED = 100;
-const PERHAPS_USER_DEFINED = 120;
+const POSSIBLE_USER_DEFINED = 120;
 export const ELLIPSIS = 200;
 export const NO_MATCH = 1000;
 
 export interface Conversion {
   rank: number;
   unsure?: boolean;
-  /** Nothing is known of the argument, so it favours no candidate. */
-  blind?: true;
-  /** Among references of one rank: an rvalue reference to an rvalue is best, and then the one without `const`. */
+  /** It takes no part in ranking candidates, as when the argument's type is unknown. */
+  unranked?: true;
+  /** Breaks ties between references, lower first: `&&` bound to an rvalue, and then the one without `const`. */
   binding?: number;
   /** The constructor or conversion function that it calls. */
   via?: Callable;
 }
 
-export const BLIND: Conversion = { rank: EXACT, unsure: true, blind: true };
+export const UNKNOWN_CONVERSION: Conversion = { rank: EXACT, unsure: true, unranked: true };
 const NONE: Conversion = { rank: NO_MATCH };
-const perhaps = (rank = PERHAPS): Conversion => ({ rank, unsure: true });
+const possible = (rank = POSSIBLE): Conversion => ({ rank, unsure: true });
 
 const PROMOTED_TO_INT = /^(bool|(signed |unsigned )?char|(unsigned )?short|wchar_t|char(8|16)_t)$/;
 
@@ -88,15 +88,15 @@ function toArithmetic(from: Type, to: Type): Conversion {
 function toBase(from: Type, to: Type): Conversion {
   if (from.kind !== 'class') return NONE;
   if (to.kind === 'foreign') {
-    const bases = closedBasesOf(from.instance);
+    const bases = opaqueBasesOf(from.instance);
     if (bases.some((base) => sameType(base, withoutConst(to)))) return { rank: CONVERSION + 1 };
-    return bases.length > 0 ? perhaps(TO_UNKNOWN_BASE) : NONE;
+    return bases.length > 0 ? possible(TO_UNKNOWN_BASE) : NONE;
   }
   if (to.kind !== 'class') return NONE;
   const distance = derivationDistance(from.instance, to.instance);
-  if (distance === undefined) return perhaps(from.instance.template === to.instance.template ? EXACT : PERHAPS);
+  if (distance === undefined) return possible(from.instance.template === to.instance.template ? EXACT : POSSIBLE);
   if (distance < 0)
-    return hasBody(chosenDefinitionOf(from.instance).decl) || isStandard(from.instance.template) ? NONE : perhaps();
+    return hasBody(chosenDefinitionOf(from.instance).decl) || isStandard(from.instance.template) ? NONE : possible();
   return { rank: CONVERSION + 2 * Math.min(distance, 15) };
 }
 
@@ -106,16 +106,16 @@ function betweenPointers(from: Type, to: Type): Conversion {
   const same = sameType(withoutConst(from), withoutConst(to));
   if (same) return { rank: addsConst };
   if (isBuiltin(to, 'void')) return from.kind === 'function' ? NONE : { rank: TO_VOID_POINTER + addsConst };
-  if (isOpaque(from) || isOpaque(to)) return perhaps(addsConst);
+  if (isOpaque(from) || isOpaque(to)) return possible(addsConst);
   if (from.kind === 'pointer' && to.kind === 'pointer')
     return betweenPointers(from.of, to.of).rank <= ADDS_CONST ? { rank: ADDS_CONST } : NONE;
   const base = toBase(from, to);
   if (base !== NONE) return { ...base, rank: base.rank + addsConst };
-  if (from.kind === 'foreign' && to.kind === 'foreign') return perhaps(TO_UNKNOWN_BASE + addsConst);
-  return same === undefined ? perhaps() : NONE;
+  if (from.kind === 'foreign' && to.kind === 'foreign') return possible(TO_UNKNOWN_BASE + addsConst);
+  return same === undefined ? possible() : NONE;
 }
 
-/** [conv] `to` is no reference. */
+/** [conv] `to` is not a reference. */
 function standardConversion(value: Value, to: Type): Conversion {
   const from = decay(value.type);
   const same = sameType(from, withoutConst(to));
@@ -123,7 +123,7 @@ function standardConversion(value: Value, to: Type): Conversion {
   if (from.kind === 'class') return toBase(from, to);
   if (from.kind === 'foreign' || to.kind === 'foreign') {
     const isOwn = [from, to].some(({ kind }) => kind === 'class' || kind === 'enum');
-    return isOwn ? NONE : perhaps(from.kind === to.kind && same === undefined ? EXACT : PERHAPS);
+    return isOwn ? NONE : possible(from.kind === to.kind && same === undefined ? EXACT : POSSIBLE);
   }
   if (to.kind === 'builtin') return isIntegral(to) || isFloating(to) ? toArithmetic(from, to) : NONE;
   if (to.kind !== 'pointer' && to.kind !== 'member-pointer') return NONE;
@@ -150,9 +150,9 @@ export function byConversionFunction(value: Value, to: Type, from: Decl, explici
   for (const via of conversionFunctionsOf(value.type.instance)) {
     const { explicit, const: isConst } = via.decl.declaration;
     if ((explicit && !explicitly) || (value.type.const && !isConst)) continue;
-    const second = isTemplate(via) ? perhaps() : convert(valueOfType(returnType(via)), to, from, false);
-    const rank = (second.blind ? PERHAPS : second.rank) + Number(!!isConst && !value.type.const) / 2;
-    // What follows the call decides between parameters too, where both go through the same function.
+    const second = isTemplate(via) ? possible() : convert(valueOfType(returnType(via)), to, from, false);
+    const rank = (second.unranked ? POSSIBLE : second.rank) + Number(!!isConst && !value.type.const) / 2;
+    // [over.ics.rank] The second standard conversion breaks ties between uses of the same conversion function.
     if (rank < best.rank)
       best = { rank, conversion: { rank: USER_DEFINED + Math.floor(rank) / 10, unsure: second.unsure, via } };
   }
@@ -175,8 +175,8 @@ function byConvertingConstructor(value: Value, to: Instance): Conversion {
 
 function byConstructor(args: Value[], to: Instance, from: Decl, nested: boolean): Conversion {
   const choice = chooseOverload(convertingConstructorsOf(to), { args, from, standardOnly: !nested });
-  if (!choice) return hasBody(chosenDefinitionOf(to).decl) ? NONE : perhaps(PERHAPS_USER_DEFINED);
-  return { rank: choice.unsure ? PERHAPS_USER_DEFINED : USER_DEFINED, unsure: choice.unsure, via: choice.member };
+  if (!choice) return hasBody(chosenDefinitionOf(to).decl) ? NONE : possible(POSSIBLE_USER_DEFINED);
+  return { rank: choice.unsure ? POSSIBLE_USER_DEFINED : USER_DEFINED, unsure: choice.unsure, via: choice.member };
 }
 
 /** [over.ics.list] */
@@ -189,7 +189,7 @@ function fromList(items: Value[], to: Type, from: Decl): Conversion {
     const worst = each.reduce((a, b) => (b.rank > a.rank ? b : a), { rank: EXACT });
     return worst.rank < NO_MATCH ? { rank: EXACT - 1, unsure: each.some(({ unsure }) => unsure) } : NONE;
   }
-  if (to.kind === 'foreign') return perhaps(PERHAPS_USER_DEFINED);
+  if (to.kind === 'foreign') return possible(POSSIBLE_USER_DEFINED);
   if (to.kind !== 'class') return second ? NONE : only ? convert(only, to, from) : { rank: EXACT };
   // The model of the standard library leaves out default constructors.
   if (constructorsOf(to.instance).length === 0 || (!only && isStandard(to.instance.template)))
@@ -210,7 +210,7 @@ function toValue(value: Value, to: Type, from: Decl, userDefined: boolean): Conv
       !userDefined && to.kind === 'class' && to.instance.template.declaration.name !== 'initializer_list';
     return isNested || (to.kind !== 'array' && !hasDesignatedFields(to, value, from))
       ? NONE
-      : withinLimits(() => fromList(value.items ?? [], to, from), BLIND);
+      : withinLimits(() => fromList(value.items ?? [], to, from), UNKNOWN_CONVERSION);
   }
   const standard = standardConversion(value, to);
   if (standard !== NONE || !userDefined) return standard;
@@ -220,12 +220,12 @@ function toValue(value: Value, to: Type, from: Decl, userDefined: boolean): Conv
   // A class from outside the tree may be made from anything, and may turn into a standard one.
   const mayConvert =
     to.kind === 'foreign' || (value.type.kind === 'foreign' && to.kind === 'class' && isStandard(to.instance.template));
-  return mayConvert ? perhaps(PERHAPS_USER_DEFINED + 1) : NONE;
+  return mayConvert ? possible(POSSIBLE_USER_DEFINED + 1) : NONE;
 }
 
-function bound(conversion: Conversion, binding: number): Conversion {
-  const { rank, unsure, blind, via } = conversion;
-  return conversion === NONE ? NONE : { rank, unsure, blind, via, binding };
+function withBinding(conversion: Conversion, binding: number): Conversion {
+  const { rank, unsure, unranked, via } = conversion;
+  return conversion === NONE ? NONE : { rank, unsure, unranked, via, binding };
 }
 
 /** [dcl.init.ref] */
@@ -243,7 +243,7 @@ function toReference(value: Value, to: Type & { of: Type }, from: Decl, userDefi
       : source.kind === 'class'
         ? toBase(source, target)
         : same === undefined
-          ? perhaps(source.kind === target.kind ? EXACT : PERHAPS)
+          ? possible(source.kind === target.kind ? EXACT : POSSIBLE)
           : NONE;
   const binding = (to.kind === 'lvalue' ? 2 : 0) + Number(isConst(target));
   const takesTemporary = to.kind === 'rvalue' || isConst(target);
@@ -251,21 +251,22 @@ function toReference(value: Value, to: Type & { of: Type }, from: Decl, userDefi
     const fits =
       (isConst(target) || !isConst(source)) &&
       (value.lvalue ? to.kind === 'lvalue' || source.kind === 'function' : takesTemporary);
-    if (fits) return bound(direct, binding);
+    if (fits) return withBinding(direct, binding);
     if (!direct.unsure) return NONE;
   }
-  if (takesTemporary) return bound(toValue(value, target, from, userDefined), binding);
+  if (takesTemporary) return withBinding(toValue(value, target, from, userDefined), binding);
   if (
     source.kind === 'foreign' &&
     target.kind !== 'enum' &&
     (target.kind !== 'class' || isStandard(target.instance.template))
   )
-    return perhaps();
+    return possible();
   return userDefined ? byConversionFunction(value, to, from) : NONE;
 }
 
 export function convert(value: Value, to: Type, from: Decl, userDefined = true): Conversion {
-  if (isOpaque(value.type) && !value.items) return value.resembles ? { ...BLIND, rank: unlikeness(value, to) } : BLIND;
-  if (isOpaque(withoutReference(to))) return perhaps(to.kind === 'parameter' ? PERHAPS : ADDS_CONST);
+  if (isOpaque(value.type) && !value.items)
+    return value.likelyTypes ? { ...UNKNOWN_CONVERSION, rank: mismatchRank(value, to) } : UNKNOWN_CONVERSION;
+  if (isOpaque(withoutReference(to))) return possible(to.kind === 'parameter' ? POSSIBLE : ADDS_CONST);
   return isReference(to) ? toReference(value, to, from, userDefined) : toValue(value, to, from, userDefined);
 }

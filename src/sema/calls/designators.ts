@@ -14,7 +14,7 @@ function holdsDesignators({ designators, items }: Value): boolean {
   return !!designators || !!items?.some(holdsDesignators);
 }
 
-/** A list with designators initializes only a class that has those fields. */
+/** A list with designators can initialize only a class that has those fields. */
 export function hasDesignatedFields(type: Type, { designators = [] }: Value, from: Decl): boolean {
   return designators.every(([field]) => {
     const found = field && lookupInType(type, field.name, 'any', from);

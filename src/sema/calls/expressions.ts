@@ -1,4 +1,4 @@
-// The value of an expression. Each is evaluated once, and notes the names and calls in it on the way.
+// Computes the type and value category of an expression, and records the names and calls in it along the way.
 import type * as written from '../../cpp/ast/nodes.js';
 import { distinct } from '../entities/memoize.js';
 import { entityOf } from '../entities/redeclarations.js';
@@ -112,7 +112,7 @@ export function addressOf(name: written.Name, context: Context): Value | undefin
   };
 }
 
-/** Calls a method that the language calls unasked, such as `begin`. That is not noted as a call. */
+/** The result of a method that the language calls implicitly, such as `begin`. It is not recorded as a call. */
 function resultOf(object: Value, name: string, context: Context): Value | undefined {
   const found = lookupInType(object.type, name, 'any', context.decl);
   const choice = found.kind === 'declared' && chooseOverload(found.members, { args: [], object, from: context.decl });

@@ -1,13 +1,13 @@
-// What a library outside the tree gives has no known type, but the names involved tell what it is likely to be.
+// Guesses the types of values from libraries outside the tree, by the names that are involved.
 import { isMacroLike } from '../../cpp/tokens.js';
 import { isStandard, type SemaContext } from '../entities/context.js';
-import { lookalikeOf } from '../types/lookalikes.js';
+import { standardAnalogOf } from '../types/standard-analogs.js';
 import { EXTERNAL, lastName, type Type, withoutReference } from '../types/model.js';
 import { isFloating } from '../types/traits.js';
 import { type Value, valueOfType } from './values.js';
 
-/** What the name of a function or a constant says of its type, as `kindsOf` words it. The first that matches holds. */
-const HABITS: [pattern: RegExp, kind: string][] = [
+/** The kind of type (as in `kindsOf`) that the name of a function or a constant suggests. The first match wins. */
+const NAMING_CONVENTIONS: [pattern: RegExp, kind: string][] = [
   [/^(?:[Ii]s|[Hh]as|[Cc]an)(?![a-z])|^(?:empty|contains|exists|toBool)$/, 'bool'],
   [
     /(?:double|float|real)$|^(?:M|DBL|FLT)_|^(?:sqrt|pow|fabs|floor|ceil|round|exp|log|a?(?:sin|cos|tan2?))f?$/i,
@@ -20,9 +20,10 @@ const HABITS: [pattern: RegExp, kind: string][] = [
 
 /** The result of a call, or a constant. `owner` is the type of the object or the scope that it is named in. */
 export function externalValue(name: string, owner?: string): Value {
-  const habit = HABITS.find(([pattern]) => pattern.test(name))?.[1] ?? (isMacroLike(name) ? 'int' : undefined);
-  // The name may be that of a class, and many a method gives its own class again.
-  return { type: EXTERNAL, resembles: [name, habit ?? lastName(owner ?? '')] };
+  const conventional =
+    NAMING_CONVENTIONS.find(([pattern]) => pattern.test(name))?.[1] ?? (isMacroLike(name) ? 'int' : undefined);
+  // The name may be a class's, and methods often return their own class.
+  return { type: EXTERNAL, likelyTypes: [name, conventional ?? lastName(owner ?? '')] };
 }
 
 function kindsOf(type: Type): string[] {
@@ -33,11 +34,11 @@ function kindsOf(type: Type): string[] {
   return !name ? [] : /string$/i.test(name) ? [name, 'string'] : [name];
 }
 
-/** How unlikely it is that such a value is meant for this parameter, from 0 to 3. */
-export function unlikeness({ resembles = [] }: Value, parameter: Type): number {
+/** How badly the likely types of an external value fit a parameter, from 0 (best) to 3. */
+export function mismatchRank({ likelyTypes = [] }: Value, parameter: Type): number {
   const type = withoutReference(parameter);
   const kinds = kindsOf(type);
-  const index = resembles.findIndex((kind) => kinds.includes(kind));
+  const index = likelyTypes.findIndex((kind) => kinds.includes(kind));
   if (index >= 0) return index;
   // A library knows nothing of the tree's own types.
   const named = type.kind === 'pointer' ? type.of : type;
@@ -54,8 +55,8 @@ export function externalTemplateResult(named: Type, args: Value[], sema: SemaCon
     const isPointer = first.kind === 'class' && args[0]?.type.kind === 'pointer';
     return valueOfType(isPointer ? { kind: 'pointer', of: first } : first, 'likely');
   }
-  if (lookalikeOf(named, sema)) return { type: named };
-  // A function that is told one class mostly gives an object of it, in some wrapping.
+  if (standardAnalogOf(named, sema)) return { type: named };
+  // A function template with one class as its argument usually returns that class, perhaps in a wrapper.
   const given = first.kind === 'pointer' ? first.of : first;
   return given.kind === 'class' && named.args.length === 1 ? { type: EXTERNAL, wraps: given } : { type: EXTERNAL };
 }

@@ -1,4 +1,4 @@
-// A question about one name needs only the statements of a function that can bear on it.
+// A query about one name needs to resolve only the statements of a function that can affect it.
 import { mentionsName } from '../../cpp/ast/mentions.js';
 import type * as written from '../../cpp/ast/nodes.js';
 import { bodiesSpelling, bodyOf, isDeferred } from '../entities/bodies.js';
@@ -8,7 +8,7 @@ import { memoizeBy } from '../entities/memoize.js';
 export interface Focus {
   /** The function's body is not even parsed. Its signature and a constructor's initializers are still read. */
   skipsBody?: boolean;
-  /** Absent where every statement is. A variable that a relevant statement uses is resolved in any case. */
+  /** If absent, every statement is relevant. A variable that a relevant statement uses is always resolved. */
   isRelevant?:
     ((statement: written.Expression | written.Local, role: 'local' | 'expression' | 'returned') => boolean) | undefined;
 }

@@ -32,11 +32,11 @@ export interface FunctionFrame extends Memoizing {
   firstSlot: number;
   locals: written.Local[];
   values: (Value | undefined)[];
-  /** Where the body stands. */
+  /** The context that encloses the body. */
   outer: Context;
   /** In an instantiation: the arguments, which give `auto` parameters their types. */
   args?: Value[] | undefined;
-  /** It is that of a requires-expression. */
+  /** The frame is that of a requires-expression, or is nested in one. */
   probing?: boolean;
 }
 
@@ -63,7 +63,7 @@ export function functionFrame(decl: FunctionDecl, around: Omit<Context, 'decl'>,
   return { body, firstSlot: 0, locals, values: [], outer: { ...around, scope, decl }, args, memo: [] };
 }
 
-/** Gives the variable's value, and notes what its initialization calls. */
+/** Returns the variable's value, and notes what its initialization calls. */
 export function declareVariable(
   { type: declared, initializer, line, parameter }: written.Local,
   context: Context,
@@ -91,7 +91,7 @@ export function declareVariable(
   return variableValue(deduced);
 }
 
-/** [dcl.fct] An `auto` parameter is a template's. */
+/** [dcl.fct] An `auto` parameter has the type of an invented template parameter. */
 const DEPENDENT: Type = { kind: 'parameter', name: 'auto', depth: -1, index: 0 };
 
 export function localValue(slot: number, frame: FunctionFrame | undefined): Value {
@@ -103,7 +103,8 @@ export function localValue(slot: number, frame: FunctionFrame | undefined): Valu
   const arg = local.parameter && holdsAuto(local.type) ? frame.args?.[index] : undefined;
   if (arg) return variableValue(arg.type === EXTERNAL ? EXTERNAL : deduceAuto(local.type, arg), arg.certainty);
   frame.values[index] = NO_VALUE;
-  // A parameter's type does not see the body's names. A walk types locals in order, and anything else may go deep.
+  // A parameter's type does not see the body's names. A full walk types the locals in order. Typing one on demand can
+  // recurse through many initializers, so it runs within the limits.
   const context = local.parameter && !frame.outer.frame && !frame.probing ? frame.outer : contextOf(frame);
   const declare = (): Value => declareVariable(local, context);
   let value: Value | undefined;
@@ -114,7 +115,7 @@ export function localValue(slot: number, frame: FunctionFrame | undefined): Valu
   }
 }
 
-/** The parameters that a pack stands for in an instantiation. There are none to give while its length is unknown. */
+/** The parameters that a pack stands for in an instantiation. Undefined while its length is unknown. */
 export function packValues(slot: number, frame: FunctionFrame | undefined): Value[] | undefined {
   if (!frame || slot < frame.firstSlot) return frame && packValues(slot, frame.outer.frame);
   const index = slot - frame.firstSlot;
@@ -138,7 +139,7 @@ export function noteUsing(name: written.Name, context: Context): void {
   }
 }
 
-/** Evaluates all of a body, for what that notes. Gives the values that it returns. */
+/** Evaluates a body in order to record its mentions. Returns the values of its `return` statements. */
 export function walkBody(frame: FunctionFrame, returns: Type | undefined): Value[] {
   const context = contextOf(frame);
   context.trace?.frames.push(frame);
@@ -191,7 +192,7 @@ let closures = 0;
 /** How many lists of argument types one generic lambda is instantiated for. */
 const MAX_INSTANTIATIONS = 12;
 
-/** Walks a lambda's body if its mentions are wanted, and gives a way to its return type. */
+/** Walks a lambda's body if mentions are being recorded. Returns a function that computes its return type. */
 function readLambda(lambda: written.Lambda, outer: Context, args?: Value[]): () => Type {
   const frame = { ...frameOf(lambda, outer), args };
   const { returns: declared = 'auto' } = lambda;
@@ -215,7 +216,7 @@ export function closureOf(lambda: written.Lambda, outer: Context): Type {
     const key = keysOf(args.map(({ type }) => type));
     const known = instantiations.get(key);
     if (known ?? instantiations.size >= MAX_INSTANTIATIONS) return known ?? UNKNOWN;
-    // A lambda may be handed itself, and call that.
+    // A placeholder ends the recursion of a lambda that is passed to itself.
     instantiations.set(key, UNKNOWN);
     let result: Type | undefined;
     try {
@@ -228,7 +229,7 @@ export function closureOf(lambda: written.Lambda, outer: Context): Type {
   return { kind: 'closure', key: `closure ${closures++}`, generic, returns };
 }
 
-/** [expr.prim.req] Its nested requirements are kept as what it returns. */
+/** [expr.prim.req] The nested requirements are in the body's `returned`. */
 export function meetsRequirements(requirements: written.Requirements, outer: Context): Truth {
   const context = contextOf(frameOf(requirements, { ...outer, mentions: undefined }, true));
   const { aliases = [], expressions = [], returned = [] } = requirements.body;
@@ -243,7 +244,7 @@ export function meetsRequirements(requirements: written.Requirements, outer: Con
   ]);
 }
 
-/** What a body's own aliases and using-declarations make of a name. They are taken to hold in the whole body. */
+/** Looks a name up in a body's own aliases and using-declarations, which are taken to apply to the whole body. */
 export function blockEntity(frame: FunctionFrame, name: string, want: LookupKind): Entity {
   const { aliases, usings, usingEnums = [] } = frame.body;
   const alias = aliases?.find((each) => each.name === name);

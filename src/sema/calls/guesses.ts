@@ -15,7 +15,7 @@ import { chooseOverload, type CallArguments } from './overloads.js';
 import type { Callable } from './signatures.js';
 import { NO_VALUE, type Value } from './values.js';
 
-/** A name that more classes than this have says too little. */
+/** No guess is made if more classes than this have a method of the name. */
 const MAX_CLASSES = 3;
 const MAX_FILES = 24;
 
@@ -42,7 +42,7 @@ export function guessMethod(name: string, open: Type | undefined, invocation: Ca
   const { explicit: given, args } = invocation;
   if (isExternal && given)
     return externalTemplateResult({ kind: 'foreign', name, args: given }, args, from.sourceFile.sema);
-  if (isExternal) return externalValue(name, open.kind === 'foreign' ? open.name : object?.resembles?.at(-1));
+  if (isExternal) return externalValue(name, open.kind === 'foreign' ? open.name : object?.likelyTypes?.at(-1));
   if (isProbing(place.context)) return open.kind === 'invalid' ? { type: INVALID } : NO_VALUE;
   const { sourceFile } = from;
   // A template is written for types that it does not include.

@@ -42,7 +42,7 @@ export interface CallPlace {
   deferred?: boolean;
 }
 
-/** The expression is only being tried, as in a `decltype` or a requirement, where failure is an answer. */
+/** Whether the expression is unevaluated, as in a `decltype` or a requirement, where being ill-formed is a result. */
 export function isProbing({ mentions, frame }: Context): boolean {
   return !mentions && (!frame || !!frame.probing);
 }
@@ -53,7 +53,7 @@ export function noteConversion({ via, unsure }: Conversion, { context, line, cer
 
 const spelledResult = memoize(({ declaration }: FunctionDecl): string => withoutLines(declaration.returns));
 
-/** Notes the call, and gives its result. */
+/** Notes the call, and returns its result. */
 export function makeCall(choice: ChosenOverload, place: CallPlace): Value {
   const { member, rivals, specialized, conversions } = choice;
   const { context, line, name, dispatches, deferred } = place;
@@ -81,11 +81,11 @@ export function makeCall(choice: ChosenOverload, place: CallPlace): Value {
 
 function callOverloads(members: Member[], invocation: CallArguments, place: CallPlace, mustCompile = true): Value {
   if (invocation.args.some(({ type }) => isInvalid(type)) && isProbing(place.context)) return { type: INVALID };
-  // [temp.dep] What a dependent call gives is decided for each instantiation.
+  // [temp.dep] The result of a dependent call is decided in each instantiation.
   const types = [...invocation.args.map(({ type }) => type), ...(invocation.explicit ?? [])];
   if (isProbing(place.context) && members.length > 1 && types.some(isDependent)) return NO_VALUE;
   const chosen = chooseOverload(members, invocation);
-  // A model of the standard library lacks overloads that the real one has.
+  // The model of the standard library lacks some overloads that the real one has.
   const isModelled = members.some(({ decl }) => isStandard(decl));
   if (!chosen && isProbing(place.context) && !isModelled) return { type: INVALID };
   const choice =
@@ -178,7 +178,7 @@ function callName(name: written.Name, args: Value[], call: CallPlace): Value {
   const { name: word = '', args: given } = name.at(-1) ?? {};
   if (entity.kind !== 'missing' || !isOpaque(result.type)) return result;
   if (!given) return { ...externalValue(word, name.at(-2)?.name), type: result.type };
-  // What the tree does not declare is as likely a class as a function, and a template of a known habit surely is.
+  // An undeclared name with template arguments may be a class or a function, so guess from its naming convention.
   const named = typeNamed(entity, name, { ...context, mentions: undefined });
   return result.type === EXTERNAL ? externalTemplateResult(named, args, context.decl.sourceFile.sema) : result;
 }

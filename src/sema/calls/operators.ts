@@ -1,4 +1,4 @@
-// [over.match.oper] An operator is a call where a function is found for it, and else the built-in one.
+// [over.match.oper] An operator is a call if an overload is found for it, and is otherwise the built-in operator.
 import type * as written from '../../cpp/ast/nodes.js';
 import { distinct } from '../entities/memoize.js';
 import { isStandard } from '../entities/context.js';
@@ -49,12 +49,18 @@ const ARITHMETIC = [
   'long double',
 ];
 
-/** With an unknown operand, or an enum, a built-in operator or another library's may be meant. So it takes evidence. */
-function isEvident({ member, conversions }: ChosenOverload, operands: Value[]): boolean {
+/**
+ * With an unknown or enum operand, a built-in operator or another library's may be meant, so an overload is accepted
+ * only if the known operands point to it.
+ */
+function isPlausible({ member, conversions }: ChosenOverload, operands: Value[]): boolean {
   const isExact = (index: number): boolean => {
     const conversion = conversions[index];
     return (
-      !!conversion && !conversion.blind && conversion.rank < USER_DEFINED && !(conversion.unsure && conversion.rank > 1)
+      !!conversion &&
+      !conversion.unranked &&
+      conversion.rank < USER_DEFINED &&
+      !(conversion.unsure && conversion.rank > 1)
     );
   };
   if (isMethod(member) || isStandard(member.decl)) return !isOpaque(operands[0]?.type ?? UNKNOWN);
@@ -81,10 +87,10 @@ function chooseOperator(operator: string, operands: Value[], context: Context): 
   }
   const choice =
     members.length > 0 ? chooseOverload(distinct(members), { args: operands, from, isOperator: true }) : undefined;
-  return choice && isEvident(choice, operands) ? choice : undefined;
+  return choice && isPlausible(choice, operands) ? choice : undefined;
 }
 
-/** The compiler's own assignment beats one that converts or is a template. */
+/** The implicit assignment operator beats one that needs a conversion or is inherited. */
 function isImplicitAssignment(operator: string, [left, right]: Value[], choice: ChosenOverload): boolean {
   if (operator !== '=' || left?.type.kind !== 'class' || right?.type.kind !== 'class') return false;
   const isOwn = choice.member.owner?.template === left.type.instance.template;
@@ -105,8 +111,8 @@ export function callOperator(operator: string, operands: Value[], place: CallPla
       chooseOperator(basis, operands.toReversed(), context);
   }
   if (!choice || isImplicitAssignment(operator, operands, choice)) return undefined;
-  const isBlind = !isMethod(choice.member) && choice.unsure;
-  const certainty = weakest(...operands.map((operand) => operand.certainty), isBlind ? 'likely' : undefined);
+  const isUncertain = !isMethod(choice.member) && choice.unsure;
+  const certainty = weakest(...operands.map((operand) => operand.certainty), isUncertain ? 'likely' : undefined);
   const result = makeCall(choice, { ...place, certainty, dispatches: true });
   return COMPARISON.test(operator) && isOpaque(result.type) ? { type: BOOL } : result;
 }
@@ -174,11 +180,11 @@ function builtinOperator(operator: string, operands: Value[], place: CallPlace):
     return pointee({ ...left, type: pointers[0] ?? (isOpaque(left.type) ? UNKNOWN : left.type) });
   if (pointers.length === 2) return { type: builtin('long') };
   // A library's strings and vectors have operators that give their own class.
-  const outside = operands.find(({ type, resembles }) => type.kind === 'foreign' || resembles);
+  const outside = operands.find(({ type, likelyTypes }) => type.kind === 'foreign' || likelyTypes);
   if (outside && (!pointers[0] || operands.some(({ type }) => type.kind === 'array' && type.of.const)))
     return {
       type: EXTERNAL,
-      resembles: outside.type.kind === 'foreign' ? [lastName(outside.type.name)] : outside.resembles,
+      likelyTypes: outside.type.kind === 'foreign' ? [lastName(outside.type.name)] : outside.likelyTypes,
     };
   if (pointers[0] && (operator === '+' || operator === '-')) return { type: pointers[0], certainty: left.certainty };
   return { type: arithmetic(operator === '<<' || operator === '>>' ? types.slice(0, 1) : types) };

@@ -15,7 +15,7 @@ import {
 } from '../types/model.js';
 import { boundScope, type Callable, parametersIn, parameterTypes } from './signatures.js';
 
-/** With a unique type for each template parameter. */
+/** The parameter types, with a unique type synthesized for each template parameter. */
 const synthesized = memoize((member: Callable): Type[] =>
   parametersIn(member.decl, boundScope(member, placeholdersOf(member.decl))),
 );
@@ -26,15 +26,15 @@ function holdsParameter(type: Type): boolean {
 
 const plain = (type: Type): Type => withoutConst(withoutReference(type.kind === 'expansion' ? type.of : type));
 
-/** A member operator's first operand is no parameter, so the non-member's is left out of the comparison. */
-function beside(types: Type[], member: Callable, other: Callable): Type[] {
+/** A member operator's first operand is not a parameter, so the non-member's is left out of the comparison. */
+function comparableParameters(types: Type[], member: Callable, other: Callable): Type[] {
   return !classOf(member.decl) && classOf(other.decl) ? types.slice(1) : types;
 }
 
 function isAtLeastAsSpecialized(a: Callable, b: Callable, count: number): boolean {
-  const patterns = beside(parameterTypes(b), b, a);
+  const patterns = comparableParameters(parameterTypes(b), b, a);
   const values: DeducedArguments = [];
-  return beside(synthesized(a), a, b)
+  return comparableParameters(synthesized(a), a, b)
     .slice(0, count)
     .every((type, index) => {
       const pattern = patterns[index] ?? patterns.findLast(({ kind }) => kind === 'expansion');

@@ -17,7 +17,7 @@ import {
   withoutReference,
 } from '../types/model.js';
 import { isPack, resolveTypes } from '../types/written.js';
-import { BLIND, type Conversion, convert, ELLIPSIS, NO_MATCH } from './conversions.js';
+import { UNKNOWN_CONVERSION, type Conversion, convert, ELLIPSIS, NO_MATCH } from './conversions.js';
 import { isMoreSpecialized } from './ordering.js';
 import {
   type Callable,
@@ -42,20 +42,20 @@ export interface CallArguments {
   standardOnly?: boolean;
 }
 
-export interface Fit {
+export interface ViableCandidate {
   member: Callable;
   specialized: FunctionSpecialization;
   /** The object that a method is called on, and the arguments of the parameters. */
   object: Value | undefined;
   args: Value[];
-  /** The object's comes first, if there is one. */
+  /** One for each argument. That of the object comes first, if there is one. */
   conversions: Conversion[];
-  /** Its being viable rests on something unknown. */
+  /** Whether it is viable depends on an unknown type. */
   unsure: boolean;
 }
 
-export interface ChosenOverload extends Fit {
-  /** Those that it does not surely beat. */
+export interface ChosenOverload extends ViableCandidate {
+  /** The other viable overloads that may be the right one. */
   rivals: Callable[];
 }
 
@@ -81,8 +81,8 @@ export function takesCount({ decl }: Callable, args: Value[]): boolean {
 /** [over.match.funcs] The implicit object parameter. */
 function objectConversion({ decl }: Callable, object: Value): Conversion {
   const { const: isConst, reference, static: isStatic } = decl.declaration;
-  if (isStatic) return { rank: 0, blind: true };
-  if (isOpaque(object.type)) return BLIND;
+  if (isStatic) return { rank: 0, unranked: true };
+  if (isOpaque(object.type)) return UNKNOWN_CONVERSION;
   const fitsCategory = reference === '&&' ? !object.lvalue : reference !== '&' || !!object.lvalue || !!isConst;
   if (!fitsCategory || (object.type.const && !isConst)) return { rank: NO_MATCH };
   return { rank: 0, binding: (reference === '&&' ? 0 : 2) + Number(!!isConst) };
@@ -99,7 +99,7 @@ function split(
 }
 
 /** A namespace may hold hundreds of one operator, and a look at the classes of the operands rules most of them out. */
-function isPlainlyUnfit(member: Callable, args: Value[], explicit: Type[] | undefined): boolean {
+function isObviouslyNotViable(member: Callable, args: Value[], explicit: Type[] | undefined): boolean {
   if (explicit) return false;
   const parameters = parameterTypes(member);
   return args.some(({ type, items }, index) => {
@@ -113,9 +113,9 @@ const templatesOf = memoize(
   (instance: Instance) => new Set([...ancestorsOf(instance).keys()].map(({ template }) => template)),
 );
 
-function fit(member: Callable, invocation: CallArguments, isAlone: boolean): Fit | undefined {
+function fit(member: Callable, invocation: CallArguments, isAlone: boolean): ViableCandidate | undefined {
   const { object, args } = split(member, invocation);
-  if (!takesCount(member, args) || isPlainlyUnfit(member, args, invocation.explicit)) return undefined;
+  if (!takesCount(member, args) || isObviouslyNotViable(member, args, invocation.explicit)) return undefined;
   const conversions = object ? [objectConversion(member, object)] : [];
   if (conversions[0]?.rank === NO_MATCH) return undefined;
   const specialized = specializeFor(member, args, invocation.explicit);
@@ -125,7 +125,7 @@ function fit(member: Callable, invocation: CallArguments, isAlone: boolean): Fit
     const parameter = specialized.parameters[index];
     isOpen ||= !!arg.expansion || parameter?.kind === 'expansion';
     const conversion = isOpen
-      ? BLIND
+      ? UNKNOWN_CONVERSION
       : parameter
         ? convert(arg, parameter, invocation.from, !invocation.standardOnly)
         : { rank: ELLIPSIS };
@@ -149,30 +149,30 @@ function fit(member: Callable, invocation: CallArguments, isAlone: boolean): Fit
 }
 
 /** Negative where the first is better. */
-function compare(a: Conversion, b: Conversion = BLIND): number {
-  if (a.blind || b.blind) return 0;
+function compare(a: Conversion, b: Conversion = UNKNOWN_CONVERSION): number {
+  if (a.unranked || b.unranked) return 0;
   // [over.ics.rank] User-defined conversions compare only if they call the same function.
   if (a.via !== b.via && Math.floor(a.rank / 10) === 10 && Math.floor(b.rank / 10) === 10) return 0;
   return a.rank - b.rank || (a.binding !== undefined && b.binding !== undefined ? a.binding - b.binding : 0);
 }
 
 /** [over.match.best] */
-function isBetter(a: Fit, b: Fit): boolean {
+function isBetter(a: ViableCandidate, b: ViableCandidate): boolean {
   const differences = a.conversions.map((conversion, index) => compare(conversion, b.conversions[index]));
   if (differences.some((difference) => difference > 0)) return false;
   if (differences.some((difference) => difference < 0)) return true;
-  if (isTemplate(a.member) !== isTemplate(b.member)) return isTemplate(b.member) && !hasBlindSpot(a);
-  return isMoreSpecialized(a.member, b.member, a.conversions.length) && !hasBlindSpot(a);
+  if (isTemplate(a.member) !== isTemplate(b.member)) return isTemplate(b.member) && !hasUnknownArgument(a);
+  return isMoreSpecialized(a.member, b.member, a.conversions.length) && !hasUnknownArgument(a);
 }
 
-/** What wins only a tie wins nothing where an argument is unknown: the tie may not be one. */
-function hasBlindSpot({ conversions }: Fit): boolean {
-  return conversions.some(({ blind, unsure }) => blind && unsure);
+/** Tie-breakers do not apply if an argument's type is unknown, because the conversions may not really be tied. */
+function hasUnknownArgument({ conversions }: ViableCandidate): boolean {
+  return conversions.some(({ unranked, unsure }) => unranked && unsure);
 }
 
-/** Where the rules leave several, the likeliest: the one with the least doubt, and then the nearest. */
-function likeliest(fits: readonly Fit[], from: Decl): Fit | undefined {
-  const cost = ({ conversions, unsure, member }: Fit): number =>
+/** Picks among candidates that the rules leave tied: the lowest total rank, and then the nearest declaration. */
+function likeliest(fits: readonly ViableCandidate[], from: Decl): ViableCandidate | undefined {
+  const cost = ({ conversions, unsure, member }: ViableCandidate): number =>
     conversions.reduce((sum, { rank }) => sum + rank, Number(unsure)) +
     (member.decl.declaration.special === 'delete' ? NO_MATCH : 0);
   const cheapest = lowest(fits, cost);
@@ -183,7 +183,7 @@ function likeliest(fits: readonly Fit[], from: Decl): Fit | undefined {
   return cheapest.find(({ member }) => member.decl === decl);
 }
 
-function withSpecialization(best: Fit, specializations: Callable[]): Callable {
+function withSpecialization(best: ViableCandidate, specializations: Callable[]): Callable {
   const matching = specializations.find((other) => {
     const { decl } = other;
     const given = resolveTypes(decl.declaration.specialization ?? [], { scope: scopeAround(other), decl });
@@ -196,13 +196,13 @@ function withSpecialization(best: Fit, specializations: Callable[]): Callable {
 /** More rivals than this are not listed, and not all compared with each other. */
 const MAX_RIVALS = 10;
 
-function unbeatenOf(fits: readonly Fit[]): readonly Fit[] {
+function unbeatenOf(fits: readonly ViableCandidate[]): readonly ViableCandidate[] {
   if (fits.length < 2) return fits;
-  const champion = fits.reduce((best, other) => (isBetter(other, best) ? other : best));
-  const left = fits.filter((one) => one === champion || !isBetter(champion, one));
-  return left.length > MAX_RIVALS
-    ? left
-    : left.filter((one) => !left.some((other) => other !== one && isBetter(other, one)));
+  const winner = fits.reduce((best, other) => (isBetter(other, best) ? other : best));
+  const remaining = fits.filter((one) => one === winner || !isBetter(winner, one));
+  return remaining.length > MAX_RIVALS
+    ? remaining
+    : remaining.filter((one) => !remaining.some((other) => other !== one && isBetter(other, one)));
 }
 
 export function chooseOverload(members: readonly Member[], invocation: CallArguments): ChosenOverload | undefined {
@@ -227,7 +227,7 @@ export function chooseOverload(members: readonly Member[], invocation: CallArgum
   return { member, specialized, object, args, conversions, unsure, rivals };
 }
 
-/** The code is taken to compile. So where no overload seems viable, some type was misjudged, and the count decides. */
+/** The code is assumed to compile. If no overload seems viable, a type was misjudged, so choose by argument count. */
 export function chooseByCount(members: readonly Member[], invocation: CallArguments): ChosenOverload | undefined {
   const all = members.filter(isCallable);
   const counted = all.filter((member) => takesCount(member, split(member, invocation).args));

@@ -5,7 +5,7 @@ import { entityOf } from '../entities/redeclarations.js';
 import { type FunctionDecl, isFunction } from '../entities/context.js';
 import { bind, ownHead, type Scope, scopeAround } from '../lookup/scopes.js';
 import { satisfies } from '../types/constants.js';
-import { deduceLoosely, deducePack, giveUp, slotsFor, type DeducedArguments } from '../types/deduction.js';
+import { deduceLoosely, deducePack, deduceAsUnknown, slotsFor, type DeducedArguments } from '../types/deduction.js';
 import { withinLimits } from '../types/limits.js';
 import {
   allOf,
@@ -42,7 +42,7 @@ export function boundScope(member: Callable, values: DeducedArguments): Scope {
   return bind(ownHead(member.decl) ?? [], values, scopeAround(member));
 }
 
-/** With slots for the function's own template parameters. */
+/** The parameter types, with a `slot` for each of the function's own template parameters. */
 export const parameterTypes = memoize(
   (member: Callable): Type[] => parametersIn(member.decl, boundScope(member, slotsFor(ownHead(member.decl)))),
   ({ decl }) => decl.declaration.parameters.map(() => UNKNOWN),
@@ -74,7 +74,7 @@ export function deduceArguments(patterns: Type[], args: Value[], values: Deduced
   const open = args.findIndex(({ expansion }) => expansion);
   return allOf(
     patterns.map((pattern, index) => {
-      if (open >= 0 && (index >= open || pattern.kind === 'expansion')) return giveUp(pattern, values);
+      if (open >= 0 && (index >= open || pattern.kind === 'expansion')) return deduceAsUnknown(pattern, values);
       const arg = args[index];
       if (pattern.kind !== 'expansion') return !arg || deduceArgument(pattern, arg, values);
       return deducePack(pattern.of, args.slice(index), values, (item, one) => deduceArgument(pattern.of, item, one));
@@ -82,7 +82,7 @@ export function deduceArguments(patterns: Type[], args: Value[], values: Deduced
   );
 }
 
-/** [temp.deduct.general] Fills in the defaults, and checks the types that `enable_if` hides in. */
+/** [temp.deduct.general] Fills in default template arguments, and checks for substitution failures (`enable_if`). */
 function completeArguments(member: Callable, values: DeducedArguments, patterns: Type[]): Truth {
   const { decl } = member;
   const check = (type: written.TypeNode, index?: number): Truth => {
@@ -107,7 +107,7 @@ function holdsUnknown(type: Type): boolean {
   return type.kind === 'unknown' || (type.kind === 'class' ? type.instance.args : partsOf(type)).some(holdsUnknown);
 }
 
-/** A function for one call, with its template arguments. */
+/** A function with the template arguments of one call. */
 export interface FunctionSpecialization {
   scope: Scope;
   values: DeducedArguments;
@@ -116,7 +116,7 @@ export interface FunctionSpecialization {
   truth: Truth;
 }
 
-/** [temp.arg] A type is no argument for a value parameter, nor a value for a type parameter. */
+/** [temp.arg] A non-type parameter does not accept a type, nor a type parameter a value. */
 function fitsParameter(value: Type, parameter: written.TemplateParameter | undefined, member: Callable): boolean {
   if (parameter?.type === undefined) return value.kind !== 'value';
   const isType = ['class', 'builtin', 'enum', 'pointer'].includes(value.kind);
@@ -139,7 +139,7 @@ export function specializeFor(member: Callable, args: Value[], explicit: Type[] 
     value?.kind === 'pack' && value.items.length === 0 ? undefined : value,
   );
   const values = [...given];
-  // [temp.arg.explicit] What is given is not deduced, and its parameter takes conversions.
+  // [temp.arg.explicit] An explicit argument is not deduced, so its function parameter allows implicit conversions.
   const slots = slotsFor(head).map((slot, index) => given[index] ?? slot);
   const patterns = explicit?.length ? parametersIn(decl, boundScope(member, slots)) : parameterTypes(member);
   const fits =

@@ -37,8 +37,8 @@ export interface Value {
   names?: written.NamePart[];
   /** `args...`, which stands for any number of arguments. */
   expansion?: true;
-  /** Of what comes from outside the tree: the types that it may have, the likeliest first, and the class behind it. */
-  resembles?: string[];
+  /** For a value from outside the tree: the types that it may have, likeliest first, and the class that it may wrap. */
+  likelyTypes?: string[];
   wraps?: Type;
   /** Absent where the type is certain. */
   certainty?: Certainty;
@@ -126,7 +126,7 @@ export function soleItem(value: Value): Value {
   return value.items?.length === 1 ? (value.items[0] ?? value) : value;
 }
 
-/** [expr.ref] A field is as constant as its object. */
+/** [expr.ref] A field of a `const` object is `const`, unless it is static, mutable or a reference. */
 export function fieldValue(member: Member, object: Value | undefined): Value {
   const { declaration } = member.decl;
   const declared = typeOfVariable(member);

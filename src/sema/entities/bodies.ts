@@ -1,4 +1,4 @@
-// A function's body is parsed only when a question needs it.
+// A function's body is parsed only when a query needs it.
 import { getOrAdd } from '../../support/collections.js';
 import type { Body } from '../../cpp/ast/nodes.js';
 import type { BodyFacts } from '../../cpp/facts.js';
@@ -13,7 +13,7 @@ export const isDeferred = (decl: Decl): decl is FunctionDecl =>
 
 const loadedIn = memoize<SourceFile, Map<Decl, BodyFacts>>(() => new Map());
 
-/** The deferred bodies of these declarations. One call for all of them has the file's directives read once. */
+/** Parses the deferred bodies of these declarations. Batching them means that the file's directives are read once. */
 export function bodiesOf(sourceFile: SourceFile, decls: readonly Decl[]): BodyFacts[] {
   const { sema, file } = sourceFile;
   const loaded = loadedIn(sourceFile);

@@ -5,7 +5,7 @@ import { type Key, KEYS, pathTo } from '../../cpp/keys.js';
 import { type FactSource, type Origin, STANDARD_LIBRARY } from '../model.js';
 import { distinct, memoizeBy, type Memoizing } from './memoize.js';
 
-/** The files read so far, with all that has been worked out about them. It is dropped whole when it grows too heavy. */
+/** The files read so far, and everything memoized about them. It is dropped whole when its `weight` is too great. */
 export interface SemaContext extends Memoizing {
   source: FactSource;
   sourceFiles: Map<string, SourceFile>;
@@ -23,7 +23,6 @@ export interface Namespace extends Memoizing {
   children: Map<string, Namespace>;
 }
 
-/** One file. */
 export interface SourceFile extends Memoizing {
   sema: SemaContext;
   file: string;
@@ -33,7 +32,7 @@ export interface SourceFile extends Memoizing {
   named: Map<string, Decl[]>;
 }
 
-/** One declaration, at its place. */
+/** One declaration. A symbol may have several. */
 export interface Decl<Declared extends Declaration = Declaration> extends Memoizing {
   declaration: Declared;
   sourceFile: SourceFile;
@@ -41,7 +40,7 @@ export interface Decl<Declared extends Declaration = Declaration> extends Memoiz
   children: Decl[];
   /** The innermost namespace that it is written in, or that it opens. */
   namespace: Namespace;
-  /** These repeat the declaration, whose many shapes make it slow to ask. */
+  /** These are copied from `declaration`, whose many object shapes make property access slow. */
   category: 'class' | 'function' | 'other';
   friend: boolean;
   isNamespaceMember: boolean;
@@ -103,8 +102,8 @@ export function candidatesFor(sema: SemaContext, keys: readonly Key[]): Candidat
   return { sema, keys, files: isModelled ? [...own, STANDARD_LIBRARY] : own };
 }
 
-/** Those of `files`, a part of the candidates, that do hold a key. Only they are parsed for it. */
-export function holdersAmong({ sema: { source }, keys }: Candidates, files: readonly string[]): string[] {
+/** Parses `files`, a subset of the candidates, and returns those that really have one of the keys. */
+export function filesWithKeyAmong({ sema: { source }, keys }: Candidates, files: readonly string[]): string[] {
   source.load(files);
   return files.filter((file) => keys.some((key) => source.holds(file, key)));
 }
@@ -112,9 +111,9 @@ export function holdersAmong({ sema: { source }, keys }: Candidates, files: read
 const FIRST_BATCH = 8;
 
 /** Thousands of files may open a namespace, and few need be parsed to find the first. */
-export function firstHolderAmong(candidates: Candidates, files: readonly string[]): string | undefined {
+export function firstFileWithKeyAmong(candidates: Candidates, files: readonly string[]): string | undefined {
   for (let from = 0, to = FIRST_BATCH; from < files.length; from = to, to *= 4) {
-    const [first] = holdersAmong(candidates, files.slice(from, to));
+    const [first] = filesWithKeyAmong(candidates, files.slice(from, to));
     if (first !== undefined) return first;
   }
   return undefined;
@@ -122,18 +121,18 @@ export function firstHolderAmong(candidates: Candidates, files: readonly string[
 
 export function filesWith(sema: SemaContext, key: Key): string[] {
   const candidates = candidatesFor(sema, [key]);
-  return holdersAmong(candidates, candidates.files);
+  return filesWithKeyAmong(candidates, candidates.files);
 }
 
 const SAMPLED_FILES = 24;
 
-/** A library names its inline namespaces in every file alike, so a few of its files show them all. */
+/** Checks only a sample of the candidates. A library uses the same inline namespaces everywhere, so that is enough. */
 export function sampledFilesWith(sema: SemaContext, key: Key): string[] {
   const candidates = candidatesFor(sema, [key]);
   const { files } = candidates;
   const step = Math.ceil(files.length / SAMPLED_FILES);
   const sample = files.filter((file, index) => index % step === 0 || file === STANDARD_LIBRARY);
-  return holdersAmong(candidates, sample);
+  return filesWithKeyAmong(candidates, sample);
 }
 
 /** [namespace.def] One `inline` is enough: the namespace may be reopened without it. */

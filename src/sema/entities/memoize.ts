@@ -1,21 +1,21 @@
-/** An object that keeps what has been worked out about it, so that the answers go when it does. */
+/** An object that stores memoized results about itself, so that they are freed with it. */
 export interface Memoizing {
-  /** Each question that it was asked, and then its answer. Of some sixty, a subject is asked a handful. */
+  /** Pairs of a memoized function's id and its result. A subject has only a handful, so a flat list beats a map. */
   readonly memo: unknown[];
 }
 
 const PENDING = Symbol('pending');
-let questions = 0;
+let nextId = 0;
 
-/** Computes once for each subject. Ill-formed code can ask a question in terms of itself, and `circular` answers that. */
-export function memoize<Subject extends Memoizing, Answer>(
-  compute: (subject: Subject) => Answer,
-  circular: (subject: Subject) => NoInfer<Answer> = compute,
-): (subject: Subject) => Answer {
-  const question = questions++;
-  function answerFirst(subject: Subject): Answer {
+/** Computes once for each subject. Ill-formed code can make a result depend on itself, and `circular` is used then. */
+export function memoize<Subject extends Memoizing, Result>(
+  compute: (subject: Subject) => Result,
+  circular: (subject: Subject) => NoInfer<Result> = compute,
+): (subject: Subject) => Result {
+  const id = nextId++;
+  function computeAndStore(subject: Subject): Result {
     const { memo } = subject;
-    const at = memo.push(question, PENDING) - 1;
+    const at = memo.push(id, PENDING) - 1;
     try {
       return (memo[at] = compute(subject));
     } catch (error) {
@@ -26,29 +26,29 @@ export function memoize<Subject extends Memoizing, Answer>(
   return (subject) => {
     const { memo } = subject;
     for (let at = 0; at < memo.length; at += 2) {
-      if (memo[at] !== question) continue;
+      if (memo[at] !== id) continue;
       const known = memo[at + 1];
-      return known === PENDING ? circular(subject) : (known as Answer);
+      return known === PENDING ? circular(subject) : (known as Result);
     }
-    return answerFirst(subject);
+    return computeAndStore(subject);
   };
 }
 
-/** Whether some answer about it is being computed right now. */
+/** Whether a memoized result about it is being computed right now. */
 export function isPending({ memo }: Memoizing): boolean {
   return memo.includes(PENDING);
 }
 
 /** Computes once for each subject and key. */
-export function memoizeBy<Subject extends Memoizing, Key, Answer>(
-  compute: (subject: Subject, key: Key) => Answer,
-): (subject: Subject, key: Key) => Answer {
-  const answers = memoize<Subject, Map<Key, Answer>>(() => new Map());
+export function memoizeBy<Subject extends Memoizing, Key, Result>(
+  compute: (subject: Subject, key: Key) => Result,
+): (subject: Subject, key: Key) => Result {
+  const caches = memoize<Subject, Map<Key, Result>>(() => new Map());
   return (subject, key) => {
-    const known = answers(subject);
-    let answer = known.get(key);
-    if (answer === undefined) known.set(key, (answer = compute(subject, key)));
-    return answer;
+    const known = caches(subject);
+    let result = known.get(key);
+    if (result === undefined) known.set(key, (result = compute(subject, key)));
+    return result;
   };
 }
 

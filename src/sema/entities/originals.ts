@@ -5,20 +5,20 @@ import { namespaceFiles } from '../lookup/namespaces.js';
 import { memoize } from './memoize.js';
 import { classOf, qualifiedNameOf } from './owners.js';
 import { hasBody } from './redeclarations.js';
-import { candidatesFor, filesWith, firstHolderAmong, type Decl, declsNamed } from './context.js';
+import { candidatesFor, filesWith, firstFileWithKeyAmong, type Decl, declsNamed } from './context.js';
 
 export function originalOf(decl: Decl): Decl {
-  return decl.sourceFile.origin === 'generated' ? twinOf(decl) : decl;
+  return decl.sourceFile.origin === 'generated' ? findOriginal(decl) : decl;
 }
 
-/** The sources that may hold its twin. A bare name such as `type` would lead to thousands. */
+/** The source files that may have the original. Searching by a bare name such as `type` would find thousands. */
 const sourcesOf = memoize((decl: Decl): readonly string[] => {
   const { declaration, parent, namespace, sourceFile } = decl;
   const { kind, name, qualifier } = declaration;
   const written = (files: readonly string[]): string[] => files.filter((file) => !sourceFile.sema.source.origin(file));
   if (kind === 'namespace') {
     const candidates = candidatesFor(sourceFile.sema, [KEYS.namespace(namespace.path)]);
-    const first = firstHolderAmong(candidates, written(candidates.files));
+    const first = firstFileWithKeyAmong(candidates, written(candidates.files));
     return first === undefined ? [] : [first];
   }
   if (kind === 'macro') return written(filesWith(sourceFile.sema, KEYS.macro(name)));
@@ -41,11 +41,13 @@ const identityOf = memoize((decl: Decl): string => {
   ]);
 });
 
-const twinOf = memoize((decl: Decl): Decl => {
-  const twinsIn = (files: readonly string[]): Decl[] =>
+const findOriginal = memoize((decl: Decl): Decl => {
+  const matchesIn = (files: readonly string[]): Decl[] =>
     declsNamed(decl.sourceFile.sema, files, decl.declaration.name).filter(
       (other) => identityOf(other) === identityOf(decl),
     );
-  const twins = twinsIn(sourcesOf(decl));
-  return (twins.length > 1 ? twins[twinsIn([decl.sourceFile.file]).indexOf(decl)] : undefined) ?? twins[0] ?? decl;
+  const matches = matchesIn(sourcesOf(decl));
+  return (
+    (matches.length > 1 ? matches[matchesIn([decl.sourceFile.file]).indexOf(decl)] : undefined) ?? matches[0] ?? decl
+  );
 });

@@ -1,4 +1,5 @@
-// [basic.def.odr] Which declarations are one entity. Each definition is its own, and a declaration joins the nearest.
+// [basic.def.odr] Decides which declarations are one entity. Each definition is a separate entity, and a declaration
+// belongs to the nearest definition.
 import { isHeader } from '../../workspace/file-kinds.js';
 import { withoutLines } from '../../cpp/ast/mentions.js';
 import { KEYS } from '../../cpp/keys.js';
@@ -24,8 +25,8 @@ export function isDefinition(decl: Decl): boolean {
   return 'initializer' in declaration || !(declaration.extern ?? (declaration.static && !decl.isNamespaceMember));
 }
 
-/** Everything of this name that belongs to its class or namespace, wherever it is written. */
-export function namesakesOf(decl: Decl): Decl[] {
+/** Every declaration with the same name in the same class or namespace, wherever it is written. */
+export function sameNameDecls(decl: Decl): Decl[] {
   const { name } = decl.declaration;
   const { sema } = decl.sourceFile;
   const owner = classOf(decl);
@@ -45,8 +46,8 @@ export function namesakesOf(decl: Decl): Decl[] {
   return owner ? [...(declaredMembers(owner).get(name) ?? []), ...elsewhere] : elsewhere;
 }
 
-/** With the types that the class's own template parameters have in the other declaration's qualifier. */
-function parametersBeside(decl: FunctionDecl, other: FunctionDecl): ReturnType<typeof parameterTypes> {
+/** The parameter types of `decl`, with its class's template parameters bound as in the qualifier of `other`. */
+function parametersForComparison(decl: FunctionDecl, other: FunctionDecl): ReturnType<typeof parameterTypes> {
   const { instance } = decl.declaration.qualifier ? {} : ownerOf(other);
   return parameterTypes(
     memberOf(decl, instance && chosenDefinitionOf(instance).decl === decl.parent ? instance : undefined),
@@ -60,7 +61,7 @@ const spelledParameters = memoize(({ declaration }: FunctionDecl): string =>
 /** 0 where the parameters agree, 1 where they may, and 2 where they do not. */
 function mismatch(a: FunctionDecl, b: FunctionDecl): number {
   if (spelledParameters(a) === spelledParameters(b) && a.declaration.parameters.length === 0) return 0;
-  const [first, second] = [parametersBeside(a, b), parametersBeside(b, a)];
+  const [first, second] = [parametersForComparison(a, b), parametersForComparison(b, a)];
   if (keysOf(first) === keysOf(second)) return 0;
   if (spelledParameters(a) === spelledParameters(b) && first.some((type) => keyOf(type).includes('?'))) return 0;
   return sameTypes(first, second) === false ? 2 : 1;
@@ -79,7 +80,7 @@ function hasSameShape(a: FunctionDecl, b: FunctionDecl): boolean {
 
 function sameFunctions(decl: FunctionDecl, namesakes: Decl[]): readonly Decl[] {
   const shaped = namesakes.filter(isFunction).filter((other) => hasSameShape(decl, other));
-  // [class.mfct] In one class the same words mean the same types, so a method that is repeated needs no lookup.
+  // [class.mfct] Within a class, parameters that are spelled alike have the same types, so they need no lookup.
   const isRepeated = (other: FunctionDecl): boolean =>
     !other.declaration.qualifier !== !decl.declaration.qualifier &&
     spelledParameters(other) === spelledParameters(decl);
@@ -90,7 +91,7 @@ function sameFunctions(decl: FunctionDecl, namesakes: Decl[]): readonly Decl[] {
     shaped.every(({ declaration }) => declaration.condition === undefined)
   )
     return shaped.filter(isRepeated);
-  // A qualified definition must match some declaration, so the closest will do. Nothing else gets that benefit.
+  // A qualified definition must match some declaration, so the closest is accepted. All others must match exactly.
   const isBound = (other: Decl): boolean => !!decl.declaration.qualifier && !other.declaration.qualifier;
   const declared = lowest(shaped.filter(isBound), (other) => mismatch(decl, other));
   const alike = [...declared, ...shaped.filter((other) => !isBound(other) && mismatch(decl, other) === 0)];
@@ -108,13 +109,13 @@ function sharesLinkage(a: Decl, b: Decl): boolean {
   return !(a.internal || b.internal) || sees(a.sourceFile, b.sourceFile.file) || sees(b.sourceFile, a.sourceFile.file);
 }
 
-/** The other declarations of the same thing, rival definitions included. */
-export const alikeTo: (decl: Decl) => readonly Decl[] = memoize(
+/** The other declarations of the same entity, including alternative definitions for other builds. */
+export const redeclarationsOf: (decl: Decl) => readonly Decl[] = memoize(
   (decl: Decl): readonly Decl[] => {
     const { kind, name, specialization } = decl.declaration;
     if (!name || kind === 'test' || !(isFunction(decl) || isClass(decl) || kind === 'enum' || kind === 'variable'))
       return [];
-    const namesakes = namesakesOf(decl).filter((other) => other !== decl && sharesLinkage(decl, other));
+    const namesakes = sameNameDecls(decl).filter((other) => other !== decl && sharesLinkage(decl, other));
     if (isFunction(decl)) return sameFunctions(decl, namesakes);
     const written = withoutLines(specialization);
     return namesakes.filter(
@@ -126,10 +127,10 @@ export const alikeTo: (decl: Decl) => readonly Decl[] = memoize(
   () => [],
 );
 
-/** The declarations that are no definitions, those in headers first. */
+/** The declarations that are not definitions, those in headers first. */
 export const declarationsOf = memoize(
   (decl: Decl): Decl[] => {
-    const declarations = [decl, ...alikeTo(decl)].filter((other) => !isDefinition(other));
+    const declarations = [decl, ...redeclarationsOf(decl)].filter((other) => !isDefinition(other));
     const rank = (other: Decl): number => 2 * Number(isFriend(other)) + Number(!isHeader(other.sourceFile.file));
     const byPlace = (a: Decl, b: Decl): number =>
       a.sourceFile === b.sourceFile
@@ -146,9 +147,9 @@ export const declarationsOf = memoize(
 export const definitionsOf = memoize(
   (decl: Decl): readonly Decl[] => {
     if (isDefinition(decl)) return [decl];
-    const alike = alikeTo(decl).filter(isDefinition);
+    const alike = redeclarationsOf(decl).filter(isDefinition);
     if (alike.length > 0 || !isFunction(decl) || !classOf(decl)) return alike;
-    return namesakesOf(decl).filter((other) => isDefinition(other) && alikeTo(other).includes(decl));
+    return sameNameDecls(decl).filter((other) => isDefinition(other) && redeclarationsOf(other).includes(decl));
   },
   () => [],
 );
@@ -158,7 +159,7 @@ export const entityOf: (decl: Decl) => Decl = memoize(
   (decl: Decl): Decl => {
     if (isDefinition(decl)) return decl;
     const definitions = definitionsOf(decl);
-    // Another program's class of the same name is no definition of this one.
+    // Another program's class of the same name is not a definition of this one.
     const reachable = isFunction(decl)
       ? definitions
       : preferring(definitions, (other) => other.sourceFile === decl.sourceFile || isHeader(other.sourceFile.file));

@@ -15,10 +15,10 @@ import {
   type SemaContext,
 } from './context.js';
 
-/** An id is a hash of the file's path, by which it is decoded, and then one of the declaration as it is written. */
+/** An id is a hash of the file's path, by which the file is found again, followed by a hash of the declaration. */
 const FILE_DIGITS = 5;
-const SITE_DIGITS = 4;
-const ID = new RegExp(`^[0-9a-z]{${FILE_DIGITS + SITE_DIGITS}}$`);
+const DECL_DIGITS = 4;
+const ID = new RegExp(`^[0-9a-z]{${FILE_DIGITS + DECL_DIGITS}}$`);
 
 /** FNV-1a. */
 function digest(text: string, digits: number): string {
@@ -40,7 +40,7 @@ const idsOf = memoize((sourceFile: SourceFile): { ids: Map<Decl, string>; decls:
     do {
       const repeat = repeats.get(written) ?? 0;
       repeats.set(written, repeat + 1);
-      id = prefix + digest(`${repeat} ${written}`, SITE_DIGITS);
+      id = prefix + digest(`${repeat} ${written}`, DECL_DIGITS);
     } while (decls.has(id));
     ids.set(decl, id);
     decls.set(id, decl);
@@ -67,7 +67,7 @@ export function declWithId(sema: SemaContext, id: string): Decl | undefined {
   return undefined;
 }
 
-/** None for what is no symbol: a using-declaration, a friend class, or something without a name. */
+/** Undefined for a declaration that is not a symbol: a using-declaration, a friend class, or something unnamed. */
 export function kindOf(decl: Decl): SymbolKind | undefined {
   const { kind, name, qualifier } = decl.declaration;
   if (!name || (isClass(decl) && isFriend(decl))) return undefined;
@@ -91,7 +91,7 @@ export function kindOf(decl: Decl): SymbolKind | undefined {
   }
 }
 
-/** The declaration at its own place, under the id of the entity that it declares. */
+/** A symbol with this declaration's location and the id of the entity that it declares. */
 export const symbolAt = memoize((decl: Decl): CodeSymbol => {
   const { declaration, sourceFile } = decl;
   const { line, startLine, endLine, condition } = declaration;

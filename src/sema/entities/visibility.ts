@@ -21,8 +21,8 @@ function add(bits: Uint8Array, number: number): void {
   bits[number >> 3] = (bits[number >> 3] ?? 0) | (1 << (number & 7));
 }
 
-/** A part that only one file includes is compiled inside that file, after what it has included so far. */
-function surroundingsOf(source: FactSource, file: string): { includers: string[]; earlier: string[] } {
+/** A file with only one includer is compiled inside it, and so sees what that file included earlier. */
+function inclusionContextOf(source: FactSource, file: string): { includers: string[]; earlier: string[] } {
   const [includers, earlier]: [string[], string[]] = [[], []];
   for (let part = file; ;) {
     const [includer, other] = source.includedBy(part);
@@ -36,12 +36,12 @@ function surroundingsOf(source: FactSource, file: string): { includers: string[]
   return { includers, earlier };
 }
 
-/** One bit for each file of the tree, since thousands of files may each include thousands. */
+/** The files that a file sees, as a bit set, since thousands of files may each include thousands. */
 const closureOf = memoize(({ sema, file }: SourceFile): Uint8Array => {
   const { files, numbers, edges } = graphOf(sema);
   const numbered = (names: readonly string[]): number[] => names.flatMap((name) => numbers.get(name) ?? []);
   const bits = new Uint8Array((files.length >> 3) + 1);
-  const { includers, earlier } = surroundingsOf(sema.source, file);
+  const { includers, earlier } = inclusionContextOf(sema.source, file);
   const waiting = numbered([file, ...earlier]);
   for (let next = waiting.pop(); next !== undefined; next = waiting.pop()) {
     if (has(bits, next)) continue;
@@ -74,7 +74,7 @@ export function branchDistance(decl: Decl, from: Decl): number {
   return inactive ? 2 : 1;
 }
 
-/** Code of a default build does not mean what only other builds declare, as long as it can mean something else. */
+/** Whether `from` is in the default build and all the declarations are in `#if` branches that it does not take. */
 export function isCompiledOut(decls: readonly Decl[], from: Decl): boolean {
   return !from.declaration.inactive && decls.every((decl) => branchDistance(decl, from) === 2);
 }
@@ -108,8 +108,8 @@ function distance(decl: Decl, from: Decl): number {
   return ranks.reduce((score, rank) => score * 2 + Number(rank), 0);
 }
 
-/** Among rival declarations of one name, the one that `from` most likely means. */
-export function nearest<Rival extends Decl>(decls: readonly Rival[], from: Decl): Rival | undefined {
+/** Among competing declarations of one name, the one that `from` most likely means. */
+export function nearest<Candidate extends Decl>(decls: readonly Candidate[], from: Decl): Candidate | undefined {
   if (decls.length < 2) return decls[0];
   const closest = lowest(decls, (decl) => distance(decl, from));
   return lowest(closest, (decl) => -sharedPrefix(decl.sourceFile.file, from.sourceFile.file))[0];

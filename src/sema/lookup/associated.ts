@@ -43,13 +43,16 @@ const friendsOf = memoize((owner: Decl): Map<string, Decl[]> => {
   return friends;
 });
 
-/** The functions that the types of a call's arguments bring in. [temp.point] An instantiation also has the `unseen`. */
-export function associatedFunctions(name: string, types: Type[], from: Decl, unseen = false): Member[] {
+/**
+ * The functions that argument-dependent lookup finds. [temp.point] For an instantiation, pass `relaxed` to find those
+ * that the template's own file does not see.
+ */
+export function associatedFunctions(name: string, types: Type[], from: Decl, relaxed = false): Member[] {
   const associated: AssociatedEntities = { namespaces: new Set(), classes: new Set() };
   for (const type of types) associate(type, associated, from);
   const members: Member[] = [];
   for (const namespace of associated.namespaces) {
-    const found = lookupInNamespace(namespace, { name, want: 'any', from, unseen });
+    const found = lookupInNamespace(namespace, { name, want: 'any', from, relaxed });
     if (found.kind === 'declared') members.push(...found.members);
   }
   for (const instance of associated.classes) {

@@ -14,7 +14,7 @@ export type Entity =
   | { kind: 'type'; type: Type; injected?: true }
   /** A function's parameter, named in its signature. */
   | { kind: 'parameter'; type: Type }
-  /** Overloads, or else one declaration. `unsure` where another specialization or an unseen file may be the right one. */
+  /** Overloads, or one declaration. It is `unsure` if another specialization or a file not included may be meant. */
   | { kind: 'declared'; members: Member[]; unsure?: true }
   /** `open` is the part of the scope that could not be looked into, where the name may yet be. */
   | { kind: 'missing'; open?: Type };
@@ -26,8 +26,8 @@ export interface LookupRequest {
   name: string;
   want: LookupKind;
   from: Decl;
-  /** The second try, which also looks at files that are not included, at other builds and into dependent bases. */
-  unseen: boolean;
+  /** Set on the second try, which also looks in files that are not included, in other builds and in dependent bases. */
+  relaxed: boolean;
 }
 
 export const MISSING: Entity = { kind: 'missing' };
@@ -64,7 +64,7 @@ export function usedEnumerator(
   return MISSING;
 }
 
-/** Makes one entity of the declarations of a name in one scope. */
+/** Combines the declarations of a name in one scope into the result of a lookup. */
 export function fromDecls(decls: readonly Decl[], owner: Instance | undefined, { want, from }: LookupRequest): Entity {
   const members: Member[] = [];
   let other = MISSING;

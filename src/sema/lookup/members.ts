@@ -53,7 +53,7 @@ export const declaredMembers = memoize((owner: Decl): Map<string, Decl[]> => {
 });
 
 /** Whether its definition lists all of its members. A model of a standard class lists only the common ones. */
-function isWhole(decl: ClassDecl): boolean {
+function listsAllMembers(decl: ClassDecl): boolean {
   return hasBody(decl) && !(isStandard(decl) && decl.children.length > 0);
 }
 
@@ -92,32 +92,32 @@ function findMember(instance: Instance, search: LookupRequest, unqualified: bool
     const inherited = lookupInBases(instance, search, unqualified);
     if (found === MISSING || inherited.kind !== 'missing') found = inherited;
   }
-  if (found === MISSING && (unsure ?? !isWhole(decl))) return { kind: 'missing', open: classType(instance) };
+  if (found === MISSING && (unsure ?? !listsAllMembers(decl))) return { kind: 'missing', open: classType(instance) };
   return unsure && found.kind === 'declared' ? { ...found, unsure: true } : found;
 }
 
-/** By the `#if` condition of the place that asks, which decides between variants. */
-const answersOf = memoizeBy<Instance, string, (Map<string, Entity> | undefined)[]>(() => []);
+/** Cached lookups, keyed by the `#if` condition at the point of use, which decides between variants. */
+const cacheOf = memoizeBy<Instance, string, (Map<string, Entity> | undefined)[]>(() => []);
 
 /** [temp.dep] An `unqualified` name is not looked for in a dependent base. */
 export function lookupMember(instance: Instance, search: LookupRequest, unqualified = false): Entity {
-  const kinds = answersOf(instance, search.from.declaration.condition ?? '');
-  const answers = (kinds[(search.want === 'type' ? 2 : 0) + Number(unqualified)] ??= new Map<string, Entity>());
-  const known = answers.get(search.name);
+  const kinds = cacheOf(instance, search.from.declaration.condition ?? '');
+  const cache = (kinds[(search.want === 'type' ? 2 : 0) + Number(unqualified)] ??= new Map<string, Entity>());
+  const known = cache.get(search.name);
   if (known) return known;
   // A base clause may name a member of the class that it belongs to, and a class may derive from itself.
-  answers.set(search.name, UNDECIDED);
+  cache.set(search.name, UNDECIDED);
   let found: Entity | undefined;
   try {
     return (found = findMember(instance, search, unqualified));
   } finally {
     // What is found while the class's bases are still being worked out is provisional.
-    if (found && !isPending(instance)) answers.set(search.name, found);
-    else answers.delete(search.name);
+    if (found && !isPending(instance)) cache.set(search.name, found);
+    else cache.delete(search.name);
   }
 }
 
-/** [namespace.udecl] `using Base::Base;` adds the base's own. */
+/** [namespace.udecl] `using Base::Base;` adds the base's constructors. */
 export const constructorsOf: (instance: Instance) => Member[] = memoize(
   (instance: Instance): Member[] => {
     const { decl } = chosenDefinitionOf(instance);

@@ -3,7 +3,7 @@ import type * as written from '../../cpp/ast/nodes.js';
 import { declaredType } from '../calls/values.js';
 import { isFunction, type Decl } from '../entities/context.js';
 import { basesOf } from '../types/instances.js';
-import { lookalikeOf } from '../types/lookalikes.js';
+import { standardAnalogOf } from '../types/standard-analogs.js';
 import { EXTERNAL, isOpaque, type Type, UNKNOWN } from '../types/model.js';
 import { typeNamed } from '../types/written.js';
 import { type Entity, fromDecls, MISSING, type LookupKind } from './entities.js';
@@ -15,23 +15,23 @@ import { lookupInNamespace, lookupOutwards } from './unqualified.js';
 /** What is declared nowhere in the tree comes from outside it. */
 const OUTSIDE: Entity = { kind: 'missing', open: EXTERNAL };
 
-function withSecondTry(lookup: (unseen: boolean) => Entity): Entity {
+function withSecondTry(lookup: (relaxed: boolean) => Entity): Entity {
   const seen = lookup(false);
   if (seen.kind !== 'missing') return seen;
-  const unseen = lookup(true);
-  return unseen.kind === 'declared' ? { ...unseen, unsure: true } : unseen.kind === 'missing' ? seen : unseen;
+  const relaxed = lookup(true);
+  return relaxed.kind === 'declared' ? { ...relaxed, unsure: true } : relaxed.kind === 'missing' ? seen : relaxed;
 }
 
 export function lookupOperator(name: string, { scope, decl }: Context): Entity {
-  return lookupOutwards(scope, { name, want: 'any', from: decl, unseen: false }, true);
+  return lookupOutwards(scope, { name, want: 'any', from: decl, relaxed: false }, true);
 }
 
 export function lookupInType(type: Type, name: string, want: LookupKind, from: Decl): Entity {
-  const search = { name, want, from, unseen: false };
+  const search = { name, want, from, relaxed: false };
   if (type.kind === 'class') return lookupMember(type.instance, search);
   if (type.kind === 'enum') return fromDecls(declaredMembers(type.decl).get(name) ?? [], undefined, search);
-  const lookalike = lookalikeOf(type, from.sourceFile.sema);
-  const found = lookalike ? lookupMember(lookalike, search) : MISSING;
+  const analog = standardAnalogOf(type, from.sourceFile.sema);
+  const found = analog ? lookupMember(analog, search) : MISSING;
   if (found.kind === 'declared') return found;
   return isOpaque(type) || type.kind === 'foreign' ? { kind: 'missing', open: type } : MISSING;
 }
@@ -39,16 +39,16 @@ export function lookupInType(type: Type, name: string, want: LookupKind, from: D
 function lookupIn(outer: Entity, name: string, want: LookupKind, from: Decl): Entity {
   if (outer.kind === 'type') return lookupInType(outer.type, name, want, from);
   if (outer.kind !== 'namespace') return { kind: 'missing', open: UNKNOWN };
-  const found = withSecondTry((unseen) => {
-    const search = { name, want, from, unseen };
+  const found = withSecondTry((relaxed) => {
+    const search = { name, want, from, relaxed };
     const own = lookupInNamespace(outer.namespace, search);
     return own === MISSING ? lookupInNamespaces(withNominated([outer.namespace], search).slice(1), search) : own;
   });
   return found === MISSING ? OUTSIDE : found;
 }
 
-/** Functions are left to overload resolution. */
-function note(entity: Entity, part: written.NamePart, outer: Entity | undefined, context: Context): void {
+/** Records a resolved name. Functions are recorded later, by overload resolution. */
+function recordMention(entity: Entity, part: written.NamePart, outer: Entity | undefined, context: Context): void {
   const { mentions, trace } = context;
   const { name, line } = part;
   if (!mentions) return;
@@ -72,7 +72,7 @@ function lookupFirst(part: written.NamePart, want: LookupKind, context: Context)
   const { scope, decl } = context;
   if (part.decltype !== undefined) return { kind: 'type', type: declaredType(part.decltype, context) };
   if (!part.name) return { kind: 'namespace', namespace: decl.sourceFile.sema.global };
-  const found = withSecondTry((unseen) => lookupOutwards(scope, { name: part.name, want, from: decl, unseen }));
+  const found = withSecondTry((relaxed) => lookupOutwards(scope, { name: part.name, want, from: decl, relaxed }));
   const base = found.kind === 'missing' && BASE_NAMES.has(part.name) && firstBase(scope);
   return base ? { kind: 'type', type: base } : found === MISSING ? OUTSIDE : found;
 }
@@ -86,7 +86,7 @@ export function resolveName(name: written.Name, context: Context, want: LookupKi
   let entity = outer ? lookupIn(outer, part.name, want, context.decl) : MISSING;
   if (name.length === 1 && (!within || (want === 'type' && entity.kind === 'missing')))
     [entity, outer] = [lookupFirst(part, want, context), undefined];
-  note(entity, part, outer, context);
+  recordMention(entity, part, outer, context);
   return entity;
 }
 

@@ -8,8 +8,8 @@ import {
   type Candidates,
   candidatesFor,
   childNamespace,
-  firstHolderAmong,
-  holdersAmong,
+  firstFileWithKeyAmong,
+  filesWithKeyAmong,
   sampledFilesWith,
   isFriend,
   isFunction,
@@ -24,7 +24,10 @@ import { type Entity, fromDecls, MISSING, type LookupRequest, usedEnumerator } f
 import { resolveScope } from './names.js';
 import { namespaceScope } from './scopes.js';
 
-/** The paths under which its members are indexed: a file can't tell that a namespace it reopens is inline. */
+/**
+ * The paths that its members are indexed under. There are several if a file reopens an inline namespace without
+ * `inline`, since that file alone cannot tell that it is inline.
+ */
 const pathsOf = memoize((namespace: Namespace): string[] => {
   const { sema, path } = namespace;
   const inlined = sampledFilesWith(sema, KEYS.holdsInlineNamespace(path))
@@ -43,7 +46,7 @@ const memberCandidates = memoizeBy((namespace: Namespace, name: string) =>
 
 export const namespaceFiles = memoizeBy((namespace: Namespace, name: string): readonly string[] => {
   const candidates = memberCandidates(namespace, name);
-  return holdersAmong(candidates, candidates.files);
+  return filesWithKeyAmong(candidates, candidates.files);
 });
 
 const openingCandidates = memoizeBy((outer: Namespace, name: string) =>
@@ -52,11 +55,11 @@ const openingCandidates = memoizeBy((outer: Namespace, name: string) =>
 
 const seenFrom = (from: SourceFile, { files }: Candidates): string[] => files.filter((file) => sees(from, file));
 
-/** A header may lean on what its includers include, and an include may be missing: `unseen` looks past both. */
-function nestedNamespace(outer: Namespace, name: string, from: SourceFile, unseen: boolean): Namespace | undefined {
+/** A header may rely on what its includers include, and an include may be unresolved. `relaxed` covers both cases. */
+function nestedNamespace(outer: Namespace, name: string, from: SourceFile, relaxed: boolean): Namespace | undefined {
   if (isInlineNamespace(outer, name)) return outer;
   const candidates = openingCandidates(outer, name);
-  const opening = firstHolderAmong(candidates, unseen ? candidates.files : seenFrom(from, candidates));
+  const opening = firstFileWithKeyAmong(candidates, relaxed ? candidates.files : seenFrom(from, candidates));
   return opening === undefined ? undefined : childNamespace(outer, name);
 }
 
@@ -72,41 +75,41 @@ function membersIn(namespace: Namespace, files: readonly string[], name: string)
 }
 
 const visibleFiles = memoizeBy((from: SourceFile, candidates: Candidates) =>
-  holdersAmong(candidates, seenFrom(from, candidates)),
+  filesWithKeyAmong(candidates, seenFrom(from, candidates)),
 );
 
 /** A class's members see all that precedes the class's end. */
-function horizonOf(decl: Decl): number {
+function lastVisibleLine(decl: Decl): number {
   return decl.parent && decl.parent.declaration.kind !== 'namespace'
-    ? horizonOf(decl.parent)
+    ? lastVisibleLine(decl.parent)
     : decl.declaration.endLine;
 }
 
 export function isDeclaredLater(name: string, from: Decl): boolean {
   const last = from.sourceFile.named.get(name)?.findLast((decl) => decl.isNamespaceMember);
-  return !!last && last.declaration.line > horizonOf(from);
+  return !!last && last.declaration.line > lastVisibleLine(from);
 }
 
-function namespaceMembers(namespace: Namespace, { name, from, unseen }: LookupRequest): Decl[] {
+function namespaceMembers(namespace: Namespace, { name, from, relaxed }: LookupRequest): Decl[] {
   const candidates = memberCandidates(namespace, name);
   if (candidates.files.length === 0) return [];
   const { sourceFile } = from;
-  if (unseen) {
+  if (relaxed) {
     const mayBeMeant = (decl: Decl): boolean =>
       isHeader(decl.sourceFile.file) || sees(decl.sourceFile, sourceFile.file) || (isFunction(decl) && !decl.internal);
     return membersIn(namespace, namespaceFiles(namespace, name), name).filter(mayBeMeant);
   }
-  const horizon = horizonOf(from);
+  const lastLine = lastVisibleLine(from);
   return membersIn(namespace, visibleFiles(sourceFile, candidates), name).filter(
-    (decl) => decl.sourceFile !== sourceFile || decl.declaration.line <= horizon,
+    (decl) => decl.sourceFile !== sourceFile || decl.declaration.line <= lastLine,
   );
 }
 
 export function lookupInNamespaces(namespaces: readonly Namespace[], search: LookupRequest): Entity {
-  const { name, want, from, unseen } = search;
+  const { name, want, from, relaxed } = search;
   const decls = ([] as Decl[]).concat(...namespaces.map((namespace) => namespaceMembers(namespace, search)));
   const found =
-    decls.length === 0 || (!unseen && isCompiledOut(decls, from)) ? MISSING : fromDecls(decls, undefined, search);
+    decls.length === 0 || (!relaxed && isCompiledOut(decls, from)) ? MISSING : fromDecls(decls, undefined, search);
   if (found !== MISSING) return found;
   if (want !== 'type')
     return usedEnumerator(
@@ -115,7 +118,7 @@ export function lookupInNamespaces(namespaces: readonly Namespace[], search: Loo
       search,
     );
   for (const outer of namespaces) {
-    const namespace = nestedNamespace(outer, name, from.sourceFile, unseen);
+    const namespace = nestedNamespace(outer, name, from.sourceFile, relaxed);
     if (namespace) return { kind: 'namespace', namespace };
   }
   return MISSING;
@@ -125,7 +128,7 @@ export function lookupInNamespaces(namespaces: readonly Namespace[], search: Loo
 export const openingOf = memoize((namespace: Namespace): Decl | undefined => {
   const { parent, name, sema } = namespace;
   const candidates = parent && openingCandidates(parent, name);
-  const file = candidates && firstHolderAmong(candidates, candidates.files);
+  const file = candidates && firstFileWithKeyAmong(candidates, candidates.files);
   return declsNamed(sema, file === undefined ? [] : [file], name).find(
     (decl) => decl.declaration.kind === 'namespace' && decl.namespace === namespace,
   );
@@ -147,7 +150,7 @@ const directivesWhere = (
   memoizeBy((from: SourceFile, namespace: Namespace): Decl[] => {
     const candidates = directiveCandidates(namespace);
     const inForce = candidates.files.filter((file) => isInForce(from, file));
-    return holdersAmong(candidates, inForce).flatMap((file) => {
+    return filesWithKeyAmong(candidates, inForce).flatMap((file) => {
       const sourceFile = sourceFileOf(from.sema, file);
       return (sourceFile && directivesIn(sourceFile).get(namespace)) ?? [];
     });
@@ -180,12 +183,12 @@ const nomineeOf = memoize(
 /** These namespaces, and all that the using-directives in them nominate, transitively. */
 export function withNominated(
   namespaces: Namespace[],
-  { from, unseen }: Pick<LookupRequest, 'from' | 'unseen'>,
+  { from, relaxed }: Pick<LookupRequest, 'from' | 'relaxed'>,
 ): Namespace[] {
   if (namespaces.every((namespace) => directiveCandidates(namespace).files.length === 0)) return namespaces;
   const all = new Set(namespaces);
   for (const namespace of all) {
-    for (const directive of (unseen ? directivesAround : directivesSeen)(from.sourceFile, namespace)) {
+    for (const directive of (relaxed ? directivesAround : directivesSeen)(from.sourceFile, namespace)) {
       const isLater = directive.sourceFile === from.sourceFile && directive.declaration.line > from.declaration.endLine;
       const nominee = isLater ? undefined : nomineeOf(directive);
       if (nominee) all.add(nominee);

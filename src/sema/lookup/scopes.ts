@@ -31,7 +31,7 @@ export interface Mention {
   virtual?: boolean;
   /** [temp.dep.candidate] An instantiation may find other functions, in the namespaces of the arguments. */
   deferred?: boolean;
-  /** The call is written here and made elsewhere: by `make_unique`, or by whoever takes a default argument. */
+  /** The call is written here but made elsewhere: inside `make_unique`, or by a caller that uses a default argument. */
   forwarded?: true;
 }
 
@@ -40,7 +40,7 @@ export interface Context {
   /** The declaration whose text is being read, which decides what is visible. */
   decl: Decl;
   frame?: FunctionFrame;
-  /** Where to note what is resolved. Absent while looking through other declarations. */
+  /** Collects the resolved names. Absent while another declaration is evaluated only for its type. */
   mentions?: Mention[];
   trace?: LookupTrace;
   focus?: Focus | undefined;
@@ -68,7 +68,7 @@ export function ownHead(decl: Decl): written.TemplateParameter[] | undefined {
   return index < 0 ? undefined : decl.declaration.templates?.[index];
 }
 
-/** How many template heads are around the one with this index. [temp.over.link] Parameters are known by position. */
+/** How many template heads enclose the one with this index. [temp.over.link] Parameters are compared by position. */
 function depthOf({ parent, declaration: { templates = [] } }: Decl, head = templates.length): number {
   return (parent ? depthOf(parent) : 0) + templates.slice(0, head).filter(({ length }) => length > 0).length;
 }

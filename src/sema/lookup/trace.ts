@@ -1,4 +1,4 @@
-// What a walk over a declaration records beside its mentions, for those who ask about one name.
+// The details that a walk over a declaration records about one name, besides its mentions.
 import type * as written from '../../cpp/ast/nodes.js';
 import type { FunctionFrame } from '../calls/frames.js';
 import type { Value } from '../calls/values.js';
@@ -41,7 +41,7 @@ export function newTrace(name: string): LookupTrace {
   return { name, lookups: [], written: new Set(), frames: [], instantiations: [] };
 }
 
-/** There is none while looking through other declarations. */
+/** There is no trace while another declaration is evaluated only for its type. */
 export function traceOf({ mentions, trace }: Context): LookupTrace | undefined {
   return mentions && trace;
 }

@@ -12,14 +12,14 @@ import type { Scope } from './scopes.js';
 /** The places of one file that see the same namespaces: those in one `#if` branch, after the same using-directives. */
 type LookupRegion = Memoizing;
 
-const outlooksOf = memoize<SourceFile, Map<string, LookupRegion>>(() => new Map());
+const regionsOf = memoize<SourceFile, Map<string, LookupRegion>>(() => new Map());
 
-const outlookOf = memoize((from: Decl): LookupRegion => {
+const regionOf = memoize((from: Decl): LookupRegion => {
   const { kind, condition = '' } = from.declaration;
-  const outlook = { memo: [] };
+  const region = { memo: [] };
   // A directive's own target is looked up while the directive is not in force yet.
-  if (kind === 'using-namespace') return outlook;
-  return getOrAdd(outlooksOf(from.sourceFile), `${directivesBefore(from)} ${condition}`, () => outlook);
+  if (kind === 'using-namespace') return region;
+  return getOrAdd(regionsOf(from.sourceFile), `${directivesBefore(from)} ${condition}`, () => region);
 });
 
 function encloses(outer: Namespace, inner: Namespace | undefined): boolean {
@@ -44,11 +44,11 @@ function lookupInLayers(layers: Namespace[][], search: LookupRequest): Entity {
 
 type Lookup = (search: LookupRequest) => Entity;
 
-function remembering(lookup: Lookup): Lookup {
-  const answers: (Map<string, Entity> | undefined)[] = [];
+function cached(lookup: Lookup): Lookup {
+  const caches: (Map<string, Entity> | undefined)[] = [];
   return (search) => {
     if (isDeclaredLater(search.name, search.from)) return lookup(search);
-    const known = (answers[(search.want === 'type' ? 2 : 0) + Number(search.unseen)] ??= new Map<string, Entity>());
+    const known = (caches[(search.want === 'type' ? 2 : 0) + Number(search.relaxed)] ??= new Map<string, Entity>());
     return getOrAdd(known, search.name, () => lookup(search));
   };
 }
@@ -56,21 +56,21 @@ function remembering(lookup: Lookup): Lookup {
 const lookupsOf = memoizeBy((_: LookupRegion, namespace: Namespace): Record<'inside' | 'outwards', Lookup> => {
   const layers: (Namespace[][] | undefined)[] = [];
   return {
-    inside: remembering((search) => lookupInNamespaces([namespace], search)),
-    outwards: remembering((search) =>
-      lookupInLayers((layers[Number(search.unseen)] ??= layersAround(namespace, [], search)), search),
+    inside: cached((search) => lookupInNamespaces([namespace], search)),
+    outwards: cached((search) =>
+      lookupInLayers((layers[Number(search.relaxed)] ??= layersAround(namespace, [], search)), search),
     ),
   };
 });
 
 /** In this namespace alone, whatever its using-directives nominate. */
 export function lookupInNamespace(namespace: Namespace, search: LookupRequest): Entity {
-  return lookupsOf(outlookOf(search.from), namespace).inside(search);
+  return lookupsOf(regionOf(search.from), namespace).inside(search);
 }
 
 function lookupFromNamespace(namespace: Namespace, nominated: Namespace[], search: LookupRequest): Entity {
   if (nominated.length > 0) return lookupInLayers(layersAround(namespace, nominated, search), search);
-  return lookupsOf(outlookOf(search.from), namespace).outwards(search);
+  return lookupsOf(regionOf(search.from), namespace).outwards(search);
 }
 
 function lookupLocal({ decl, parent }: Scope & { kind: 'local' }, search: LookupRequest): Entity {
@@ -94,7 +94,7 @@ export function lookupOutwards(start: Scope, search: LookupRequest, skipsClasses
         break;
       }
       case 'class':
-        if (!skipsClasses) found = lookupMember(scope.instance, search, !search.unseen);
+        if (!skipsClasses) found = lookupMember(scope.instance, search, !search.relaxed);
         break;
       case 'local':
         found = lookupLocal(scope, search);

@@ -3,9 +3,10 @@ import type { CodeSymbol } from '../model.js';
 import { type CallEdge, CERTAINTIES, type Reference, type Use } from '../answers.js';
 import { distinct } from '../entities/memoize.js';
 
-const doubt = ({ certainty }: Pick<Use, 'certainty'>): number => CERTAINTIES.indexOf(certainty);
+const uncertainty = ({ certainty }: Pick<Use, 'certainty'>): number => CERTAINTIES.indexOf(certainty);
 
-export const surestFirst = (a: Pick<Use, 'certainty'>, b: Pick<Use, 'certainty'>): number => doubt(a) - doubt(b);
+export const surestFirst = (a: Pick<Use, 'certainty'>, b: Pick<Use, 'certainty'>): number =>
+  uncertainty(a) - uncertainty(b);
 
 /** One edge for each symbol at the given end of the calls. */
 export function edgesOf(
@@ -28,18 +29,18 @@ export function edgesOf(
 
 const ROLES: Reference['role'][] = ['call', 'base', 'use', 'declaration'];
 
-/** The order in which the references of one line speak for it. */
+/** Sort keys that choose which of the references on one line is reported. */
 const ORDER: ((reference: Reference) => number)[] = [
   ({ certainty }) => Number(certainty === 'guess'),
   ({ role }) => Number(role === 'declaration'),
   ({ access }) => Number(access !== 'write'),
-  doubt,
+  uncertainty,
   ({ role }) => ROLES.indexOf(role),
 ];
 
 const compare = (a: Reference, b: Reference): number => ORDER.map((rank) => rank(a) - rank(b)).find(Boolean) ?? 0;
 
-/** One for each line, the surest and most telling. */
+/** One reference for each line: the first by `ORDER`. */
 export function referencesOf(uses: readonly Reference[]): Reference[] {
   const best = new Map<string, Reference>();
   for (const { file, line, role, certainty, access, through } of uses) {

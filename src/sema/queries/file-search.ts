@@ -1,9 +1,9 @@
 import { type FactSource, NOT_READY } from '../model.js';
 
-/** The files that wait for the parser at one time. What is parsed for them is held until their turn comes again. */
+/** How many files may wait for the parser at once. Their parse results stay in memory until they are retried. */
 const MAX_BLOCKED = 128;
 
-/** Work on each of many files, which keeps its place when the computation around it is run again. */
+/** A search over many files that keeps its progress when `NOT_READY` restarts the computation around it. */
 export class FileSearch<Item> {
   /** The next one is last. */
   readonly #waiting: string[];
@@ -21,7 +21,7 @@ export class FileSearch<Item> {
     return this.#waiting.length === 0;
   }
 
-  /** Gives all the items, in no particular order of files, or those so far if the caller can wait no longer. */
+  /** Returns all the items, in no particular order of files, or those so far if the caller can wait no longer. */
   resume(): readonly Item[] {
     const waiting = this.#waiting;
     const blocked: string[] = [];

@@ -54,12 +54,12 @@ export function basesAt(decl: Decl): Base[] {
   );
 }
 
-/** Code in a generated file means what is in that file. All other code is shown the source. */
+/** Maps a target in a generated file to its original source, unless `from` is in that generated file too. */
 export function shownFrom(target: Decl, from: Decl): Decl {
   return target.sourceFile === from.sourceFile ? target : originalOf(target);
 }
 
-/** What a file derives from this name, or makes an alias of it. */
+/** The classes that name this name in a base clause, and the aliases of it. */
 function derivingFrom(decl: Decl, name: string): Decl[] {
   const { sema } = decl.sourceFile;
   return filesWith(sema, KEYS.derivation(name))
@@ -78,7 +78,7 @@ function namesFor(decl: Decl): Set<string> {
   return names;
 }
 
-/** An alias called `type` leads on to half of a template library. */
+/** Without a limit, following an alias called `type` would reach half of a template library. */
 const MAX_NAMES = 32;
 
 /** A template's derived classes include those of its specializations. */
@@ -103,7 +103,7 @@ export function isVirtual(decl: Decl): boolean {
   return isFunction(decl) && !!classOf(decl) && (isDeclaredVirtual(decl) || overriddenBy(decl).length > 0);
 }
 
-/** The nearest along each path of bases. A class stands for its own destructor where the compiler declares that. */
+/** The nearest overridden method along each path of bases. An implicit destructor is represented by its class. */
 function overriddenIn(owner: Instance, method: FunctionDecl, types: Type[], visited: Set<Decl>): Decl[] {
   return basesOf(owner).flatMap((base) => {
     if (base.kind !== 'class') return [];
@@ -129,7 +129,7 @@ function overriddenIn(owner: Instance, method: FunctionDecl, types: Type[], visi
     if (match) return isDeclaredVirtual(match) || further().length > 0 ? [match] : [];
     const inherited = further();
     if (inherited.length > 0) return isDestructor(method) ? [decl] : inherited;
-    // `override` says that there is one, even if the types were not seen to agree.
+    // `override` proves that a method is overridden, even if the parameter types did not seem to match.
     return method.declaration.override ? shaped.filter(isDeclaredVirtual).slice(0, 1) : [];
   });
 }
@@ -172,7 +172,7 @@ export function overridersOf(decl: Decl): Decl[] {
     .filter((method) => allOverriddenBy(method).some((other) => shownFrom(other, method) === declared));
 }
 
-/** The method, and every method that overriding ties to it in either direction. */
+/** The method, and every method that is connected to it by overriding, in either direction. */
 export function overrideFamilyOf(decl: Decl): Decl[] {
   const family = new Set([decl]);
   for (const method of family)

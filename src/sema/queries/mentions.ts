@@ -19,7 +19,7 @@ import { resolveType, resolveTypes, typeNamed } from '../types/written.js';
 function walkInitializers(frame: FunctionFrame): void {
   const context = contextOf(frame);
   const { decl, scope } = frame.outer;
-  // The names are the class's, whatever the parameters are called.
+  // The initializers' names are looked up in the class, even if a parameter has the same name.
   const outside = { ...context, scope: scope.parent ?? scope, decl };
   for (const { name, args } of frame.body.initializers ?? []) {
     const entity = resolveName(name, outside, 'any');

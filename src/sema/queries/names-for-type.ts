@@ -1,5 +1,5 @@
-// Code gets hold of an object of a class by some name: that of the class, of an alias, or of a variable or function
-// whose declaration has one of those in a type. These names are the class's carriers.
+// Finds the names through which code can get an object of a class: the class's own, its aliases, and the variables and
+// functions that have one of those in their type.
 import { getOrAdd, groupBy } from '../../support/collections.js';
 import { mentionsAny, someNode } from '../../cpp/ast/mentions.js';
 import type * as written from '../../cpp/ast/nodes.js';
@@ -15,7 +15,7 @@ import {
 } from '../entities/context.js';
 import { filesSeeing } from '../entities/visibility.js';
 
-/** Past this many types, nearly all code has one of their names. */
+/** The search gives up past this many type names, because nearly all code would then mention one. */
 const MAX_TYPES = 64;
 const POINTER_LIKE = /ptr$|pointer$|^reference(?:_wrapper)?$/i;
 
@@ -31,7 +31,7 @@ export interface AccessKinds {
 
 export interface NamesForType {
   types: ReadonlySet<string>;
-  /** Of variables and functions, by each file that spells one and includes its declaration. */
+  /** The names of variables and functions, keyed by each file that spells one and includes its declaration. */
   values: ReadonlyMap<string, ReadonlySet<string>>;
 }
 
@@ -67,8 +67,10 @@ export function holdsType(
 
 const hasArguments = (type: written.TypeNode | undefined): boolean => someNode(type, ({ args }) => args !== undefined);
 
-/** Whether the declaration's own types have one of these. That a method is defined outside its class says nothing. */
-export function declaresHolder(
+/**
+ * Whether the declaration's own types involve one of `types`. The qualifier of an out-of-line method does not count.
+ */
+export function declaresWithType(
   { declaration, children }: Decl,
   types: ReadonlySet<string>,
   access: AccessKinds,
@@ -87,7 +89,7 @@ export function declaresHolder(
   return holdsAuto(declaration.type) ? mentionsAny(declaration.initializer, types) : holds(declaration.type);
 }
 
-/** An object of this class gives what the method returns with no further name, as through `*it` or `list[0]`. */
+/** The method's class, if its objects yield one of `types` without naming the method, as in `*it` or `list[0]`. */
 function yieldingClass(decl: Decl, types: ReadonlySet<string>, access: AccessKinds): Decl | undefined {
   if (!isFunction(decl) || !decl.parent || !isClass(decl.parent)) return undefined;
   const { name, returns } = decl.declaration;
@@ -99,10 +101,10 @@ function deducingFunctions(sourceFile: SourceFile, words: readonly string[]): De
   return sourceFile.decls.some(deduces) ? bodiesSpelling(sourceFile, words).filter(deduces) : [];
 }
 
-function namesByUser(sema: SemaContext, decls: Decl[]): Map<string, Set<string>> {
+function namesByFile(sema: SemaContext, decls: Decl[]): Map<string, Set<string>> {
   const names = new Map<string, Set<string>>();
-  for (const [home, declared] of groupBy(decls, ({ sourceFile }) => sourceFile.file)) {
-    const seeing = filesSeeing(sema, [home]);
+  for (const [declaringFile, declared] of groupBy(decls, ({ sourceFile }) => sourceFile.file)) {
+    const seeing = filesSeeing(sema, [declaringFile]);
     for (const { name } of declared.map(({ declaration }) => declaration))
       for (const file of sema.source.spellings(name).files)
         if (seeing.has(file)) getOrAdd(names, file, () => new Set()).add(name);
@@ -110,7 +112,7 @@ function namesByUser(sema: SemaContext, decls: Decl[]): Map<string, Set<string>>
   return names;
 }
 
-/** The carriers of some classes or enums among the files that see them. Undefined if there are too many. */
+/** The names for these classes or enums in the files that see them. Undefined if there are too many. */
 export function namesForType(
   operands: Decl[],
   seeing: ReadonlySet<string>,
@@ -127,7 +129,7 @@ export function namesForType(
     const [near, only] = [files.filter((file) => seeing.has(file)), new Set([type])];
     sema.source.load(near);
     for (const sourceFile of near.flatMap((file) => sourceFileOf(sema, file) ?? [])) {
-      for (const decl of sourceFile.decls.filter((other) => declaresHolder(other, only, access))) {
+      for (const decl of sourceFile.decls.filter((other) => declaresWithType(other, only, access))) {
         const { kind, name } = decl.declaration;
         if (kind === 'alias' || isClass(decl)) types.add(name);
         else if (/^\w+$/.test(name)) values.push(decl);
@@ -137,5 +139,5 @@ export function namesForType(
       values.push(...deducingFunctions(sourceFile, words));
     }
   }
-  return { types, values: namesByUser(sema, values) };
+  return { types, values: namesByFile(sema, values) };
 }

@@ -5,7 +5,7 @@ import { focusOnName } from '../calls/focus.js';
 import { bodiesOf, bodiesSpelling, bodyOf } from '../entities/bodies.js';
 import { type Decl, isFunction, type SourceFile } from '../entities/context.js';
 import { distinct } from '../entities/memoize.js';
-import { alikeTo, declarationsOf, definitionsOf } from '../entities/redeclarations.js';
+import { redeclarationsOf, declarationsOf, definitionsOf } from '../entities/redeclarations.js';
 import { openingOf } from '../lookup/namespaces.js';
 import type { FactSource } from '../model.js';
 import { classOf } from '../entities/owners.js';
@@ -13,7 +13,7 @@ import { idOf } from '../entities/symbols.js';
 import { isCalledUnnamed, unnamedCallScope } from './unnamed-calls.js';
 import { macroUsesIn, usesAt } from './uses.js';
 
-/** It holds no declaration, so a search can outlast the context that it began in. */
+/** It refers to no `Decl`, so a search can outlive the `SemaContext` that it began in. */
 export interface SearchScope {
   files: readonly string[];
   usesIn(sourceFile: SourceFile): Use[];
@@ -60,6 +60,7 @@ export function variantsOf(decl: Decl): Decl[] {
   if (kind === 'macro')
     return (decl.sourceFile.named.get(name) ?? []).filter(({ declaration }) => declaration.kind === kind);
   const declared = isFunction(decl) ? declarationsOf(decl).flatMap(definitionsOf) : [];
-  const branches = condition === undefined ? [] : alikeTo(decl).filter((other) => other.sourceFile === decl.sourceFile);
+  const branches =
+    condition === undefined ? [] : redeclarationsOf(decl).filter((other) => other.sourceFile === decl.sourceFile);
   return distinct([decl, ...declared, ...branches]);
 }

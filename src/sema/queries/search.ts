@@ -8,7 +8,7 @@ import { declarationsOf, entityOf, hasBody } from '../entities/redeclarations.js
 import { kindOf, declWithId } from '../entities/symbols.js';
 import {
   candidatesFor,
-  holdersAmong,
+  filesWithKeyAmong,
   isClass,
   isFunction,
   isStandard,
@@ -131,7 +131,7 @@ function named(
     const near = new Set(sema.source.candidates(KEYS.mention(scope)));
     files = files.filter((file) => near.has(file));
   }
-  files = holdersAmong(candidates, files);
+  files = filesWithKeyAmong(candidates, files);
   const ranked = declsNamed(sema, files, name).flatMap((decl) => {
     const rank = mayBe(decl, kinds) && kindOf(decl) ? closeness(decl, parts, absolute, nested) : undefined;
     return rank === undefined ? [] : [{ decl: entityOf(decl), rank }];
@@ -148,7 +148,7 @@ function named(
   );
 }
 
-/** It spares the lookups that a function's kind and entity take, where no function is wanted. */
+/** A cheap filter that avoids resolving a function's kind and entity when no function is wanted. */
 function mayBe(decl: Decl, kinds: SymbolFilter['kinds']): boolean {
   return (
     !kinds || !isFunction(decl) || kinds.some((kind) => kind === 'function' || kind === 'method' || kind === 'test')

@@ -1,5 +1,5 @@
-// Constructors, conversions and operators are called without being named. Code can make such a call only in a file
-// that includes the function, only if it has one of the class's carriers, and only in certain forms of statement.
+// Constructors, conversions and operators are called without being named. Code can make such a call only in a file that
+// includes the function, only if it mentions a name from `namesForType`, and only in certain forms of statement.
 import { mentionsAny, mentionsName, nameOfNode, someNode } from '../../cpp/ast/mentions.js';
 import type * as written from '../../cpp/ast/nodes.js';
 import { KEYS } from '../../cpp/keys.js';
@@ -21,16 +21,18 @@ import { declarationsOf } from '../entities/redeclarations.js';
 import { filesSeeing } from '../entities/visibility.js';
 import { declaredMembers, memberOf } from '../lookup/members.js';
 import { withoutReference } from '../types/model.js';
-import { type NamesForType, namesForType, declaresHolder, type AccessKinds, holdsType } from './names-for-type.js';
+import { type NamesForType, namesForType, declaresWithType, type AccessKinds, holdsType } from './names-for-type.js';
 import type { SearchScope } from './search-scope.js';
 import { usesAt } from './uses.js';
 
 const OPERATOR = /^operator\b/;
-/** These leave no operator in an expression, or are called in the place of another. [over.match.oper] */
+/** [over.match.oper] These are called with no operator in the expression, or in place of another operator. */
 const IMPLICIT_OPERATOR = /^operator( |\(\)|==|<=>|"")/;
 const ANY_ACCESS: AccessKinds = { passed: true, byReference: true, byPointer: true, asBase: true };
 
-/** What a statement that makes the call without naming the class must have: in its text, and among its nodes. */
+/**
+ * A form of statement that can make the call without naming the class: a pattern for its text, and a test of its AST.
+ */
 interface Form {
   pattern: string;
   isIn(statement: written.Expression | written.Local): boolean;
@@ -110,7 +112,7 @@ function focusOn(
   const { aliases, locals = [] } = bodyOf(decl) ?? {};
   const returnsIt = holdsType(decl.declaration.returns, types, access) || decl.declaration.returns === 'auto';
   const hasOwnObject =
-    declaresHolder(decl, types, access) ||
+    declaresWithType(decl, types, access) ||
     types.has(classOf(decl)?.declaration.name ?? '') ||
     locals.some((local) => mentionsAny(local, types) || mentionsAny(local.initializer, values));
   if (mentionsAny(aliases, types) || (!forms && hasOwnObject)) return {};
@@ -131,9 +133,12 @@ export function unnamedCallScope(decl: FunctionDecl): SearchScope {
   const { source } = sema;
   const { name } = decl.declaration;
   const owner = classOf(decl);
-  const homes = (owner ? [owner] : [decl, ...declarationsOf(decl)]).map(({ sourceFile }) => sourceFile.file);
+  const declaringFiles = (owner ? [owner] : [decl, ...declarationsOf(decl)]).map(({ sourceFile }) => sourceFile.file);
   const namesakes = filesWith(sema, KEYS.declaration(owner?.declaration.name ?? name));
-  const seeing = filesSeeing(sema, [...homes, ...namesakes.filter((file) => source.origin(file) === 'generated')]);
+  const seeing = filesSeeing(sema, [
+    ...declaringFiles,
+    ...namesakes.filter((file) => source.origin(file) === 'generated'),
+  ]);
   const conditions = conditionsOf(decl);
   const reaching = namesForType(operandsOf(decl), seeing, conditions.access);
   if (!reaching) {

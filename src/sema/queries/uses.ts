@@ -1,4 +1,4 @@
-// Mentions as plain data, by id, which outlives the context that they were resolved in.
+// Turns mentions into `Use` records, which refer to symbols by id and so outlive the `SemaContext`.
 import { KEYS } from '../../cpp/keys.js';
 import type { Use } from '../answers.js';
 import type { Focus } from '../calls/focus.js';
@@ -14,7 +14,7 @@ import { isVirtual, shownFrom } from './hierarchy.js';
 import { mentionsIn } from './mentions.js';
 
 /** The definition that a use in `from` is linked with, and the others that another build might link. */
-export function linked(target: Decl, from: Decl): Decl[] {
+export function linkedDefinitions(target: Decl, from: Decl): Decl[] {
   const all = isFunction(target) ? definitionsOf(target) : [];
   if (all.length < 2) return [shownFrom(entityOf(target), from)];
   const definitions = preferring(all, ({ sourceFile }) => !sourceFile.origin || sourceFile === target.sourceFile);
@@ -26,7 +26,7 @@ export function linked(target: Decl, from: Decl): Decl[] {
 
 function useOf(mention: Mention, from: Decl, fromId: string): Use | undefined {
   if (isStandard(mention.target)) return undefined;
-  const decls = linked(mention.target, from);
+  const decls = linkedDefinitions(mention.target, from);
   const [target] = decls;
   if (!target || isStandard(target) || !kindOf(target)) return undefined;
   const { line, role, candidates: rivals = [] } = mention;
@@ -72,7 +72,7 @@ export function macroUsesIn(sourceFile: SourceFile, name: string, lines: number[
     : [];
 }
 
-/** Every use that is written in a file, found with no narrowing. */
+/** Every use that is written in a file. All of its bodies are parsed and resolved. */
 export function usesInFile(sourceFile: SourceFile): Use[] {
   const macroUses = [sourceFile.facts, ...bodiesOf(sourceFile, sourceFile.decls)].flatMap(({ macroUses }) => macroUses);
   return [

@@ -8,7 +8,7 @@ export interface WrittenName {
   absolute: boolean;
   /** What stands between the parentheses. */
   parameters?: string;
-  /** What follows them. */
+  /** What follows the parentheses, such as `const`. */
   suffix: string;
 }
 
@@ -75,7 +75,7 @@ export function readWrittenName(query: string): WrittenName {
   };
 }
 
-/** The words and marks of each parameter, without scopes or a default. */
+/** The tokens of each parameter, without scopes or a default argument. */
 export function parameterTokens(list: string): string[][] {
   const parameters: string[][] = [[]];
   let [depth, isDefault] = [0, false];

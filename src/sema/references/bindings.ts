@@ -1,4 +1,4 @@
-// What an identifier means: it declares something, it uses something, it is no symbol of the tree, or that is unknown.
+// The binding of an identifier: a declaration, a use, something that is not a symbol of the tree, or unresolved.
 import { append } from '../../support/collections.js';
 import { mentionsName } from '../../cpp/ast/mentions.js';
 import type * as written from '../../cpp/ast/nodes.js';
@@ -113,7 +113,7 @@ const typedefsOf = memoize((type: Decl): Decl[] =>
     : [],
 );
 
-/** Lookup finds only the typedef where the class is defined out of sight, as in a C interface. */
+/** The class behind `typedef struct Foo Foo;`. Lookup finds only the typedef if the class is opaque, as in a C API. */
 const typeBehind = memoize((alias: Decl): Decl | undefined => {
   const { declaration, namespace, sourceFile } = alias;
   if (declaration.kind !== 'alias' || !alias.isNamespaceMember || !mentionsName(declaration.type, declaration.name))
@@ -138,7 +138,7 @@ function refine(binding: Binding, lookup: NameLookup): void {
   else binding.aliased ??= typeBehind(binding.target);
 }
 
-/** What a walk made of each name that it looked up. */
+/** The bindings of each occurrence of the traced name. */
 export function bindingsByName(
   trace: LookupTrace,
   mentions: readonly Mention[],

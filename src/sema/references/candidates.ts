@@ -35,8 +35,8 @@ function fitsShape(decl: Decl, { isMemberAccess, argumentCount }: UseSyntax): bo
   return least <= argumentCount.most + own && argumentCount.least + own <= most;
 }
 
-/** The translation unit that alone declares it, if there is one. */
-const homeOf = memoize((decl: Decl): Decl[] => {
+/** Its declarations, if it is private to a translation unit. Empty if other translation units may see it. */
+const localDeclarationsOf = memoize((decl: Decl): Decl[] => {
   const owner = classOf(decl);
   const declarations = owner ? [owner] : [decl, ...declarationsOf(decl)];
   // Another translation unit may declare a function or a variable for itself, in a way that was not understood.
@@ -46,27 +46,27 @@ const homeOf = memoize((decl: Decl): Decl[] => {
 
 /** A header may be included anywhere, also by a header that the build has yet to generate. */
 function mayBeVisible(decl: Decl, { file, sites }: Occurrence): boolean {
-  const homes = homeOf(decl);
+  const declarers = localDeclarationsOf(decl);
   const from = sites[0]?.decl.sourceFile;
   return (
-    homes.length === 0 ||
-    homes.some(({ sourceFile }) => sees(sourceFile, file) || (!!from && sees(from, sourceFile.file)))
+    declarers.length === 0 ||
+    declarers.some(({ sourceFile }) => sees(sourceFile, file) || (!!from && sees(from, sourceFile.file)))
   );
 }
 
 /** The files that include its declarations, and all that those include. */
-const surroundingsOf = memoize((decl: Decl): { seeing: Set<string>; beside: Set<string> } => {
+const includeNeighboursOf = memoize((decl: Decl): { seeing: Set<string>; beside: Set<string> } => {
   const { sema } = decl.sourceFile;
-  const homes = [decl, classOf(decl) ?? decl, ...declarationsOf(decl)].map(({ sourceFile }) => sourceFile.file);
-  const seeing = filesSeeing(sema, homes);
+  const declarers = [decl, classOf(decl) ?? decl, ...declarationsOf(decl)].map(({ sourceFile }) => sourceFile.file);
+  const seeing = filesSeeing(sema, declarers);
   const beside = new Set(seeing);
   for (const file of beside) for (const included of sema.source.includes(file)) beside.add(included);
   return { seeing, beside };
 });
 
-/** Those of the files that a translation unit may hold together with it. No other can pass it to a template. */
+/** The files that may share a translation unit with the declaration. No other file can pass it to a template. */
 export function compiledWith(decl: Decl, files: readonly string[]): string[] {
-  const { seeing, beside } = surroundingsOf(decl);
+  const { seeing, beside } = includeNeighboursOf(decl);
   const { source } = decl.sourceFile.sema;
   // What nothing in the tree includes may be included by a generated header, or on the command line.
   if (isHeader(decl.sourceFile.file) && source.includedBy(decl.sourceFile.file).length === 0) return [...files];

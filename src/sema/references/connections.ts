@@ -12,7 +12,7 @@ import { isVirtual } from '../queries/hierarchy.js';
 import { spellingKey, type UseBinding } from './bindings.js';
 import { isSameSymbol } from './identity.js';
 import { connectionAround } from './qt.js';
-import { occurrencesOfFile } from './accounting.js';
+import { occurrencesOfFile } from './file-occurrences.js';
 
 function methodAt(sourceFile: SourceFile, token: Token): UseBinding | undefined {
   const key = spellingKey(token);

@@ -12,12 +12,12 @@ import { kindOf, symbolAt } from '../entities/symbols.js';
 import { memberOf } from '../lookup/members.js';
 import { newTrace } from '../lookup/trace.js';
 import { mentionsIn } from '../queries/mentions.js';
-import { linked } from '../queries/uses.js';
+import { linkedDefinitions } from '../queries/uses.js';
 import { isOpaque, type Type } from '../types/model.js';
 import { declsInType, spellType } from '../types/spelling.js';
 import type { Binding } from './bindings.js';
 import { mayMean } from './candidates.js';
-import { findOccurrences } from './accounting.js';
+import { findOccurrences } from './file-occurrences.js';
 import { instantiating } from './occurrences.js';
 import type { Occurrence } from './sites.js';
 
@@ -37,7 +37,7 @@ function referentsOf(binding: Binding, occurrence: Occurrence, name: string, { s
   if (binding.kind === 'declaration') return all([entityOf(binding.decl)], 'certain');
   if (binding.kind === 'use')
     return [
-      ...all(linked(binding.aliased ?? binding.target, binding.from), binding.certainty),
+      ...all(linkedDefinitions(binding.aliased ?? binding.target, binding.from), binding.certainty),
       ...all(binding.rivals.map(entityOf), 'guess'),
     ];
   const namesakes = allDeclsNamed(sema, name);
@@ -71,7 +71,7 @@ function unspelledIn(decl: Decl, line: number): { calls: Referent[]; deduced: { 
   return { calls, deduced };
 }
 
-/** The function goes on where it stopped when it is called again. */
+/** Returns a resumable search: each call continues where the last one stopped. */
 export function lineSearch(sourceFile: SourceFile, line: number): () => LineMeaning {
   const searches = new Map<string, () => Occurrence[]>();
   const isUndecided = (binding: Binding): boolean =>

@@ -1,4 +1,4 @@
-// Whether two declarations are one symbol to a reader, who also counts its versions for other builds.
+// Whether two declarations are one symbol as a user sees it, which includes its variants for other builds.
 import { getOrAdd } from '../../support/collections.js';
 import { withoutLines } from '../../cpp/ast/mentions.js';
 import { type Decl, isClass, isFunction } from '../entities/context.js';
@@ -12,7 +12,7 @@ import { variantsOf } from '../queries/search-scope.js';
 const variantSetOf = memoize((decl: Decl): Set<Decl> => new Set(variantsOf(decl)));
 
 /** What tells it from the other overloads and specializations of its name. */
-const outlineOf: (decl: Decl) => string = memoize((decl: Decl): string => {
+const signatureKeyOf: (decl: Decl) => string = memoize((decl: Decl): string => {
   const { declaration } = decl;
   const owner = classOf(decl);
   const kind = isClass(decl) || declaration.kind === 'alias' || declaration.kind === 'enum' ? 'type' : declaration.kind;
@@ -23,7 +23,7 @@ const outlineOf: (decl: Decl) => string = memoize((decl: Decl): string => {
     parameters.map(({ type }) => type),
     [isConst, reference],
     isFunction(decl) && declaration.templates && [declaration.templates, declaration.constraint, returns],
-    owner && outlineOf(owner),
+    owner && signatureKeyOf(owner),
   ]);
 });
 
@@ -43,12 +43,12 @@ export function isTypedefOf({ declaration: alias, namespace }: Decl, type: Decl)
   return isOwnName && 'hasBody' in type.declaration && namespace === type.namespace;
 }
 
-/** One translation unit can't hold both, so where one may include both, `#if` chooses between them. */
+/** Whether they are `#if` alternatives: they would conflict, yet one translation unit may include both. */
 function areAlternatives(a: Decl, b: Decl): boolean {
   if (a.sourceFile === b.sourceFile && a.declaration.condition === b.declaration.condition) return false;
   // An alias may stand in for a class in some builds, but `typedef struct Foo Foo;` stands beside it in all.
   if (isTypedefOf(a, b) || isTypedefOf(b, a)) return false;
-  return outlineOf(a) === outlineOf(b) && !isLocal(a) && !isLocal(b) && shareIncluder(a, b);
+  return signatureKeyOf(a) === signatureKeyOf(b) && !isLocal(a) && !isLocal(b) && shareIncluder(a, b);
 }
 
 function isLocal({ parent }: Decl): boolean {

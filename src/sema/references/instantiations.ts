@@ -1,11 +1,11 @@
-// [temp.inst] What a dependent name means is decided by the arguments that the code really gives its template. They are
-// found backwards: the places that name the template are read, and where such a place is itself in a template, so are
-// the places that name that one. The work has a bound, and what lies past it stays unresolved.
+// [temp.inst] A dependent name is resolved with the arguments that the code really gives its template. The search goes
+// backwards: it reads the places that name the template and, if such a place is itself in a template, the places that
+// name that one. The work is bounded, and names beyond the bound stay unresolved.
 import { getOrAdd } from '../../support/collections.js';
 import { holdsAuto } from '../calls/values.js';
 import { type ClassDecl, type Decl, isClass, isFunction } from '../entities/context.js';
 import type { FactSource } from '../model.js';
-import { occurrencesInFiles } from './accounting.js';
+import { occurrencesInFiles } from './file-occurrences.js';
 import { memoize } from '../entities/memoize.js';
 import { classOf } from '../entities/owners.js';
 import { entityOf } from '../entities/redeclarations.js';
@@ -28,7 +28,7 @@ import { mayMean } from './candidates.js';
 import { isSameSymbol } from './identity.js';
 import { type InstantiatedReading, type Occurrence, readSite, type NameSite, type SiteReading } from './sites.js';
 
-/** How many declarations one question may read, as they are written or for an instantiation, and in how many files. */
+/** How many declarations one query may resolve, as written or for an instantiation, and in how many files. */
 const MAX_READINGS = 3000;
 const MAX_FILES = 200;
 
@@ -36,8 +36,8 @@ const MAX_FILES = 200;
 interface InstantiationUse {
   instantiation: Instantiation;
   key: string;
-  /** All of its arguments are known, or at least a part of one. */
-  isClear: boolean;
+  /** `isConcrete`: all of its arguments are known. `isInformative`: at least a part of one is. */
+  isConcrete: boolean;
   isInformative: boolean;
 }
 
@@ -45,11 +45,11 @@ interface InstantiationUse {
 interface Template {
   decl: Decl;
   instantiations: Map<string, InstantiationUse>;
-  /** What is to be read for each of them. */
+  /** The sites to resolve in each of its instantiations. */
   dependents: DependentSite[];
   /** It may have instantiations that were not found. */
   isOpen: boolean;
-  /** For each place in another template that names it, the ways to read that place. */
+  /** For each site in another template that names it: one entry for each template around that site. */
   sources: DependentSite[][];
 }
 
@@ -60,8 +60,8 @@ interface DependentSite {
   /** The template that the place names, whose instantiations it adds to. */
   named: Template | undefined;
   readings: SiteReading[];
-  /** Some instantiation left it as unclear as it was. */
-  isUnclear: boolean;
+  /** Some instantiation did not resolve it, or was not read. */
+  isIncomplete: boolean;
 }
 
 function isTemplate(decl: Decl): boolean {
@@ -76,7 +76,7 @@ function classAround(decl: Decl): ClassDecl | undefined {
   return classOf(decl) ?? (parent && isClass(parent) ? parent : undefined);
 }
 
-/** Itself if it is a template, and the nearest class template that it is a member of. */
+/** The declaration itself if it is a template, and the nearest class template that it is a member of. */
 export const templatesAround = memoize((decl: Decl): Decl[] => {
   let outer = classAround(decl);
   while (outer && !isTemplate(outer)) outer = classAround(outer);
@@ -115,7 +115,7 @@ function madeBy({ instantiations }: SiteReading, template: Template): Instantiat
       return {
         instantiation,
         key: keysOf(args),
-        isClear: !args.some(isDependent),
+        isConcrete: !args.some(isDependent),
         isInformative: args.some(isInformative),
       };
     });
@@ -150,7 +150,9 @@ export function isUndecided(binding: Binding, occurrence: Occurrence, decl: Decl
 
 export interface InstantiatedReadings {
   readings: SiteReading[];
-  /** There is no other instantiation of interest. A template that nothing instantiates may get any from a library. */
+  /**
+   * All relevant instantiations were found. False if there are none, since outside code may instantiate the template.
+   */
   isComplete: boolean;
 }
 
@@ -165,7 +167,7 @@ interface InstantiationSite {
 /** Leaves out the files whose instantiations are of no interest, and puts the likeliest of the others first. */
 export type FileSelection = (files: readonly string[]) => readonly string[];
 
-/** Each step either ends or changes nothing, so that it can go on after it had to wait for the parser. */
+/** Each step either completes or changes nothing, so the search can resume after `NOT_READY`. */
 export class InstantiationSearch {
   private readonly templates = new Map<Decl, Template>();
   private readonly unsearched: Template[] = [];
@@ -193,7 +195,7 @@ export class InstantiationSearch {
       } else if (!template) break;
       else if (this.search(template)) done.searched++;
     }
-    for (const [dependent] of this.unread.slice(done.read)) dependent.isUnclear = true;
+    for (const [dependent] of this.unread.slice(done.read)) dependent.isIncomplete = true;
     for (let isChanged = true; isChanged;) {
       const opened = [...this.templates.values()].filter(
         ({ isOpen, sources }) => !isOpen && !sources.every(isComplete),
@@ -201,11 +203,11 @@ export class InstantiationSearch {
       for (const template of opened) template.isOpen = true;
       isChanged = opened.length > 0;
     }
-    const instantiated = (way: DependentSite): InstantiatedReadings => ({
-      readings: way.readings,
-      isComplete: isComplete([way]) && way.readings.length > 0,
+    const instantiated = (dependent: DependentSite): InstantiatedReadings => ({
+      readings: dependent.readings,
+      isComplete: isComplete([dependent]) && dependent.readings.length > 0,
     });
-    return new Map([...this.followed].map(([site, ways]) => [site, ways.map(instantiated)]));
+    return new Map([...this.followed].map(([site, dependents]) => [site, dependents.map(instantiated)]));
   }
 
   /** Reads the site for each instantiation of the templates around it, as these turn up. */
@@ -216,21 +218,21 @@ export class InstantiationSearch {
         this.unsearched.push(template);
         return template;
       });
-      const dependent: DependentSite = { site, within, named, readings: [], isUnclear: false };
+      const dependent: DependentSite = { site, within, named, readings: [], isIncomplete: false };
       within.dependents.push(dependent);
       for (const made of within.instantiations.values()) this.unread.push([dependent, made]);
       return dependent;
     });
   }
 
-  /** Tells whether all the arguments are known. */
+  /** Queues new instantiations of the template. Returns whether all their arguments are known. */
   private add(template: Template, all: readonly InstantiationUse[]): boolean {
     for (const made of all) {
       if (!made.isInformative || template.instantiations.has(made.key)) continue;
       template.instantiations.set(made.key, made);
       for (const dependent of template.dependents) this.unread.push([dependent, made]);
     }
-    return all.every(({ isClear }) => isClear);
+    return all.every(({ isConcrete }) => isConcrete);
   }
 
   private read(dependent: DependentSite, { key, instantiation }: InstantiationUse): void {
@@ -249,10 +251,10 @@ export class InstantiationSearch {
     const isUnresolved = [...result.table.values()].some(({ bindings }) =>
       bindings.some(({ kind }) => kind === 'unresolved'),
     );
-    if (named && (!this.add(named, made) || isUnresolved)) dependent.isUnclear = true;
+    if (named && (!this.add(named, made) || isUnresolved)) dependent.isIncomplete = true;
   }
 
-  /** Gives false if the caller could not wait for it. */
+  /** Finds the places that name the template. Returns false if the deadline passed first. */
   private search(template: Template): boolean {
     const { decl } = template;
     const { name } = decl.declaration;
@@ -283,6 +285,6 @@ export class InstantiationSearch {
   }
 }
 
-function isComplete(ways: DependentSite[]): boolean {
-  return ways.some(({ within, isUnclear }) => !within.isOpen && !isUnclear);
+function isComplete(dependents: DependentSite[]): boolean {
+  return dependents.some(({ within, isIncomplete }) => !within.isOpen && !isIncomplete);
 }

@@ -1,9 +1,9 @@
-// Every identifier of the tree that spells a symbol's name, with what it means once templates and macros are followed.
+// Finds every identifier in the tree that spells a symbol's name, and resolves it through templates and macros.
 import { append } from '../../support/collections.js';
 import { weakest } from '../calls/values.js';
 import type { Decl } from '../entities/context.js';
 import type { FactSource } from '../model.js';
-import { occurrencesInFiles } from './accounting.js';
+import { occurrencesInFiles } from './file-occurrences.js';
 import { type Binding, OTHER, spellingKey } from './bindings.js';
 import {
   type FileSelection,
@@ -16,7 +16,7 @@ import type { Occurrence, NameSite } from './sites.js';
 
 const isSettled = (binding: Binding): boolean => binding.kind !== 'unresolved';
 
-/** What one site makes of an identifier in its instantiations. It stays unresolved too, unless all of them are known. */
+/** The bindings of an identifier in a site's instantiations. It also stays unresolved unless all of them were found. */
 function instantiatedBindings(site: NameSite, key: string, ways: InstantiatedReadings[]): Binding[] {
   const asWritten = site.asWritten.table.get(key)?.bindings ?? [];
   const bindingsOf = ({ readings }: InstantiatedReadings): Binding[] =>
@@ -28,17 +28,17 @@ function instantiatedBindings(site: NameSite, key: string, ways: InstantiatedRea
   if (ways.some((way) => way.isComplete && bindingsOf(way).every(isDecided)))
     return found.length > 0 ? found : asWritten.map((binding) => (isSettled(binding) ? binding : OTHER));
   if (found.length === 0) return asWritten;
-  const doubts = asWritten.map((binding): Binding =>
+  const unsettled = asWritten.map((binding): Binding =>
     binding.kind === 'use' && binding.rivals.length > 0
       ? { kind: 'unresolved', among: [binding.target, ...binding.rivals] }
       : binding,
   );
-  return [...found, ...doubts];
+  return [...found, ...unsettled];
 }
 
 const inTemplate = ({ sites }: Occurrence): boolean => sites.some(({ decl }) => templatesAround(decl).length > 0);
 
-/** Whether its meaning for these declarations is not known from its own declaration alone. */
+/** Whether templates or macros must be followed to tell if the occurrence means one of these declarations. */
 export function needsFollowing(occurrence: Occurrence, decls: readonly Decl[]): boolean {
   const { bindings, expandsAs, spelling } = occurrence;
   return (
@@ -48,7 +48,7 @@ export function needsFollowing(occurrence: Occurrence, decls: readonly Decl[]): 
   );
 }
 
-/** Follows the templates in which a name is undecided. It goes on where it stopped when it is called again. */
+/** Resolves undecided names in the instantiations of their templates. The returned function is resumable. */
 export function instantiating(
   source: FactSource,
   occurrences: readonly Occurrence[],
@@ -92,10 +92,10 @@ function withExpansions(occurrences: readonly Occurrence[]): Occurrence[] {
     const expanded = (own.length > 0 ? own : all).flatMap((each) => each.bindings);
     if (expanded.length > 0) return { ...occurrence, bindings: expanded };
     const isLocal = bindings.every(({ kind }) => kind === 'other');
-    const doubted = bindings.map((binding) =>
+    const weakened = bindings.map((binding) =>
       binding.kind === 'use' ? { ...binding, certainty: weakest(binding.certainty, 'likely') } : binding,
     );
-    return isLocal ? occurrence : { ...occurrence, bindings: doubted };
+    return isLocal ? occurrence : { ...occurrence, bindings: weakened };
   });
 }
 
@@ -106,8 +106,8 @@ export function filesSpelling(source: FactSource, name: string): string[] {
 }
 
 /**
- * The occurrences in these files of the name of `decls`, with templates followed as far as they bear on those. The
- * function goes on where it stopped when it is called again.
+ * The occurrences of the name of `decls` in these files, with templates followed as far as they affect `decls`. The
+ * returned function is resumable: each call continues where the last one stopped.
  */
 export function occurrenceSearch(
   decls: readonly [Decl, ...Decl[]],

@@ -1,4 +1,4 @@
-// Tells the classes of other libraries, whose members are not the tree's, from those that are only unknown.
+// Tells classes of other libraries, whose members cannot be the tree's, from classes that lookup merely missed.
 import { hasGeneratedName } from '../../cpp/origin.js';
 import { isMacroLike } from '../../cpp/tokens.js';
 import { stemOf, wordsOfFileName } from '../../workspace/file-kinds.js';
@@ -8,7 +8,7 @@ import { classOf } from '../entities/owners.js';
 import { hasBody } from '../entities/redeclarations.js';
 import { lastName, type Type } from '../types/model.js';
 
-/** What a file includes in quotes, as it does the project's own headers, though the tree has no such file. */
+/** The quoted includes of a file that match no file of the tree. The build may generate them. */
 const missingHeadersOf = memoize(({ sema, file, facts }: SourceFile): string[] => {
   const found = new Set(sema.source.includes(file).map(stemOf));
   return facts.includes.flatMap(({ path, angled }) => (angled || found.has(stemOf(path)) ? [] : path));

@@ -1,4 +1,4 @@
-// Resolves an identifier that the facts lack, from the tokens around it and the scope that its line is in.
+// Resolves an identifier that the parser did not record, from the tokens around it and the scope of its line.
 import type * as written from '../../cpp/ast/nodes.js';
 import type { Locals, Snippet } from '../../cpp/snippet.js';
 import { isMacroLike } from '../../cpp/tokens.js';

@@ -4,13 +4,13 @@ import { weakest } from '../calls/values.js';
 import { type Decl, isClass, isFunction } from '../entities/context.js';
 import { qualifiedNameOf } from '../entities/owners.js';
 import { allOverriddenBy } from '../queries/hierarchy.js';
-import { linked } from '../queries/uses.js';
+import { linkedDefinitions } from '../queries/uses.js';
 import { genericInstance } from '../types/instances.js';
 import type { Binding, UseBinding } from './bindings.js';
 import { compiledWith, mayMean } from './candidates.js';
 import { isSameSymbol, isTypedefOf, shareIncluder } from './identity.js';
 import { filesSpelling, needsFollowing, occurrenceSearch } from './occurrences.js';
-import { occurrencesOfFile } from './accounting.js';
+import { occurrencesOfFile } from './file-occurrences.js';
 import { memoize } from '../entities/memoize.js';
 import type { FactSource } from '../model.js';
 import { FileSearch } from '../queries/file-search.js';
@@ -18,10 +18,10 @@ import type { Occurrence } from './sites.js';
 
 type ReferenceKind = Omit<Reference, 'file' | 'line'>;
 
-/** A call that has its own file's definition at hand does not mean that of another file. */
+/** A call in a file that defines the function itself does not refer to another file's definition. */
 function isLinkedElsewhere({ target, from }: UseBinding, decl: Decl): boolean {
   if (!isFunction(decl) || decl.sourceFile === from.sourceFile) return false;
-  const [best] = linked(target, from);
+  const [best] = linkedDefinitions(target, from);
   return best?.sourceFile === from.sourceFile && 'body' in best.declaration && !best.sourceFile.origin;
 }
 
@@ -44,7 +44,7 @@ function meaningOf(
     if (isLinkedElsewhere(binding, decl)) return undefined;
     return {
       role,
-      certainty: weakest(binding.certainty, linked(target, from).length > 1 ? 'likely' : undefined),
+      certainty: weakest(binding.certainty, linkedDefinitions(target, from).length > 1 ? 'likely' : undefined),
       ...access,
     };
   }
@@ -68,8 +68,8 @@ function referencesAt(occurrence: Occurrence, decl: Decl): Reference[] {
 }
 
 /**
- * Finds a symbol's uses and declarations, and goes on where it stopped when it is called again. Most files are settled
- * one by one, so that what was worked out for them can be dropped in between: `current` gives the symbol anew for each.
+ * Returns a resumable search for a symbol's uses and declarations. Most files are finished one at a time, so the
+ * `SemaContext` may be dropped in between: `current` looks the symbol up again for each file.
  */
 export function referenceSearch(source: FactSource, name: string, current: () => Decl | undefined): () => Reference[] {
   const search = new FileSearch(source, filesSpelling(source, name), (file): (Reference | string)[] => {

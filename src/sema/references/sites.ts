@@ -20,9 +20,9 @@ export interface SiteReading {
 export interface NameSite {
   decl: Decl;
   name: string;
-  /** The identifiers in its lines that its facts lack. */
+  /** The identifiers on its lines that the parser did not record. */
   unparsed: Snippet[];
-  /** With each template parameter standing for itself. */
+  /** The result for the declaration as written, with its template parameters unsubstituted. */
   asWritten: SiteReading;
   /** For each instantiation that was asked about, by its key. It is null where that chose another specialization. */
   readings: Map<string, SiteReading | null>;
@@ -62,7 +62,7 @@ function scopeInside(decl: Decl, { scope, instance }: InstantiatedReading): Scop
   return decl.declaration.kind === 'enum' ? { kind: 'local', decl, parent: around } : around;
 }
 
-/** Only the statements that have the name are read, unless the `whole` is wanted: any lambda may hold unparsed text. */
+/** Resolves only the statements that have the name, unless `whole` is set: unparsed text may be in any lambda. */
 export function walkSite(
   decl: Decl,
   name: string,

@@ -2,10 +2,10 @@
 import { wordSet } from '../../cpp/tokens.js';
 import { type Decl, isClass, isFunction, isStandard } from '../entities/context.js';
 import { classOf, ownerOf } from '../entities/owners.js';
-import { firstDeclarationOf, namesakesOf } from '../entities/redeclarations.js';
+import { firstDeclarationOf, sameNameDecls } from '../entities/redeclarations.js';
 import { declaredMembers } from '../lookup/members.js';
 import { overriddenBy } from '../queries/hierarchy.js';
-import { ancestorsOf, chosenDefinitionOf, closedBasesOf, genericInstance } from '../types/instances.js';
+import { ancestorsOf, chosenDefinitionOf, opaqueBasesOf, genericInstance } from '../types/instances.js';
 
 /** What range-based `for`, coroutines, structured bindings and the standard library's requirements ask for. */
 const PROTOCOL_NAMES = wordSet(`
@@ -33,10 +33,12 @@ export const isEntryPoint = (decl: Decl): boolean =>
 
 function specializesOutside(owner: Decl): boolean {
   if (!owner.declaration.specialization) return false;
-  return !namesakesOf(owner).some((other) => isClass(other) && !other.declaration.specialization && !isStandard(other));
+  return !sameNameDecls(owner).some(
+    (other) => isClass(other) && !other.declaration.specialization && !isStandard(other),
+  );
 }
 
-/** Why it may be in use although `isNamed` says that nothing names it, or in more places than those that do. */
+/** Why the symbol may have uses that a search does not find. `isNamed` says whether the search found any. */
 export function unseenUse(decl: Decl, isNamed: boolean): string | undefined {
   const owner = classOf(decl);
   const { name } = decl.declaration;
@@ -47,7 +49,7 @@ export function unseenUse(decl: Decl, isNamed: boolean): string | undefined {
     return 'the language and the standard library look for this name';
   if (!isFunction(decl) || overriddenBy(decl).length > 0 || firstDeclarationOf(decl).declaration.static)
     return undefined;
-  const bases = owner ? closedBasesOf(genericInstance(owner)) : [];
+  const bases = owner ? opaqueBasesOf(genericInstance(owner)) : [];
   const { virtual, special } = firstDeclarationOf(decl).declaration;
   // In a class that marks its overrides, a method that is only `virtual` is a new one.
   const marksOverrides = owner?.children.some((member) => isFunction(member) && member.declaration.override);

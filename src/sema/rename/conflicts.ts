@@ -11,7 +11,7 @@ import { lookupInNamespace, lookupOutwards } from '../lookup/unqualified.js';
 import { spellingKey } from '../references/bindings.js';
 import { isSameSymbol, shareIncluder } from '../references/identity.js';
 import { frameAt, localsAt } from '../references/recovery.js';
-import type { FileOccurrences } from '../references/accounting.js';
+import type { FileOccurrences } from '../references/file-occurrences.js';
 import { type Occurrence, readSite, type NameSite } from '../references/sites.js';
 import { ancestorsOf, chosenDefinitionOf, genericInstance } from '../types/instances.js';
 
@@ -20,7 +20,7 @@ export const isReserved = (name: string): boolean => KEYWORDS.has(name) || RESER
 const RESERVED =
   /^(?:and|or|not|xor|compl|bitand|bitor|(?:and|or|not|xor)_eq|alignas|NULL|defined|assert|errno|offsetof)$/;
 
-/** With the places that spell it already. */
+/** The new name, and its existing occurrences. */
 export interface NewName {
   name: string;
   files: readonly FileOccurrences[];
@@ -32,7 +32,7 @@ const problemAt = ({ sourceFile, declaration }: Decl, reason: string): RenamePro
   reason,
 });
 
-/** The class, function or scoped enum that it is a member of. Unnamed unions and plain enums lend their members out. */
+/** The class, function or scoped enum that it is a member of. Unnamed unions and unscoped enums are transparent. */
 function containerOf(decl: Decl): Decl | undefined {
   const outer =
     classOf(decl) ??
@@ -79,8 +79,8 @@ function clashes(sema: SemaContext, family: readonly Decl[], newName: string): R
   ];
 }
 
-/** Further out than any scope. A using-directive brings such a name in. */
-const NOMINATED = 1000;
+/** The depth of a name that a using-directive brings in: further out than any scope. */
+const USING_DIRECTIVE_DEPTH = 1000;
 
 /** What unqualified lookup finds, and how many scopes it passes on the way. */
 function lookupWithDepth(name: string, { scope: start, decl: from }: Context): { entity: Entity; depth: number } {
@@ -92,13 +92,13 @@ function lookupWithDepth(name: string, { scope: start, decl: from }: Context): {
   for (let scope: Scope | undefined = start; scope; scope = scope.parent, depth++) {
     const alone = { ...scope, parent: undefined };
     const entity = find((want) => {
-      const search = { name, want, from, unseen: false };
+      const search = { name, want, from, relaxed: false };
       return alone.kind === 'namespace' ? lookupInNamespace(alone.namespace, search) : lookupOutwards(alone, search);
     });
     if (entity.kind !== 'missing') return { entity, depth };
   }
-  const entity = find((want) => lookupOutwards(start, { name, want, from, unseen: false }));
-  return entity.kind === 'missing' ? { entity: MISSING, depth: Infinity } : { entity, depth: NOMINATED };
+  const entity = find((want) => lookupOutwards(start, { name, want, from, relaxed: false }));
+  return entity.kind === 'missing' ? { entity: MISSING, depth: Infinity } : { entity, depth: USING_DIRECTIVE_DEPTH };
 }
 
 /** The uses of the old name that would find something else under the new one. */

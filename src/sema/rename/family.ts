@@ -1,7 +1,7 @@
-// The declarations that must keep one name between them.
+// Finds a rename's family: the declarations that must be renamed together.
 import { type Decl, allDeclsNamed, isFunction } from '../entities/context.js';
 import { classOf, qualifiedNameOf } from '../entities/owners.js';
-import { alikeTo } from '../entities/redeclarations.js';
+import { redeclarationsOf } from '../entities/redeclarations.js';
 import { ownHead } from '../lookup/scopes.js';
 import { overriddenBy } from '../queries/hierarchy.js';
 import { isSameSymbol, isTypedefOf, shareIncluder } from '../references/identity.js';
@@ -19,11 +19,11 @@ function isSpecializationOf(decl: Decl, template: Decl): boolean {
 function follows(a: Decl, b: Decl): boolean {
   if (overriddenBy(a).some((base) => isSameSymbol(b, base))) return true;
   if (qualifiedNameOf(a) !== qualifiedNameOf(b)) return false;
-  if (isSameSymbol(a, b) || (isFunction(a) && alikeTo(a).includes(b))) return true;
+  if (isSameSymbol(a, b) || (isFunction(a) && redeclarationsOf(a).includes(b))) return true;
   return (isSpecializationOf(a, b) || isTypedefOf(a, b)) && shareIncluder(a, b);
 }
 
-/** These with their other declarations, specializations and `#if` variants, and all that override or are overridden. */
+/** The declarations with their redeclarations, specializations, `#if` variants, overriders and overridden methods. */
 export function familyOf(decls: readonly Decl[]): Set<Decl> {
   const family = new Set(decls);
   const [first] = decls;

@@ -8,11 +8,11 @@ import { isVirtual, overriddenBy } from '../queries/hierarchy.js';
 import type { Binding } from '../references/bindings.js';
 import { mayMean } from '../references/candidates.js';
 import { isSameSymbol } from '../references/identity.js';
-import { occurrencesInFiles } from '../references/accounting.js';
+import { occurrencesInFiles } from '../references/file-occurrences.js';
 import { filesSpelling, occurrenceSearch } from '../references/occurrences.js';
 import type { Occurrence } from '../references/sites.js';
 import { isEntryPoint, overridesOutside, unseenUse } from '../references/unseen-uses.js';
-import { closedBasesOf, genericInstance } from '../types/instances.js';
+import { opaqueBasesOf, genericInstance } from '../types/instances.js';
 import { isOpaque } from '../types/model.js';
 import { conflictsOf, type NewName } from './conflicts.js';
 import { familyOf, isConstructor } from './family.js';
@@ -26,7 +26,7 @@ interface RenameCandidate {
 class Family {
   readonly members: Decl[];
   /** The other symbols of the same name. */
-  private readonly strangers: Decl[];
+  private readonly unrelated: Decl[];
   private readonly known = new Map<Decl, boolean>();
 
   constructor(decl: Decl, overloads: readonly Decl[]) {
@@ -34,7 +34,7 @@ class Family {
     const { name } = decl.declaration;
     const members = familyOf([decl, ...overloads]);
     this.members = [...members];
-    this.strangers = allDeclsNamed(sema, name).filter(
+    this.unrelated = allDeclsNamed(sema, name).filter(
       (other) => !members.has(other) && other.declaration.kind !== 'using' && !isConstructor(other),
     );
   }
@@ -52,7 +52,7 @@ class Family {
     const count = decl.declaration.parameters.length;
     const isAlike = (member: Decl): boolean =>
       isFunction(member) && member.declaration.parameters.length === count && isVirtual(member);
-    return closedBasesOf(genericInstance(owner)).some(isOpaque) && this.members.some(isAlike);
+    return opaqueBasesOf(genericInstance(owner)).some(isOpaque) && this.members.some(isAlike);
   }
 
   classify(occurrence: Occurrence): RenameCandidate | undefined {
@@ -82,7 +82,7 @@ class Family {
     if (bindings.some(({ kind }) => kind === 'other'))
       return { occurrence, doubt: 'it also means a local variable, or something from outside the repository' };
     if (rivals.some((decl) => !this.has(decl))) return { occurrence, doubt: 'it may call this overload or another' };
-    return { occurrence, doubt: mayBe(this.strangers) ? 'it may also mean another symbol of this name' : undefined };
+    return { occurrence, doubt: mayBe(this.unrelated) ? 'it may also mean another symbol of this name' : undefined };
   }
 }
 
@@ -91,7 +91,7 @@ const byPlace = (a: RenameProblem, b: RenameProblem): number =>
 
 const problemAt = ({ file, spelling: { line } }: Occurrence, reason: string): RenameProblem => ({ file, line, reason });
 
-/** A name that a macro's body gives is changed in its `#define`, so there has to be one. */
+/** A name that comes from a macro's body is renamed in the `#define`, so the repository must have that `#define`. */
 function macroProblems(candidates: readonly RenameCandidate[]): RenameProblem[] {
   const defining = new Set(candidates.map(({ occurrence }) => occurrence.expandsAs?.macro));
   return candidates.flatMap(({ occurrence, doubt }) => {
@@ -108,7 +108,7 @@ function macroProblems(candidates: readonly RenameCandidate[]): RenameProblem[] 
   });
 }
 
-/** Why the name of the whole family may not be the repository's to change. */
+/** Why code outside the repository may depend on the name. */
 function outsideDoubt(members: readonly Decl[], isNamed: boolean): { decl: Decl; reason: string } | undefined {
   for (const decl of members) {
     const reason = unseenUse(decl, isNamed);
@@ -116,7 +116,7 @@ function outsideDoubt(members: readonly Decl[], isNamed: boolean): { decl: Decl;
   }
   const [decl] = members;
   if (!decl || classOf(decl) || members.some(isDefinition) || !isNamed) return undefined;
-  return { decl, reason: 'the repository declares it and does not define it, so a library may' };
+  return { decl, reason: 'the repository declares it and does not define it, so a library may define it' };
 }
 
 function planOf(
@@ -140,7 +140,7 @@ function planOf(
   });
   const fixed = members.filter((decl) => isEntryPoint(decl) || overridesOutside(decl));
   const renamed = candidates.flatMap(({ occurrence, doubt }) => (doubt === undefined ? occurrence : []));
-  // What a macro's body gives is decided in the `#define`.
+  // A name that comes from a macro's body is decided at the `#define`.
   const doubts = candidates.flatMap(({ occurrence, doubt }) =>
     doubt !== undefined && [undefined, PASTED].includes(occurrence.spelling.macro) ? problemAt(occurrence, doubt) : [],
   );
@@ -164,7 +164,7 @@ function planOf(
   };
 }
 
-/** `overloads` are renamed with it. The function goes on where it stopped when it is called again. */
+/** `overloads` are renamed too. The returned function is resumable: each call continues where the last one stopped. */
 export function renameSearch(
   decl: Decl,
   overloads: readonly Decl[],

@@ -1,11 +1,11 @@
-// [expr.const] Constants, as far as templates are chosen by them. `undefined` is unknown, and NaN a failed substitution.
+// [expr.const] Evaluates the constants that select templates. `undefined` is unknown, and NaN a failed substitution.
 import { getOrAdd } from '../../support/collections.js';
 import type * as written from '../../cpp/ast/nodes.js';
-import { isBodyTelling, withoutLines } from '../../cpp/ast/mentions.js';
+import { isBodyNeededByCallers, withoutLines } from '../../cpp/ast/mentions.js';
 import { evaluate } from '../calls/expressions.js';
 import { meetsRequirements } from '../calls/frames.js';
 import { distinct, memoize } from '../entities/memoize.js';
-import { namesakesOf } from '../entities/redeclarations.js';
+import { sameNameDecls } from '../entities/redeclarations.js';
 import { isFunction, isStandard, type Decl } from '../entities/context.js';
 import { isTypeDeclaration } from '../lookup/entities.js';
 import { memberOf } from '../lookup/members.js';
@@ -64,7 +64,7 @@ function definingExpression(decl: Decl): written.Expression | undefined {
   const { declaration } = decl;
   if (declaration.kind === 'concept') return declaration.constraint;
   if ('initializer' in declaration) return declaration.initializer;
-  if (!('parameters' in declaration) || declaration.parameters.length > 0 || !isBodyTelling(declaration))
+  if (!('parameters' in declaration) || declaration.parameters.length > 0 || !isBodyNeededByCallers(declaration))
     return undefined;
   const returned = bodyOf(decl)?.returned;
   return returned?.length === 1 ? returned[0]?.value : undefined;
@@ -102,7 +102,7 @@ function computeConstant(member: Member, args: Type[]): Constant {
 }
 
 const isSpecialized = memoize((decl: Decl): boolean =>
-  namesakesOf(decl).some(({ declaration }) => declaration.specialization),
+  sameNameDecls(decl).some(({ declaration }) => declaration.specialization),
 );
 
 function valueIn(type: Type, from: Decl): Constant {
@@ -213,7 +213,9 @@ function conjuncts(expression: written.Expression, decl: Decl): string[] {
     : [withoutLines(expression)];
 }
 
-/** [temp.constr.order] All that its constraints ask for. Whoever asks for all of another's, and more, is preferred. */
+/**
+ * [temp.constr.order] Its atomic constraints. A declaration with a strict superset of another's is more constrained.
+ */
 export const atomsOf: (decl: Decl) => string[] = memoize(
   (decl: Decl): string[] => distinct(constraintsOf(decl).flatMap((constraint) => conjuncts(constraint, decl))),
   () => [],

@@ -1,6 +1,7 @@
-// [temp.deduct.type] Matches a type with slots in it against another, and fills in `values`.
+// [temp.deduct.type] Matches a pattern against a type, and stores what each `slot` (a template parameter) stands for in
+// `values`.
 import type * as written from '../../cpp/ast/nodes.js';
-import { ancestorsOf, closedBasesOf } from './instances.js';
+import { ancestorsOf, opaqueBasesOf } from './instances.js';
 import {
   allOf,
   classType,
@@ -33,8 +34,8 @@ function slotsIn(type: Type): number[] {
   return holdsSlot(type) ? (type.kind === 'class' ? type.instance.args : partsOf(type)).flatMap(slotsIn) : [];
 }
 
-/** What can't be deduced for want of knowledge is unknown, which is not the same as left without a value. */
-export function giveUp(pattern: Type, values: DeducedArguments): Truth {
+/** Sets the pattern's unfilled slots to unknown. Leaving them empty would mean that deduction failed. */
+export function deduceAsUnknown(pattern: Type, values: DeducedArguments): Truth {
   for (const index of slotsIn(pattern)) values[index] ??= UNKNOWN;
   return undefined;
 }
@@ -44,10 +45,11 @@ export function deduce(pattern: Type, type: Type, values: DeducedArguments): Tru
   if (pattern.kind === 'slot') {
     if (!pattern.const) return fill(pattern.index, type, values);
     if (type.const) return fill(pattern.index, withoutConst(type), values);
-    return isOpaque(type) ? giveUp(pattern, values) : false;
+    return isOpaque(type) ? deduceAsUnknown(pattern, values) : false;
   }
   if (!holdsSlot(pattern)) return sameType(pattern, type);
-  if (isOpaque(type) || (type.kind === 'foreign' && pattern.kind === 'pointer')) return giveUp(pattern, values);
+  if (isOpaque(type) || (type.kind === 'foreign' && pattern.kind === 'pointer'))
+    return deduceAsUnknown(pattern, values);
   if (pattern.kind !== type.kind || pattern.const !== type.const) return false;
   if (pattern.kind === 'class' && type.kind === 'class') {
     return (
@@ -59,7 +61,7 @@ export function deduce(pattern: Type, type: Type, values: DeducedArguments): Tru
     // Its defaults are unknown, so either list may be the shorter.
     const shared = pattern.args.slice(0, type.args.length);
     const args = shared.at(-1)?.kind === 'expansion' ? type.args : type.args.slice(0, shared.length);
-    giveUp({ ...pattern, args: pattern.args.slice(shared.length) }, values);
+    deduceAsUnknown({ ...pattern, args: pattern.args.slice(shared.length) }, values);
     return lastName(pattern.name) === lastName(type.name) && deduceAll(shared, args, values);
   }
   return deduceAll(partsOf(pattern), partsOf(type), values);
@@ -91,7 +93,7 @@ export function deduceAll(patterns: Type[], types: Type[], values: DeducedArgume
       ]);
     }
     if (type?.kind === 'expansion')
-      return allOf([...truths, ...patterns.slice(index).map((rest): Truth => giveUp(rest, values))]);
+      return allOf([...truths, ...patterns.slice(index).map((rest): Truth => deduceAsUnknown(rest, values))]);
     const truth = type ? deduce(pattern, type, values) : false;
     if (truth === false) return false;
     truths.push(truth);
@@ -108,7 +110,7 @@ export function deduceLoosely(pattern: Type, type: Type, values: DeducedArgument
     return deduceLoosely(pattern.of, type.of, values);
   if (type.kind !== 'class' || (pattern.kind !== 'class' && pattern.kind !== 'foreign'))
     return deduce(withoutConst(pattern), withoutConst(type), values);
-  const closed = closedBasesOf(type.instance);
+  const closed = opaqueBasesOf(type.instance);
   for (const ancestor of [...[...ancestorsOf(type.instance).keys()].map(classType), ...closed]) {
     const tried = [...values];
     const truth = deduce(withoutConst(pattern), ancestor, tried);

@@ -2,7 +2,7 @@
 import { getOrAdd } from '../../support/collections.js';
 import { preferring, memoize } from '../entities/memoize.js';
 import { ownerOf } from '../entities/owners.js';
-import { entityOf, hasBody, namesakesOf } from '../entities/redeclarations.js';
+import { entityOf, hasBody, sameNameDecls } from '../entities/redeclarations.js';
 import { nearest } from '../entities/visibility.js';
 import { type ClassDecl, isClass, isFriend, type Decl, type SemaContext } from '../entities/context.js';
 import { memberOf } from '../lookup/members.js';
@@ -62,7 +62,7 @@ export function instantiate({ decl, owner }: Member<ClassDecl>, args: Type[]): I
 
 const primaryOf = memoize(
   (decl: ClassDecl): ClassDecl => {
-    const primaries = namesakesOf(decl).filter((other) => isClass(other) && !other.declaration.specialization);
+    const primaries = sameNameDecls(decl).filter((other) => isClass(other) && !other.declaration.specialization);
     const primary = nearest(
       preferring(primaries, (other) => !isFriend(other)),
       decl,
@@ -93,7 +93,7 @@ export const specializationsOf = memoize(
 
     const isCopy = (decl: Decl): boolean =>
       decl.sourceFile.origin === 'generated' && decl.sourceFile !== template.sourceFile;
-    const all = namesakesOf(template)
+    const all = sameNameDecls(template)
       .filter(isClass)
       .filter((decl) => decl.declaration.specialization && !isCopy(decl));
     return all.filter((decl) => entityOf(decl) === decl && decl !== template);
@@ -126,21 +126,22 @@ function match(member: Member<ClassDecl>, args: Type[]): ChosenDefinition & { tr
   const deduced = deduceAll(patternOf(member), args, values);
   const scope = bind(ownHead(decl) ?? [], values, scopeAround(member));
   if (deduced === false) return { decl, scope, truth: false };
-  // What could not be deduced from, such as `void_t<typename T::type>`, must come out right once the rest is known.
+  // Non-deduced contexts, such as `void_t<typename T::type>`, must match once the deduced arguments are substituted.
   const pattern = patternIn(member, values);
   const truth = !pattern.some(isInvalid) && allOf([deduced, sameTypes(pattern, args), satisfies({ scope, decl })]);
   return { decl, scope, truth };
 }
 
 /** [temp.spec.partial.order] */
-function isAtLeastAsSpecial(a: ClassDecl, b: ClassDecl, owner: Instance | undefined): boolean {
+function isAtLeastAsSpecialized(a: ClassDecl, b: ClassDecl, owner: Instance | undefined): boolean {
   const args = patternIn(memberOf(a, owner), placeholdersOf(a));
   return deduceAll(patternOf(memberOf(b, owner)), args, []) === true;
 }
 
-function mostSpecial(matches: ChosenDefinition[], owner: Instance | undefined): ChosenDefinition | undefined {
+function mostSpecialized(matches: ChosenDefinition[], owner: Instance | undefined): ChosenDefinition | undefined {
   const beats = (a: ClassDecl, b: ClassDecl): boolean =>
-    isAtLeastAsSpecial(a, b, owner) && (!isAtLeastAsSpecial(b, a, owner) || atomsOf(a).length > atomsOf(b).length);
+    isAtLeastAsSpecialized(a, b, owner) &&
+    (!isAtLeastAsSpecialized(b, a, owner) || atomsOf(a).length > atomsOf(b).length);
   const compiled = preferring(matches, ({ decl }) => !decl.declaration.inactive);
   return compiled.find(({ decl }) => !compiled.some((other) => other.decl !== decl && beats(other.decl, decl)));
 }
@@ -154,7 +155,7 @@ function chooseDefinition(instance: Instance): ChosenDefinition {
   const { template, outer, args } = instance;
   const matches = specializationsOf(template).map((decl) => match(memberOf(decl, outer), args));
   const [sure, possible] = [true, undefined].map((wanted) => matches.filter(({ truth }) => truth === wanted));
-  const best = mostSpecial(sure ?? [], outer);
+  const best = mostSpecialized(sure ?? [], outer);
   if (best) return best;
   const fallback = (hasBody(template) ? undefined : possible?.[0]) ?? primaryDefinition(instance);
   return possible?.length ? { ...fallback, unsure: true } : fallback;
@@ -170,7 +171,7 @@ export const chosenDefinitionOf: (instance: Instance) => ChosenDefinition = memo
   ({ template }) => ({ decl: template, scope: namespaceScope(template.namespace), unsure: true }),
 );
 
-/** The definition that a member is taken from where the choice is open: one that has it. */
+/** The specializations that may match the instance and that declare a member with this name. */
 export function definitionsWith(instance: Instance, name: string): ChosenDefinition[] {
   return specializationsOf(instance.template)
     .filter(({ children }) => children.some(({ declaration }) => declaration.name === name))
@@ -210,6 +211,6 @@ export const ancestorsOf = memoize(
 );
 
 /** The bases that can't be looked into: those from outside the tree, and the dependent ones. */
-export const closedBasesOf = memoize((instance: Instance): Type[] =>
+export const opaqueBasesOf = memoize((instance: Instance): Type[] =>
   [...ancestorsOf(instance).keys()].flatMap(basesOf).filter(({ kind }) => kind !== 'class'),
 );

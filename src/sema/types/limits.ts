@@ -1,4 +1,4 @@
-// Templates are a programming language, and the tree's programs need not end. Past these limits a type is unknown.
+// Template instantiation need not terminate. Past these limits a type is unknown.
 
 const MAX_DEPTH = 60;
 const MAX_STEPS = 2_000;

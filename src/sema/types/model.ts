@@ -13,7 +13,7 @@ export interface Instance extends Memoizing {
   key: string;
   /** Some argument is a template parameter or is unknown. */
   dependent: boolean;
-  /** Some argument holds a slot. */
+  /** Some argument contains a `slot`, a template parameter that is being deduced. */
   deducing: boolean;
   /** Set where the class is seen from inside one of its own definitions, so that none has to be chosen. */
   inside?: ClassDecl;
@@ -179,7 +179,7 @@ export function sameType(a: Type, b: Type): Truth {
     return a.const === b.const && lastName(a.name) === lastName(b.name) && sameTypes(a.args, b.args);
   }
   if (a.kind === 'foreign' || b.kind === 'foreign') {
-    // It may be a typedef, though not of anything that the tree declares.
+    // An undeclared name may be a typedef, though not of anything that the tree declares.
     return ['builtin', 'pointer', 'value'].some((kind) => kind === a.kind || kind === b.kind) ? undefined : false;
   }
   if (a.kind !== b.kind || a.const !== b.const) return false;

@@ -4,7 +4,7 @@ import { chooseOverload } from '../calls/overloads.js';
 import { convert, NO_MATCH } from '../calls/conversions.js';
 import { valueOfType } from '../calls/values.js';
 import { isStandard, type Decl } from '../entities/context.js';
-import { ancestorsOf, closedBasesOf } from './instances.js';
+import { ancestorsOf, opaqueBasesOf } from './instances.js';
 import { type Instance, isBuiltin, isOpaque, sameInstance, sameType, type Truth, type Type, UNKNOWN } from './model.js';
 
 export function isFloating(type: Type): boolean {
@@ -21,7 +21,7 @@ function isUnsigned(type: Type): boolean {
 
 /** How many derivations lie between a class and its base: -1 if it is none, and undefined if that can't be told. */
 export function derivationDistance(derived: Instance, base: Instance): number | undefined {
-  let isOpen = closedBasesOf(derived).some(isOpaque);
+  let isOpen = opaqueBasesOf(derived).some(isOpaque);
   for (const [ancestor, distance] of ancestorsOf(derived)) {
     const same = sameInstance(ancestor, base);
     if (same) return distance;

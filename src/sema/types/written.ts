@@ -55,7 +55,7 @@ const plainType = memoize(
   (member: Member): Type => {
     const { decl, owner } = member;
     if (ownHead(decl)) return { kind: 'template', member };
-    // A class that the tree declares and never defines is another library's, as it is where it is not even declared.
+    // A class that is declared but never defined in the tree is treated as another library's, like an undeclared one.
     if (isClass(decl) && decl.isNamespaceMember && !hasBody(entityOf(decl)))
       return { kind: 'foreign', name: qualifiedNameOf(decl), args: [] };
     if (isClass(decl)) return classType(instantiate(memberOf(decl, owner), []));
@@ -68,14 +68,14 @@ const aliasedTypes = memoize<Member, Map<string, Type>>(() => new Map());
 
 export function specialize(member: Member, args: Type[], chosen?: boolean): Type {
   const { decl, owner } = member;
-  // The model of an algorithm keeps its result where the call of its argument was misjudged.
+  // A modelled algorithm keeps its result type even if the call of its callable argument seems ill-formed.
   if (decl.declaration.name === '__after_calling') return args[1] ?? UNKNOWN;
   if (args.some(isInvalid)) return INVALID;
   if (isClass(decl)) return classType(instantiate(memberOf(decl, owner), args));
   return getOrAdd(aliasedTypes(member), `${chosen ? '!' : ''}${keysOf(args)}`, () => aliased(member, args, chosen));
 }
 
-/** `typename enable_if<unknown, T>::type` is `T` wherever it is anything. */
+/** Assumes that the member exists: `typename enable_if<unknown, T>::type` can only be `T`. */
 function assumedMember(scope: Type, name: string): Type {
   const [only, ...others] = scope.kind === 'class' ? definitionsWith(scope.instance, name) : [];
   const decl = only && others.length === 0 ? declaredMembers(only.decl).get(name)?.[0] : undefined;
@@ -200,7 +200,7 @@ function expand(pattern: written.TypeNode, context: Context): Type[] {
   const scopes = expansionScopes(pattern, context.scope);
   if (!scopes) return [{ kind: 'expansion', of: resolveAny(pattern, context, 'any') }];
   return scopes.map((scope): Type => {
-    // An item that is itself `Ts...` keeps the whole pattern open.
+    // An item that is itself an unexpanded `Ts...` makes the result an expansion too.
     const open = scope.kind === 'template' ? [...scope.bound].filter(([, item]) => item.kind === 'expansion') : [];
     for (const [name, item] of open) if (scope.kind === 'template' && 'of' in item) scope.bound.set(name, item.of);
     const of = resolveAny(pattern, { ...context, scope }, 'any');

@@ -1,4 +1,4 @@
-// Other libraries' smart pointers and containers are not in the tree either, but they follow the standard's habits.
+// Other libraries' smart pointers and containers are not in the tree, so they are modelled on similar standard ones.
 import { memoizeBy } from '../entities/memoize.js';
 import { STANDARD_LIBRARY } from '../model.js';
 import { type ClassDecl, isClass, declsNamed, type SemaContext } from '../entities/context.js';
@@ -6,8 +6,8 @@ import { memberOf } from '../lookup/members.js';
 import { instantiate } from './instances.js';
 import { type Instance, lastName, type Type } from './model.js';
 
-/** The classes at the end of the model's containers, by the ending of a template's name. */
-const HABITS: [pattern: RegExp, model: string, args: number][] = [
+/** Maps the end of a template's name to a class in the model of the standard library, and its number of arguments. */
+const NAMING_CONVENTIONS: [pattern: RegExp, model: string, args: number][] = [
   [/(ptr|pointer|ref|handle)$/i, 'any_pointer', 1],
   [/(optional|expected|statusor|result)$/i, 'any_optional', 1],
   [/^Q\w*(Map|Hash)$/, 'any_value_map', 2],
@@ -24,9 +24,9 @@ const standardClass = memoizeBy((sema: SemaContext, name: string): ClassDecl | u
     .find(({ declaration }) => declaration.hasBody),
 );
 
-export function lookalikeOf(type: Type, sema: SemaContext): Instance | undefined {
+export function standardAnalogOf(type: Type, sema: SemaContext): Instance | undefined {
   if (type.kind !== 'foreign' || type.args.length === 0) return undefined;
-  const [, model = '', count = 0] = HABITS.find(([pattern]) => pattern.test(lastName(type.name))) ?? [];
+  const [, model = '', count = 0] = NAMING_CONVENTIONS.find(([pattern]) => pattern.test(lastName(type.name))) ?? [];
   const decl = model ? standardClass(sema, model) : undefined;
   return decl && instantiate(memberOf(decl), type.args.slice(0, count));
 }

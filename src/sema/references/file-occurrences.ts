@@ -1,4 +1,4 @@
-// Accounts for every identifier of a file that spells one name. None is left without a binding.
+// Finds every identifier in a file that spells one name, and gives each a binding.
 import { append, getOrAdd } from '../../support/collections.js';
 import { localsNamed, mentionsName } from '../../cpp/ast/mentions.js';
 import type { Range } from '../../cpp/token-buffer.js';
@@ -74,7 +74,7 @@ function addDeclared(sourceFile: SourceFile, name: string, table: BindingTable):
   }
 }
 
-/** Tells whether a line is one on which the name is a parameter or a local variable of the declaration. */
+/** Returns whether a line is one on which the name is a parameter or a local variable of the declaration. */
 function localLines(decl: Decl, name: string): (line: number) => boolean {
   if (!isFunction(decl)) return () => false;
   if (decl.declaration.parameters.some((parameter) => parameter.name === name)) return () => true;
@@ -82,7 +82,7 @@ function localLines(decl: Decl, name: string): (line: number) => boolean {
   return (line) => locals.some((local) => local.line <= line && line <= (local.endLine ?? Infinity));
 }
 
-/** After these, a name is no local variable's. */
+/** A name after one of these tokens is not a local variable. */
 const SELECTORS = /^(?:\.|->|::|~|struct|class|union|enum)$/;
 
 /** The macros whose bodies declare a variable of the name, as `auto result = ...;` does. */
@@ -99,7 +99,7 @@ function macrosDeclaring(identifiers: readonly Identifier[], text: string, name:
   );
 }
 
-/** The name of a test, as in `TEST(Parser, Empty)`, is no use of anything. */
+/** The name of a test, as in `TEST(Parser, Empty)`, does not refer to any symbol. */
 function isTestName({ declaration }: Decl, snippet: Snippet): boolean {
   const { callee = '', args = [] } = (declaration.kind === 'test' && snippet.enclosingCalls.at(-1)) || {};
   const last = args.at(-1);
@@ -113,7 +113,7 @@ function countOf({ code }: Snippet, args: readonly Range[]): UseSyntax['argument
   return { least: single.length, most: single.length < args.length || args.some(isOpen) ? Infinity : args.length };
 }
 
-function shapeOf(snippet: Snippet): UseSyntax {
+function syntaxOf(snippet: Snippet): UseSyntax {
   const args = snippet.arguments;
   return {
     isMemberAccess: snippet.isMemberAccess,
@@ -140,7 +140,7 @@ function withoutTypedef(binding: Binding): Binding {
     : binding;
 }
 
-/** With a `line`, only those on it. */
+/** Finds the occurrences of a name in a file, or only those on `line`. */
 export function findOccurrences(sourceFile: SourceFile, name: string, line?: number): FileOccurrences {
   const { file, sema, facts } = sourceFile;
   const isWanted = ({ declaration }: Decl): boolean =>
@@ -211,7 +211,7 @@ export function findOccurrences(sourceFile: SourceFile, name: string, line?: num
       return { ...occurrence, sites: [], bindings: [{ kind: 'use', ...macro, from: top, role: 'use', rivals: [] }] };
     if (/^(?:struct|union|enum|class)$/.test(identifier.previous)) occurrence.bindings = bindings.map(withoutTypedef);
     if (typeof identifier.definition === 'object') occurrence.expandsAs = identifier.definition;
-    if (bindings.some(({ kind }) => kind === 'unresolved')) occurrence.shape = shapeOf(new Snippet(identifier));
+    if (bindings.some(({ kind }) => kind === 'unresolved')) occurrence.shape = syntaxOf(new Snippet(identifier));
     if (pastedLines.has(spelling.line)) occurrence.isPasted = true;
     return occurrence;
   });
@@ -245,7 +245,7 @@ function findInUnparsed({ source }: SemaContext, file: string, name: string): Oc
         spelling: identifier.spelling,
         bindings,
         sites: [],
-        ...(!isQtForm(file) && { shape: shapeOf(snippet) }),
+        ...(!isQtForm(file) && { shape: syntaxOf(snippet) }),
       };
     });
 }
