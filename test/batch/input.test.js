@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
-import { Allowance } from '../../dist/batch/allowance.js';
+import { BudgetPool } from '../../dist/batch/budget-pool.js';
 import { checkOut } from '../../dist/batch/checkout.js';
 import { readIssues } from '../../dist/batch/issues.js';
 import { NO_SPEND } from '../../dist/batch/outcome.js';
@@ -75,12 +75,12 @@ test('attempts that keep to their shares keep to the total', () => {
   const uses = fc.array(fc.double({ min: 0, max: 1, noNaN: true }), { minLength: 1, maxLength: 30 });
   fc.assert(
     fc.property(uses, fc.integer({ min: 1, max: 6 }), (fractions, jobs) => {
-      const allowance = new Allowance({ cost: 100 }, { ...NO_SPEND, cost: 10 });
+      const pool = new BudgetPool({ cost: 100 }, { ...NO_SPEND, cost: 10 });
       const running = [];
       let total = 10;
       for (const [started, fraction] of fractions.entries()) {
         if (running.length === jobs) running.shift()();
-        const grant = allowance.grant({ cost: 40 }, Math.min(jobs - running.length, fractions.length - started));
+        const grant = pool.grant({ cost: 40 }, Math.min(jobs - running.length, fractions.length - started));
         if (!grant) continue;
         assert.ok(grant.budget.cost <= 40);
         const cost = fraction * grant.budget.cost;
