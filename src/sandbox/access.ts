@@ -11,7 +11,7 @@ import { SYSTEM_PATH, userPath } from '../support/programs.js';
 
 function checkAllowed(given: string): string[] {
   const refuse = (fault: string): never => {
-    throw new UserError(`sandbox.readOnlyPaths: ${given} ${fault}.`, `Mend it in ${settingsFile()}.`);
+    throw new UserError(`sandbox.readOnlyPaths: ${given} ${fault}.`, `Correct it in ${settingsFile()}.`);
   };
   const expanded = given.replace(/^~(?=\/|$)/, homedir);
   if (!isAbsolute(expanded)) refuse('is not an absolute path');
@@ -23,18 +23,20 @@ function checkAllowed(given: string): string[] {
   return paths;
 }
 
-/** The paths that the user allows, each also under its real name, since programs find themselves by that. */
+/**
+ * The paths that the user allows. Each is also listed with links resolved, since programs find their files that way.
+ */
 export function allowedPaths({ readOnlyPaths }: SandboxSettings): string[] {
   return [...new Set(readOnlyPaths.flatMap(checkAllowed))];
 }
 
-/** The user's home, the checkout with its history, and every other copy. */
+/** The folders that commands must not see: the user's home, the checkout with its history, and the other copies. */
 export function hiddenFolders(root: string): string[] {
   const folders = [homedir(), root, homeFolder()].filter(existsSync).map((path) => realPath(path));
   return [...new Set(folders)].filter((path) => !SYSTEM_PATH.some((programs) => isWithin(path, programs)));
 }
 
-/** The programs of allowed toolchains, then those of the user's PATH, then the system's. */
+/** The PATH of commands: the allowed toolchains first, then the user's PATH, then the system's folders. */
 export function searchPath(allowed: string[], userFolders: string[]): string {
   const folders = [
     ...userPath().filter((folder) => allowed.some((path) => isWithin(path, folder))),

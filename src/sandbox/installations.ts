@@ -1,4 +1,4 @@
-// Which parts of the host a program or a package needs, and which may never be shown.
+// Decides which host paths a program or a package needs, and which must never be visible in the sandbox.
 import { closeSync, existsSync, openSync, readdirSync, readlinkSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
@@ -12,11 +12,14 @@ export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib6
 /** Folders that hold the host's devices and sockets, or that the sandbox makes for itself. */
 export const RESERVED = ['/proc', '/dev', '/run', '/var/run', '/tmp', '/cppmend'];
 
-/** A prefix's top and its `etc` hold settings and logins, as ~/.cargo/credentials and conda's .condarc do. */
-const PARTS =
+/**
+ * The folders of an installation prefix that may be shown. Its top level and `etc` are left out because they hold
+ * settings and logins, such as ~/.cargo/credentials and conda's .condarc.
+ */
+const PREFIX_PARTS =
   /^(bin|lib(32|64|exec)?|include|share|cmake|plugins|mkspecs|sysroot|Cellar|pyvenv\.cfg|\w+(-\w+)?-(linux|none|w64)-\w+)$/;
 const CERTIFICATES = ['ssl/cacert.pem', 'ssl/cert.pem'];
-/** All that is taken from a `share` in which applications keep the user's data. */
+/** The only entries that are shown from a `share` folder that also holds the user's data, such as ~/.local/share. */
 const BUILD_DATA = /^(cmake|aclocal|autoconf|automake|libtool|bison|pkgconfig)(-[\d.]+)?$/;
 
 const KEY_NAMES =
@@ -24,8 +27,8 @@ const KEY_NAMES =
 const KEY_FOLDERS = /\/\.(ssh|gnupg|aws|azure|kube|git)(\/|$)/;
 const LINK_HOPS = 8;
 
-/** What is at a path that the user named may be missing, unreadable or a loop of links. None of that stops a command. */
-function orNothing<T>(read: () => T): T | undefined {
+/** A path that the user named may be missing, unreadable or a loop of links. None of that should stop a command. */
+function tryOrUndefined<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {
@@ -33,16 +36,19 @@ function orNothing<T>(read: () => T): T | undefined {
   }
 }
 
-export const realPathOf = (path: string): string | undefined => orNothing(() => realPath(path));
-export const entryNames = (folder: string): string[] => orNothing(() => readdirSync(folder).sort()) ?? [];
+export const realPathOf = (path: string): string | undefined => tryOrUndefined(() => realPath(path));
+export const entryNames = (folder: string): string[] => tryOrUndefined(() => readdirSync(folder).sort()) ?? [];
 export const isSystemPath = (path: string): boolean => SYSTEM_FOLDERS.some((folder) => isWithin(folder, path));
 
-/** True also for a path that only passes through `folder`, where a link can send it anywhere. */
+/**
+ * Whether `path` is in `folder`, or passes through it while links are resolved. A link in `folder` could redirect such
+ * a path anywhere.
+ */
 export function leadsThrough(folder: string, path: string, hops = LINK_HOPS): boolean {
   const parent = dirname(path);
   if (parent === path) return isWithin(folder, path);
   if (hops === 0 || isWithin(folder, realPathOf(path) ?? path) || leadsThrough(folder, parent, hops)) return true;
-  const target = orNothing(() => readlinkSync(path));
+  const target = tryOrUndefined(() => readlinkSync(path));
   return target !== undefined && leadsThrough(folder, resolve(realPathOf(parent) ?? parent, target), hops - 1);
 }
 
@@ -51,7 +57,7 @@ function dataFolders(): string[] {
   return folders.flat().map((folder) => realPathOf(folder) ?? folder);
 }
 
-/** False for the home, for what holds it, and for any folder that keys are kept in. */
+/** False for the home folder, its ancestors, and any folder in which keys are kept. */
 export function holdsNoKeys(path: string): boolean {
   const real = realPathOf(path);
   if (!real || KEY_FOLDERS.test(real) || KEY_NAMES.test(basename(real))) return false;
@@ -61,7 +67,7 @@ export function holdsNoKeys(path: string): boolean {
   );
 }
 
-/** Whether a folder that is known to be a package's may be shown. It lies neither in the checkout nor among the copies. */
+/** Whether a package's folder may be shown. It must hold no keys, and lie outside the checkout and cppmend's home. */
 export function mayShowPackage(root: string, path: string): boolean {
   const isOurs = isWithin(realPathOf(homeFolder()) ?? homeFolder(), realPathOf(path) ?? path);
   return !isOurs && !leadsThrough(root, path) && holdsNoKeys(path);
@@ -76,7 +82,7 @@ export function mayShow(root: string, path: string): boolean {
 export function prefixFolders(prefix: string): string[] {
   const names = entryNames(prefix);
   // Homebrew's programs find their libraries through `opt`.
-  const parts = names.filter((name) => PARTS.test(name) || (name === 'opt' && names.includes('Cellar')));
+  const parts = names.filter((name) => PREFIX_PARTS.test(name) || (name === 'opt' && names.includes('Cellar')));
   return [...parts, ...CERTIFICATES]
     .map((name) => join(prefix, name))
     .filter(existsSync)
@@ -92,7 +98,7 @@ export const prefixOf = (folder: string): string | undefined =>
   /^(s?bin|libexec)$/.test(basename(folder)) && dirname(folder) !== '/' ? dirname(folder) : undefined;
 
 export function isExecutable(path: string): boolean {
-  const stats = orNothing(() => statSync(path));
+  const stats = tryOrUndefined(() => statSync(path));
   return stats?.isFile() === true && (stats.mode & 0o111) !== 0;
 }
 
@@ -113,12 +119,15 @@ function interpreterOf(script: string): string | undefined {
 /** The files that running `program` goes through: each link's target, and a script's interpreter. */
 export function filesToRun(program: string, hops = LINK_HOPS): string[] {
   if (hops === 0 || !isExecutable(program)) return [];
-  const target = orNothing(() => resolve(realPath(dirname(program)), readlinkSync(program)));
-  const next = target ?? (isSystemPath(program) ? undefined : orNothing(() => interpreterOf(program)));
+  const target = tryOrUndefined(() => resolve(realPath(dirname(program)), readlinkSync(program)));
+  const next = target ?? (isSystemPath(program) ? undefined : tryOrUndefined(() => interpreterOf(program)));
   return next && isAbsolute(next) ? [next, ...filesToRun(next, hops - 1)] : [];
 }
 
-/** Each path also under its real name, since programs find themselves by that, and none that another holds. */
+/**
+ * The paths to mount: each one, also with its links resolved since programs find their files that way, but none that
+ * lies inside another.
+ */
 export function outermost(paths: string[]): string[] {
   const all = [...new Set(paths.flatMap((path) => [path, realPathOf(path) ?? path]))];
   const mountable = all.filter((path) => !isSystemPath(path) && !/^\/(var\/)?run\//.test(path));

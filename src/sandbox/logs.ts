@@ -11,7 +11,7 @@ const KEPT_BYTES = 256 * MEGABYTE;
 
 const folderOf = (root: string): string => join(rootFolder(root), 'logs');
 
-/** `key` says what ran and where. A later run with the same key takes the log's place. */
+/** `key` says what ran and where. A later run with the same key replaces the log. */
 export function logId(key: string): string {
   return digest(key);
 }

@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import { errorCode } from '../support/errors.js';
 import { standardProgram } from '../support/programs.js';
 
-/** No pipe holds more, so anything further comes from a process that is still writing. */
+/** The largest capacity of a pipe. Any output beyond it comes from a process that is still writing. */
 const LARGEST_PIPE_BYTES = 1 << 20;
 
 export interface OutputPipe {

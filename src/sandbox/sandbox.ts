@@ -34,9 +34,12 @@ interface RunRequest extends CallContext {
   env?: Record<string, string>;
   /** For the `prepare` command and the fetch step. It takes effect only if the user has allowed it. */
   network?: boolean;
-  /** A folder of ours in which the fetch step keeps what it gets. */
+  /** An extra writable host folder, in which the fetch step stores its downloads. */
   writable?: string;
-  /** The project's own configure or build line. These have a ccache that no other command can plant an object in. */
+  /**
+   * Marks the project's own configure or build command. These get a separate ccache, so no other command can plant an
+   * object in it.
+   */
   projectBuild?: boolean;
 }
 
@@ -47,15 +50,15 @@ export interface Sandbox {
   buildFolder: string;
   /** What the settings and the user's PATH let commands read. */
   readOnly: string[];
-  /** Lets this copy's commands read these folders too, in the place of those that were shown before. */
+  /** Makes these folders readable for this copy's commands too. It replaces the folders of the previous call. */
   show(folders: ShownFolders): void;
-  /** The file that commands get for a program's name. Undefined in a container, whose image decides. */
+  /** Looks a program up on the sandbox's PATH. Undefined in a container, whose image has its own programs. */
   locate(program: string): string | undefined;
   /** An abort ends the command's processes, then throws its reason. */
   run(request: RunRequest): Promise<CommandOutcome>;
 }
 
-/** Linux takes no longer argument. */
+/** Linux's limit on the length of one argument. */
 const COMMAND_BYTES = 128 * 1024 - 1;
 
 const CCACHE_ENVIRONMENT = {
@@ -73,7 +76,7 @@ const TOOL_ENVIRONMENT = {
 
 const backends = new WeakMap<SandboxSettings, Backend>();
 
-/** A refusal is not remembered, so the user can mend it without restarting their host. */
+/** A failed probe is not cached, so the user can fix the cause without restarting their MCP host. */
 export async function workingBackend(settings: SandboxSettings): Promise<Backend> {
   const backend = backends.get(settings) ?? (await probeSandbox(settings));
   if ('cause' in backend) {
@@ -107,27 +110,27 @@ function checkCommand(command: string): void {
   }
 }
 
-/** Readies a copy for commands. Where no back end works, it refuses and names the remedy. */
-export async function openSandbox(settings: SandboxSettings, site: SandboxFolders): Promise<Sandbox> {
+/** Prepares a copy for running commands. If no back end works, it throws an error that names the remedy. */
+export async function openSandbox(settings: SandboxSettings, hostFolders: SandboxFolders): Promise<Sandbox> {
   const backend = await workingBackend(settings);
   const allowed = allowedPaths(settings);
   // An image has a toolchain of its own, and the host's programs need not run in it.
-  const tools = backend.engine ? NO_TOOLS : userTools(site.root);
+  const tools = backend.engine ? NO_TOOLS : userTools(hostFolders.root);
   const readOnly = [...allowed, ...tools.readOnly.filter((path) => !allowed.some((own) => isWithin(own, path)))];
   const path = searchPath(allowed, tools.folders);
-  const source = mount(backend, site.source, FIXED_LAYOUT.source);
-  const build = mount(backend, join(site.state, 'build'), FIXED_LAYOUT.build);
+  const source = mount(backend, hostFolders.source, FIXED_LAYOUT.source);
+  const build = mount(backend, join(hostFolders.state, 'build'), FIXED_LAYOUT.build);
 
   const lacksTimeout = !backend.engine && !which.sync('timeout', { path, nothrow: true });
 
   function confine(request: RunRequest, scratch: string): Confinement {
     const limits = limitsOf(settings, request.timeoutSeconds);
-    const cacheFolder = join(rootFolder(site.root), 'ccache', request.projectBuild ? 'builds' : 'commands');
+    const cacheFolder = join(rootFolder(hostFolders.root), 'ccache', request.projectBuild ? 'builds' : 'commands');
     const cache = mount(backend, cacheFolder, '/cppmend/ccache');
     const tmp = mount(backend, join(scratch, 'tmp'), '/tmp');
     const home = mount(backend, join(scratch, 'home'), '/cppmend/home');
-    const standIns = lacksTimeout ? [mountTimeout(backend, scratch)] : [];
-    const shown = readShownFolders(site.state);
+    const timeoutMounts = lacksTimeout ? [mountTimeout(backend, scratch)] : [];
+    const shown = readShownFolders(hostFolders.state);
     const store = request.writable ? [mount(backend, request.writable, request.writable)] : [];
     const isNew = (path: string): boolean =>
       ![...readOnly, ...store.map(({ host }) => host)].some((own) => isWithin(own, path));
@@ -136,8 +139,8 @@ export async function openSandbox(settings: SandboxSettings, site: SandboxFolder
       argv: shellArguments(request.command, limits),
       cwd: source.inside,
       env: {
-        PATH: [path, ...standIns.map(({ inside }) => inside)].join(':'),
-        ...(standIns[0] && { CPPMEND_TIMEOUT: `${standIns[0].inside}/timeout` }),
+        PATH: [path, ...timeoutMounts.map(({ inside }) => inside)].join(':'),
+        ...(timeoutMounts[0] && { CPPMEND_TIMEOUT: `${timeoutMounts[0].inside}/timeout` }),
         HOME: home.inside,
         TMPDIR: tmp.inside,
         CPPMEND_SOURCE: source.inside,
@@ -162,10 +165,10 @@ export async function openSandbox(settings: SandboxSettings, site: SandboxFolder
         home,
         mount(backend, join(scratch, 'shm'), '/dev/shm'),
         ...store,
-        ...standIns,
+        ...timeoutMounts,
       ],
       readOnly: [...readOnly, ...shown.readOnly.filter(isNew)],
-      hidden: [...hiddenFolders(site.root), ...shown.hidden],
+      hidden: [...hiddenFolders(hostFolders.root), ...shown.hidden],
       scratch,
       limits,
     };
@@ -176,13 +179,13 @@ export async function openSandbox(settings: SandboxSettings, site: SandboxFolder
     sourceFolder: source.host,
     buildFolder: build.host,
     readOnly,
-    show: (folders) => writeShownFolders(site.state, folders),
+    show: (folders) => writeShownFolders(hostFolders.state, folders),
     locate: (program) => (backend.engine ? undefined : (which.sync(program, { path, nothrow: true }) ?? undefined)),
     async run(request) {
       checkCommand(request.command);
       request.signal?.throwIfAborted();
       mkdirSync(build.host, { recursive: true });
-      const outcome = await withScratch(join(site.state, 'scratch'), (scratch) =>
+      const outcome = await withScratch(join(hostFolders.state, 'scratch'), (scratch) =>
         supervise(backend, confine(request, scratch), request),
       );
       const advice = outcome.exitCode === 0 ? undefined : backend.adviceOn?.(outcome.output);

@@ -13,12 +13,12 @@ async function remove(folder: string): Promise<void> {
   });
 }
 
-/** A folder that is older than any command can be was left by a server that was killed. */
+/** A folder that is older than the longest time limit was left behind by a server that was killed. */
 function isAbandoned(folder: string): boolean {
   return Date.now() - (statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > LONGEST_SECONDS * 1000;
 }
 
-/** Lends `work` a new folder under `parent`. */
+/** Runs `work` with a new folder under `parent`, and removes the folder afterwards. */
 export async function withScratch<T>(parent: string, work: (folder: string) => Promise<T>): Promise<T> {
   mkdirSync(parent, { recursive: true, mode: 0o700 });
   const others = readdirSync(parent).map((name) => join(parent, name));

@@ -2,15 +2,17 @@ import type { Limits } from './caps/limits.js';
 
 export { quote } from 'shlex';
 
-/** What the shell prints before it runs the command. Without it, any output and exit code are the back end's own. */
+/**
+ * The shell prints this before it runs the command. If it is missing, the output and exit code came from the back end.
+ */
 export const START_MARK = '\x01started\x01';
 
 /**
- * Standard input is a lifeline: the server holds its other end and writes nothing, so it ends only when the server
- * lets go or dies. The watcher is forked twice, because a program that waits for all its children must not inherit it.
+ * A watcher kills the process group when standard input ends. The server writes nothing to it, so it ends only when the
+ * server closes it or dies. The watcher is forked twice, so that it is not a child that the command might wait for.
  *
- * The server looks at the caps ten times a second. In between, the kernel bounds a file's size and a plain user's
- * processes, of which those that exist already count too, and ends this tree first when memory runs out.
+ * The server checks the caps ten times a second. Between checks, the kernel limits file size and a non-root user's
+ * processes (the existing ones count too), and its OOM killer picks this process tree first.
  */
 const STARTER = `exec 3<&0 </dev/null
 ( (read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & )

@@ -1,4 +1,5 @@
-// What a copy's build needs of the host. It is kept beside the copy, so that every later command can run what was built.
+// The host folders that a copy's build needs. The list is stored beside the copy, so that later commands can run what
+// was built.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { replaceEntry } from '../workspace/files.js';
@@ -6,9 +7,9 @@ import { realPathOf } from './installations.js';
 
 export interface ShownFolders {
   readOnly: string[];
-  /** Folders within those that stay out of sight. */
+  /** Folders inside `readOnly` that stay hidden. */
   hidden: string[];
-  /** What tells build systems where they are. */
+  /** Variables that point build systems at those folders. */
   environment: Record<string, string>;
 }
 
@@ -26,7 +27,7 @@ export function writeShownFolders(state: string, shown: ShownFolders): void {
   replaceEntry(fileIn(state), (temporary) => writeFileSync(temporary, text, { flush: shown.readOnly.length > 0 }));
 }
 
-/** Leaves out what has gone since, or has become a link to somewhere else. */
+/** Leaves out any folder that has since been removed, or replaced by a link to somewhere else. */
 export function readShownFolders(state: string): ShownFolders {
   const text = existsSync(fileIn(state)) ? readFileSync(fileIn(state), 'utf8') : '';
   if (!text) return NOTHING;

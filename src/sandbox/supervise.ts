@@ -29,7 +29,7 @@ export interface CommandOutcome {
 
 const POLL_MILLISECONDS = 100;
 const PROGRESS_MILLISECONDS = 1000;
-const COMPLAINT_CHARACTERS = 600;
+const ERROR_CHARACTERS = 600;
 
 function signalOf(exitCode: number): string | undefined {
   return Object.entries(constants.signals).find(([, number]) => number === exitCode - 128)?.[0];
@@ -47,7 +47,7 @@ function progressOf(printed: Buffer): Progress {
   return done === undefined ? { message } : { message, done: Number(done), total: Number(total) };
 }
 
-/** The watcher must get the processor even when the command wants all of it. */
+/** The server must get CPU time to enforce the caps, even when the command uses every core. */
 function lowerPriority(pid: number): void {
   try {
     setPriority(pid, Math.min(getPriority() + 5, constants.priority.PRIORITY_LOW));
@@ -62,10 +62,10 @@ async function repeat(milliseconds: number, signal: AbortSignal, check: () => un
 }
 
 function backendFailure({ name }: Backend, what: string, output: string): UserError {
-  const said = stripVTControlCharacters(output).trim().slice(-COMPLAINT_CHARACTERS) || 'it gave no reason';
+  const said = stripVTControlCharacters(output).trim().slice(-ERROR_CHARACTERS) || 'it gave no reason';
   return new UserError(
     `The sandbox (${name}) ${what}: ${said.replace(/\.$/, '')}.`,
-    'This says nothing about the command. Run `cppmend doctor`, with the same --image if you gave one.',
+    'The sandbox failed, not the command. Run `cppmend doctor`, with the same --image if you gave one.',
   );
 }
 
@@ -84,7 +84,7 @@ export async function supervise(
     cap ??= reached;
     over.abort();
   };
-  // Its pages cost memory only once they are written.
+  // The buffer's pages take memory only once they are written.
   const printed = Buffer.allocUnsafeSlow(limits.output);
   let length = 0;
   const shell = { started: false };
@@ -152,7 +152,8 @@ export async function supervise(
   const signal = signalOf(exitCode);
   cap ??= signal === 'SIGXFSZ' || (await disk.isOver()) ? 'disk' : backend.engine?.capHit(confinement);
   const output = printed.toString('utf8', 0, length);
-  // Only an engine can take long to start. Elsewhere, a cap that comes first was merely too small.
+  // Only a container can be slow to start. With other back ends, a cap that is hit before the shell starts was just too
+  // small.
   if (!shell.started && (cap ? backend.engine : exitCode !== 0))
     throw backendFailure(backend, 'could not start the command', output);
   if (!cap && backend.engine?.lostCommand(confinement, exitCode))

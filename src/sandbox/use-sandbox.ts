@@ -3,7 +3,7 @@ import { type WorkspaceContext, useCopy, useCopyAlone, useScratchCopy } from '..
 import type { Copy } from '../workspace/copy.js';
 import { openSandbox, type Sandbox, workingBackend } from './sandbox.js';
 
-/** Where a call runs its commands. A tool's context is one. */
+/** Says which project and workspace a call runs its commands in. A tool's context can be passed as this type. */
 export type SandboxPlace = WorkspaceContext & { project: { settings: { sandbox: SandboxSettings } } };
 
 type SandboxWork<T> = (sandbox: Sandbox, copy: Copy) => Promise<T>;
@@ -13,23 +13,25 @@ export function sandboxOf({ project }: SandboxPlace, { source, state }: Copy): P
   return openSandbox(project.settings.sandbox, { root: project.root, source, state });
 }
 
-async function within<T>(hold: typeof useCopyAlone, place: SandboxPlace, work: SandboxWork<T>): Promise<T> {
-  // A refusal must leave no new workspace behind.
-  await workingBackend(place.project.settings.sandbox);
-  return hold(place, async (copy) => work(await sandboxOf(place, copy), copy));
+async function withSandbox<T>(hold: typeof useCopyAlone, context: SandboxPlace, work: SandboxWork<T>): Promise<T> {
+  // Checked first, so that no workspace is created when no sandbox works.
+  await workingBackend(context.project.settings.sandbox);
+  return hold(context, async (copy) => work(await sandboxOf(context, copy), copy));
 }
 
-/** Lends `work` the place's copy, made or brought in step first, and its sandbox. Others may use it too. */
-export function useSandbox<T>(place: SandboxPlace, work: SandboxWork<T>): Promise<T> {
-  return within(useCopy, place, work);
+/**
+ * Runs `work` with the context's copy and its sandbox, after creating or syncing the copy. Other calls may use it too.
+ */
+export function useSandbox<T>(context: SandboxPlace, work: SandboxWork<T>): Promise<T> {
+  return withSandbox(useCopy, context, work);
 }
 
 /** As `useSandbox`, for work that needs the copy's build folder to itself. It waits for its turn. */
-export function useSandboxAlone<T>(place: SandboxPlace, work: SandboxWork<T>): Promise<T> {
-  return within(useCopyAlone, place, work);
+export function useSandboxAlone<T>(context: SandboxPlace, work: SandboxWork<T>): Promise<T> {
+  return withSandbox(useCopyAlone, context, work);
 }
 
-/** As `useSandboxAlone`, in a tool's own copy of the place's files. */
-export function useScratchSandbox<T>(place: SandboxPlace, name: `.${string}`, work: SandboxWork<T>): Promise<T> {
-  return within((at, use) => useScratchCopy(at, name, use), place, work);
+/** As `useSandboxAlone`, but in the scratch copy `name`, which gets the files of ROOT or of the context's workspace. */
+export function useScratchSandbox<T>(context: SandboxPlace, name: `.${string}`, work: SandboxWork<T>): Promise<T> {
+  return withSandbox((at, use) => useScratchCopy(at, name, use), context, work);
 }

@@ -22,23 +22,23 @@ export interface UserTools {
   /** For PATH, in the user's order. */
   folders: string[];
   readOnly: string[];
-  /** What tells a tool where its files are, now that the home is another. */
+  /** Variables that point tools at their files, since HOME is different in the sandbox. */
   environment: Record<string, string>;
 }
 
 export const NO_TOOLS: UserTools = { folders: [], readOnly: [], environment: {} };
 
 /**
- * Compiler wrappers, since builds get a ccache of ours; what npx adds; snaps, which need a daemon; and the Windows
- * drives of WSL, which are slow to search.
+ * PATH entries that are dropped: compiler wrappers, since builds get our own ccache; the folders that npx adds; snaps,
+ * which need a daemon; and the Windows drives of WSL, which are slow to search.
  */
 const UNUSABLE = /\/(ccache|distcc|icecc)(\/(bin|libexec))?$|\/node_modules\/|\/snap\/bin$|^\/mnt\/[a-z]\//;
 
 /**
- * The shims of pyenv and its kin start a dozen processes, and obey a file of the repository. So the versions that the
- * user has chosen for everywhere take their place.
+ * The shims of pyenv and similar version managers start a dozen processes, and obey a version file in the repository.
+ * So they are replaced by the `bin` folders of the versions that the user has chosen globally.
  */
-function behindShims(shims: string): string[] {
+function foldersBehindShims(shims: string): string[] {
   const manager = dirname(shims);
   const file = join(manager, 'version');
   const variable = `${basename(manager).replace(/\W/g, '').toUpperCase()}_VERSION`;
@@ -52,14 +52,19 @@ function behindShims(shims: string): string[] {
 
 const scanned = new LRUCache<string, string[]>({ max: 200 });
 
-/** What the links and scripts in a folder lead to. Installing a program changes the folder's time. */
-function leadsOf(folder: string): string[] {
-  // The distribution's own folders are large, and lead nowhere else.
+/**
+ * The link targets and interpreters of the programs in a folder. They are cached by the folder's mtime, which changes
+ * when a program is installed.
+ */
+function filesReachedFrom(folder: string): string[] {
+  // The distribution's own folders are large, and their links stay within the system.
   if (isSystemPath(folder) && !folder.startsWith('/usr/local/')) return [];
   const key = `${statSync(folder).mtimeMs} ${folder}`;
-  const leads = scanned.get(key) ?? [...new Set(entryNames(folder).flatMap((name) => filesToRun(join(folder, name))))];
-  scanned.set(key, leads);
-  return leads.filter((file) => !isSystemPath(file));
+  const reached = scanned.get(key) ?? [
+    ...new Set(entryNames(folder).flatMap((name) => filesToRun(join(folder, name)))),
+  ];
+  scanned.set(key, reached);
+  return reached.filter((file) => !isSystemPath(file));
 }
 
 /** What must be shown for these programs to run: the installation of each, or else the file alone. */
@@ -69,7 +74,7 @@ export function installationsOf(root: string, programs: string[]): string[] {
   return [...[...prefixes].flatMap(prefixFolders), ...own].filter((path) => mayShow(root, path));
 }
 
-function homeBoundTools(folders: string[]): Omit<UserTools, 'folders'> {
+function toolsInHome(folders: string[]): Omit<UserTools, 'folders'> {
   const { PYTHONUSERBASE = join(homedir(), '.local'), RUSTUP_HOME = join(homedir(), '.rustup') } = process.env;
   const hasRustup = existsSync(RUSTUP_HOME) && folders.some((folder) => existsSync(join(folder, 'rustup')));
   return {
@@ -85,14 +90,14 @@ export function userTools(root: string): UserTools {
   const given = userPath()
     .map((folder) => resolve(folder))
     .filter((folder) => !UNUSABLE.test(folder) && !leadsThrough(root, folder))
-    .flatMap((folder) => (basename(folder) === 'shims' ? behindShims(folder) : folder))
+    .flatMap((folder) => (basename(folder) === 'shims' ? foldersBehindShims(folder) : folder))
     .filter((folder) => isSystemPath(realPathOf(folder) ?? '') || holdsNoKeys(folder));
   const folders = [...new Set(given.flatMap((folder) => realPathOf(folder) ?? []))];
   const outside = [...given, ...folders].filter((folder) => !isSystemPath(folder));
   const parts = [...new Set(outside.flatMap((folder) => prefixOf(folder) ?? []))].flatMap(prefixFolders);
-  const leads = [...new Set(folders.flatMap(leadsOf))].filter((file) => !folders.includes(dirname(file)));
-  const { readOnly, environment } = homeBoundTools(folders);
-  // Of a folder that holds a key beside its programs, only the programs are shown.
+  const reached = [...new Set(folders.flatMap(filesReachedFrom))].filter((file) => !folders.includes(dirname(file)));
+  const { readOnly, environment } = toolsInHome(folders);
+  // If a folder holds a key beside its programs, only the programs are shown.
   const programs = outside.flatMap((folder) =>
     mayShow(root, folder)
       ? folder
@@ -101,5 +106,5 @@ export function userTools(root: string): UserTools {
           .filter(isExecutable),
   );
   const shown = [...programs, ...parts, ...readOnly].filter((path) => mayShow(root, path));
-  return { folders, readOnly: outermost([...shown, ...installationsOf(root, leads)]), environment };
+  return { folders, readOnly: outermost([...shown, ...installationsOf(root, reached)]), environment };
 }

@@ -10,7 +10,7 @@ export interface BuildLocation extends CallContext {
   sandbox: Sandbox;
 }
 
-/** What the caller asks of a build, over what the project and its CI files say. A change rebuilds everything. */
+/** What the caller asks of a build, overriding the project and its CI files. A change rebuilds everything. */
 export interface BuildChoices {
   /** `17`, `c++20`, `gnu++2b`. */
   standard?: string | undefined;
@@ -25,9 +25,9 @@ export const BUILD_SYSTEMS = ['cmake', 'meson', 'autotools', 'make', 'commands']
 /** How the project is built here. */
 export interface Toolchain {
   system: (typeof BUILD_SYSTEMS)[number];
-  /** As commands see it. */
+  /** Its path inside the sandbox. */
   buildFolder: string;
-  /** Its own first line for `--version`. */
+  /** The first line of the compiler's `--version`. */
   compiler: string;
   /** Such as `gnu++17`. */
   standard: string;
@@ -35,7 +35,7 @@ export interface Toolchain {
   options: string[];
   /** The user's build folder or preset that the options and compilers start from. */
   startedFrom?: string | undefined;
-  /** What the build reads of this machine besides the system: each a kind and a path. */
+  /** The dependencies that the build reads outside the system's folders, each as a kind and a path. */
   dependencies?: string[] | undefined;
   /** What the project's CI files also try. */
   ci: { standards: string[]; options: string[] };
@@ -69,7 +69,10 @@ export interface BuildOutcome {
   log: string;
 }
 
-/** What tells the name of one test case from the others: all of `words` stand in it, or any if `anyWord`, or `title` does. */
+/**
+ * A pattern for a test case's name. The name must contain `title` if that is set, or else all of `words` (any one of
+ * them, with `anyWord`).
+ */
 export interface CaseName {
   words: string[];
   anyWord?: true;
@@ -113,7 +116,7 @@ export interface TestRun extends BuildOutcome {
 
 /** Which of some changed files the builds in this copy have compiled as they now are. */
 export interface CompiledChanges {
-  /** `through` is the generated file that carried it, with an absolute path if it lies in the build folder. */
+  /** `through` is the generated file that holds its code, with an absolute path if it lies in the build folder. */
   compiled: { file: string; through?: string }[];
   /** Only code is listed: no document, script or build file. */
   uncompiled: string[];

@@ -42,7 +42,7 @@ export interface ProjectBuild {
   /** Undefined if no build system was found or none could be configured. Every build then fails, and says why. */
   system: Toolchain['system'] | undefined;
   buildEnv: BuildEnvironment;
-  /** For looking into the build. Undefined where `system` is. */
+  /** For inspecting the build. Undefined if `system` is undefined. */
   configured: ConfiguredBuild | undefined;
   /** What the user should know, such as a fixture that failed. Builds and runs add to it. */
   notes: string[];
@@ -138,7 +138,10 @@ function buildable(configured: ConfiguredBuild, changed: string[]): ProjectBuild
     return outcome;
   }
 
-  /** The tests that are wanted may use something of the omitted ones after all, which only the linker can tell. */
+  /**
+   * Builds without the omitted sources. If linking then fails, the wanted tests needed one of them, so it builds again
+   * in full.
+   */
   async function buildFor({ targets, omitted = [] }: TestRequest): Promise<BuildOutcome> {
     if (omitted.length === 0) return build(targets);
     const outcome = await omitting(buildEnv, omitted, () => build(targets));
@@ -146,7 +149,7 @@ function buildable(configured: ConfiguredBuild, changed: string[]): ProjectBuild
     return doesNotLink ? build(targets) : outcome;
   }
 
-  /** A broken target whose tests are known only once it is built must still show. */
+  /** Results for the test targets that failed to build, since their cases can't be listed without the program. */
   function unreported(tests: TestResult[], { brokenTargets }: BuildOutcome, asked: string[] | undefined): TestResult[] {
     const reported = new Set(tests.map(({ target }) => target));
     return driver
@@ -182,7 +185,7 @@ function buildable(configured: ConfiguredBuild, changed: string[]): ProjectBuild
     const strict = configured.context.instrumentation !== undefined;
     const request = { ...given, targets, strict, timeoutSeconds: given.timeoutSeconds ?? config.timeoutSeconds };
     const outcome = await buildFor(request);
-    // A command of the repository's own would run whatever an earlier build has left.
+    // After a failed build, the repository's own `test` command would run programs left by an earlier build.
     if (targets?.length === 0 || (!outcome.built && system.name === 'commands')) return { ...outcome, tests: [] };
     const { tests: all, rebuilt } = await driver.runTests(request);
     if (rebuilt && adaptToSystem(buildEnv, rebuilt.log)) return test(given);
@@ -217,7 +220,10 @@ function buildable(configured: ConfiguredBuild, changed: string[]): ProjectBuild
 
 const choicesSchema = z.object({ standard: z.string().optional(), options: z.array(z.string()).optional() });
 
-/** The given choices, which are kept, or else those that were last given. Others would make the build start again. */
+/**
+ * Saves and returns the given choices. If none are given, the saved ones are used, since a change would rebuild
+ * everything.
+ */
 function choicesFor({ copy }: BuildLocation, given: BuildChoices | undefined): BuildChoices {
   const file = join(copy.state, 'choices.json');
   if (given) replaceEntry(file, (temporary) => writeFileSync(temporary, JSON.stringify(given)));
@@ -226,19 +232,19 @@ function choicesFor({ copy }: BuildLocation, given: BuildChoices | undefined): B
 
 /** Prepares, regenerates and configures a copy, as far as each is needed. */
 export async function configureBuild(
-  site: BuildLocation,
+  location: BuildLocation,
   choices?: BuildChoices,
   verificationInputs: VerificationInputs = {},
 ): Promise<ProjectBuild> {
-  const config = readRepositoryConfig(site.project.root);
-  const buildEnv = new BuildEnvironment(site);
+  const config = readRepositoryConfig(location.project.root);
+  const buildEnv = new BuildEnvironment(location);
   const isPrepared = config.prepare !== undefined && (await runPrepareCommand(buildEnv, config.prepare));
   const failure = config.regenerate && (await regenerate(buildEnv, config.regenerate));
   if (failure) return unbuildable(buildEnv, failure);
-  const changed = await changedFiles(site);
+  const changed = await changedFiles(location);
   const configured = await configure(buildEnv, {
     config,
-    asked: choicesFor(site, choices),
+    asked: choicesFor(location, choices),
     changed,
     isPrepared,
     ...verificationInputs,

@@ -1,4 +1,4 @@
-// Holds a candidate's run against ROOT's. ROOT runs only what the candidate fails, skips or lacks.
+// Compares a candidate's test run with ROOT's. ROOT runs only the tests that the candidate fails, skips or lacks.
 import { groupBy } from '../support/collections.js';
 import type { TestFailure } from '../schemas/selection.js';
 import { fatalAmong, type Warning } from '../toolchain/compiler/warnings.js';
@@ -15,11 +15,13 @@ import { exitText, isSuspectExit } from './early-exits.js';
 import type { RoleOf } from './file-roles.js';
 import type { BuildRun, SuiteRun } from './runs.js';
 
-/** How often a failure is run again to see whether it is flaky, and how often ROOT is then given to show it. */
+/**
+ * How often a failure is run again to see whether it is flaky, and how many runs ROOT then gets to fail the same test.
+ */
 const REPEATS = 2;
 const ROOT_ATTEMPTS = 5;
 const SHOWN_WARNINGS = 3;
-/** A suite that takes less is not worth sparing, where running it on ROOT would settle a doubt. */
+/** A suite that takes less than this is run on ROOT in full whenever a failure is ambiguous. */
 const QUICK_SUITE_SECONDS = 20;
 
 export type RegressedTest = TestFailure & Pick<TestResult, 'target' | 'file' | 'line'>;
@@ -57,17 +59,19 @@ function breaksBuild(baseline: BuildRun, run: BuildRun): boolean {
   );
 }
 
-/** Those of `warnings` that are not among the `old`. One that stays on an edited line is told by its words alone. */
+/**
+ * Those of `warnings` that are not among the `old`. A warning whose line was edited is matched by its file and message.
+ */
 export function addedWarnings(old: Warning[], warnings: Warning[]): Warning[] {
   const surplus = (some: Warning[], others: Warning[], keyOf: (warning: Warning) => string): Warning[] => {
     const known = groupBy(others, keyOf);
     return [...groupBy(some, keyOf)].flatMap(([key, same]) => same.slice(known.get(key)?.length));
   };
-  const [come, gone] = [surplus(warnings, old, ({ key }) => key), surplus(old, warnings, ({ key }) => key)];
-  return surplus(come, gone, ({ file, message }) => `${file}\n${message}`);
+  const [appeared, gone] = [surplus(warnings, old, ({ key }) => key), surplus(old, warnings, ({ key }) => key)];
+  return surplus(appeared, gone, ({ file, message }) => `${file}\n${message}`);
 }
 
-/** What the compiler says, if the project's own build would stop at something that ROOT's does not. */
+/** The compiler's output, if the candidate causes a build error or a fatal warning that ROOT does not have. */
 export async function newBuildError(comparison: SuiteRequest): Promise<string | undefined> {
   const { runner, targets, run } = comparison;
   return !run.built && breaksBuild(await runner.rootBuild(targets), run) ? run.output : newFatalWarning(comparison);
@@ -90,8 +94,8 @@ export async function newFatalWarning({ runner, variant, targets, run }: SuiteRe
 }
 
 /**
- * The tests of `baseline` that passed and now don't, and the failures that it has no entry for: a test that the
- * candidate adds, or a leak outside any case. A program that never worked on ROOT has no say.
+ * The regressions: tests that passed in `baseline` and now don't, and failures that it has no entry for, such as a new
+ * test or a leak outside any case. Programs that did not build on ROOT are ignored.
  */
 export function lostTests(baseline: TestResult[], tests: TestResult[]): RegressedTest[] {
   const now = byKey(tests);
@@ -115,7 +119,7 @@ export function lostTests(baseline: TestResult[], tests: TestResult[]): Regresse
 }
 
 /** ROOT's tests that the candidate neither ran nor lists. */
-async function lackingTests({ runner, variant, targets, run }: SuiteRequest): Promise<ListedTest[]> {
+async function missingTests({ runner, variant, targets, run }: SuiteRequest): Promise<ListedTest[]> {
   if (targets) return [];
   const ran = byKey(run.tests);
   const unrun = (await testListOf(runner, ROOT))?.tests.filter((test) => !ran.has(testKey(test))) ?? [];
@@ -135,27 +139,31 @@ function failAlike(a: TestResult, b: TestResult): boolean {
 
 const exitKey = ({ program, how, file, function: name }: Exit): string => [program, how, file, name].join('\n');
 
-/** ROOT's run of what is in doubt, in a tree as fresh as the candidate's was. Undefined where nothing is. */
+/**
+ * Runs on ROOT the tests that the candidate may have broken, in a tree as fresh as the candidate's. Undefined if there
+ * are none.
+ */
 async function baselineFor(comparison: SuiteRequest, exits: Exit[]): Promise<SuiteRun | undefined> {
   const { runner, targets, within, run } = comparison;
   const sameTests = (): Promise<SuiteRun> => runner.suite(ROOT, { targets, ...within }, { unused: true });
   const exited = new Set(exits.map(({ program }) => program));
-  const doubted = run.tests.filter(({ status, program }) => status !== 'passed' || exited.has(program));
+  const suspects = run.tests.filter(({ status, program }) => status !== 'passed' || exited.has(program));
   // Make tells which tests it has only by running them.
   if (!(await runner.configuration()).listsTests)
-    return doubted.length > 0 || exits.length > 0 || !targets ? sameTests() : undefined;
-  if (exits.some(({ program }) => !doubted.some((test) => test.program === program))) return sameTests();
-  const only = testSelectionOf([...doubted, ...(await lackingTests(comparison))]);
+    return suspects.length > 0 || exits.length > 0 || !targets ? sameTests() : undefined;
+  if (exits.some(({ program }) => !suspects.some((test) => test.program === program))) return sameTests();
+  const only = testSelectionOf([...suspects, ...(await missingTests(comparison))]);
   if (only.length === 0) return undefined;
   const narrow = await runner.suite(ROOT, { only }, { unused: true });
-  // A test can fail for want of the tests before it, and even in the same words. Only the same run is sure to tell.
+  // A test can fail just because the tests before it did not run, even with the same message. Only running the same set
+  // of tests on ROOT settles that.
   const isCheap = targets === undefined && run.seconds < QUICK_SUITE_SECONDS;
   const old = byKey(narrow.tests);
   const isUnclear = (test: TestResult): boolean => {
     const before = old.get(testKey(test));
     return test.status === 'failed' && before?.status === 'failed' && (isCheap || !failAlike(before, test));
   };
-  return doubted.some(isUnclear) ? sameTests() : narrow;
+  return suspects.some(isUnclear) ? sameTests() : narrow;
 }
 
 /** Those of some failures that pass when they are run again. */
@@ -207,7 +215,7 @@ function endedEarly(exits: Exit[], baseline: SuiteRun, run: SuiteRun): Regressed
     });
 }
 
-/** What the candidate loses of ROOT's tests. A failure is excused only if ROOT shows it too. */
+/** The tests that the candidate breaks. A failure counts as flaky only if it also occurs on ROOT. */
 export async function compareTests(
   comparison: SuiteRequest,
   roleOf: RoleOf,

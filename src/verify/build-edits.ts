@@ -15,7 +15,7 @@ type ModelUnit = BuildModel['units'][number];
 
 const unitKey = ({ source, output }: ModelUnit): string => `${source}\n${output}`;
 
-/** The candidate's units that ROOT lacks or compiles otherwise, or that read a generated file which differs. */
+/** The candidate's units that ROOT lacks or compiles differently, or that read a generated file which differs. */
 export function alteredUnits(root: BuildModel, own: BuildModel): { unit: ModelUnit; isNew: boolean }[] {
   const commands = new Map(root.units.map((unit) => [unitKey(unit), unit.command]));
   const contents = new Map(root.generated.map(({ file, content }) => [file, content]));
@@ -28,7 +28,7 @@ export function alteredUnits(root: BuildModel, own: BuildModel): { unit: ModelUn
   );
 }
 
-/** The files that a unit reads, and that spell a macro which its command now defines otherwise. */
+/** The files that mention a macro whose definition has changed on the command line of a unit that reads them. */
 export function filesUsingChangedMacros(runner: CandidateRunner, root: BuildModel, own: BuildModel): string[] {
   const before = new Map(root.units.map((unit) => [unitKey(unit), new Map(unit.macros)]));
   const changed = own.units.map((unit) => {
@@ -84,7 +84,7 @@ function testUnits(model: BuildModel, roleOf: RoleOf): Map<string, { files: stri
 
 type Difference = Pick<Expectation, 'old' | 'new'>;
 
-/** The values that the build gives a test which spells their names. */
+/** The changed macro values that the build passes to a test whose code mentions those macros. */
 function changedValues(runner: CandidateRunner, root: BuildModel, own: BuildModel, roleOf: RoleOf): Difference[] {
   const now = testUnits(own, roleOf);
   return [...testUnits(root, roleOf)].flatMap(([key, { files, macros }]) => {
@@ -120,8 +120,8 @@ function changedDefinitions(before: TestDefinition[], after: TestDefinition[]): 
     // A test that is gone is reported as missing.
     const news = now.get(name) ?? olds;
     const gone = olds.filter((text) => !news.includes(text));
-    const come = news.filter((text) => !olds.includes(text));
-    return gone.length > 0 ? { old: `${name}: ${gone.join('\n')}`, new: `${name}: ${come.join('\n')}` } : [];
+    const appeared = news.filter((text) => !olds.includes(text));
+    return gone.length > 0 ? { old: `${name}: ${gone.join('\n')}`, new: `${name}: ${appeared.join('\n')}` } : [];
   });
 }
 

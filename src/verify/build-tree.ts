@@ -3,14 +3,14 @@ import type { Sandbox } from '../sandbox/sandbox.js';
 import { type SandboxPlace, sandboxOf } from '../sandbox/use-sandbox.js';
 import type { PinnedConfiguration } from '../toolchain/configuring/configure.js';
 import { exitsFile, monitorWords } from '../toolchain/coverage/exits.js';
-import { configureStandIns, installStandIns, kitFolder, withStandIns } from '../toolchain/coverage/instrument.js';
+import { configureWrappers, installWrappers, tracingFolder, withWrappers } from '../toolchain/coverage/instrument.js';
 import type { BuildChoices } from '../toolchain/model.js';
 import { configureBuild, type ProjectBuild } from '../toolchain/project-build.js';
 import { restoreCopy } from '../workspace/apply.js';
 import type { Change } from '../workspace/change.js';
 import type { Copy } from '../workspace/copy.js';
 
-/** What counts its executed lines. */
+/** The code to instrument for line coverage. */
 export interface CoverageRequest {
   /** Translation units. */
   units: string[];
@@ -18,7 +18,7 @@ export interface CoverageRequest {
   files?: string[] | undefined;
 }
 
-/** The files that a run is made on. ROOT has no changes. */
+/** A version of the project to build and test: ROOT with some changes. ROOT itself has none. */
 export interface Variant {
   changes: Change[];
   counting?: CoverageRequest | undefined;
@@ -26,7 +26,9 @@ export interface Variant {
 
 export interface BuildTree {
   build: ProjectBuild;
-  /** For a Test's own command, whose compilers instrument as the project's do. */
+  /**
+   * The sandbox for a Test's own command. Its compiler wrappers add the same instrumentation as the project's build.
+   */
   sandbox: Sandbox;
 }
 
@@ -39,29 +41,29 @@ function coverageFlags(counting: CoverageRequest | undefined): string[] {
 
 /** Configures a variant in a copy that holds nothing of any earlier build. Only ccache, by content, saves work. */
 export async function freshTree(
-  place: SandboxPlace,
+  context: SandboxPlace,
   copy: Copy,
   { changes, counting }: Variant,
   choices: BuildChoices,
   pinned: PinnedConfiguration | undefined,
 ): Promise<BuildTree> {
-  restoreCopy(copy, place.project.root, changes);
-  const plain = await sandboxOf(place, copy);
-  const kit = kitFolder(plain);
+  restoreCopy(copy, context.project.root, changes);
+  const plain = await sandboxOf(context, copy);
+  const tracing = tracingFolder(plain);
   const coverage = coverageFlags(counting);
-  const isMonitored = await installStandIns(plain, 'exit-monitor.c', place);
+  const isMonitored = await installWrappers(plain, 'exit-monitor.c', context);
   const monitor = isMonitored ? [...monitorWords(plain), ...(counting ? ['-Wl,-u,__gcov_dump'] : [])] : [];
-  // The version is for addr2line, as in compile.sh.
-  configureStandIns(plain, { flags: ['-gdwarf-4', ...coverage], linked: monitor, shared: true });
+  // DWARF 4 avoids a bug in addr2line: see compile.sh.
+  configureWrappers(plain, { flags: ['-gdwarf-4', ...coverage], linked: monitor, shared: true });
 
-  // What the build itself runs, such as a generator, is not what the tests do.
-  const observed = { GCOV_PREFIX: `${kit}/counts`, CPPMEND_EXITS: exitsFile(plain) };
+  // Only tests report exits and coverage here. Programs that the build runs, such as generators, must not count.
+  const observed = { GCOV_PREFIX: `${tracing}/counts`, CPPMEND_EXITS: exitsFile(plain) };
   const sandbox: Sandbox = {
     ...plain,
     run: (request) => plain.run(request.projectBuild ? request : { ...request, env: { ...observed, ...request.env } }),
   };
   const counted = counting?.units.map((unit) => posix.resolve(plain.layout.source, unit)) ?? [];
-  const instrumentation = { bypassed: `${kit}/bin`, monitor, coverage, counted };
-  const build = await configureBuild({ ...place, copy, sandbox }, choices, { pinned, instrumentation });
-  return { build, sandbox: withStandIns(sandbox, build.buildEnv.cacheSettings) };
+  const instrumentation = { bypassed: `${tracing}/bin`, monitor, coverage, counted };
+  const build = await configureBuild({ ...context, copy, sandbox }, choices, { pinned, instrumentation });
+  return { build, sandbox: withWrappers(sandbox, build.buildEnv.cacheSettings) };
 }

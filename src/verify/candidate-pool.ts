@@ -19,7 +19,10 @@ export interface CandidateChecks {
 
 type Status = CandidateReport['status'];
 
-/** The candidates of one selection, and what is known of each. `selection` holds at any moment of `judge`. */
+/**
+ * The candidates of one selection, and what is known of each. `selection` may be called even if `judge` was
+ * interrupted.
+ */
 export class CandidatePool {
   readonly #applied: AppliedCandidate[];
   /** One for each distinct content. */
@@ -50,26 +53,27 @@ export class CandidatePool {
   }
 
   /**
-   * The trial that speaks for a candidate. That is the first with its meaning, unless that one fails: a name or a
-   * comment can decide whether code compiles, so the candidate is then run itself, and stands alone if it fares otherwise.
+   * The trial whose results stand for a candidate: the first with the same canonical form, unless that one fails. A
+   * name or a comment can decide whether code compiles, so the candidate is then run itself, and is reported separately
+   * if its result differs.
    */
-  #trialFor({ content, meaning }: AppliedCandidate): Trial | undefined {
-    const alike = this.#trials.filter((trial) => trial.meaning === meaning);
+  #trialFor({ content, canonical }: AppliedCandidate): Trial | undefined {
+    const alike = this.#trials.filter((trial) => trial.canonical === canonical);
     const at = alike.findIndex((trial) => trial.content === content);
     const own = alike[at];
     const criteria = { reproduction: this.#reproduction, setAside: [], disputed: [] };
-    const speaksForIt = (earlier: Trial): boolean =>
+    const representsIt = (earlier: Trial): boolean =>
       own && this.#screened.has(own)
         ? !isViable(own) && statusOf(earlier, criteria) === statusOf(own, criteria)
         : isViable(earlier);
-    return alike.slice(0, at).find(speaksForIt) ?? own;
+    return alike.slice(0, at).find(representsIt) ?? own;
   }
 
   get #distinct(): Trial[] {
     return this.#trials.filter((trial) => this.#trialFor(trial) === trial);
   }
 
-  /** A candidate that has failed casts no vote for one that has not. */
+  /** Counts the candidates with the same fix. One that has failed does not count towards one that has not. */
   #votesFor(trial: Trial): number {
     const counts = (other: Trial | undefined): boolean => !isViable(trial) || (other !== undefined && isViable(other));
     return this.#applied.filter((entry) => entry.fix === trial.fix && counts(this.#trialFor(entry))).length;
@@ -82,7 +86,7 @@ export class CandidatePool {
     return trials.toSorted((a, b) => by(votes, b, a) || a.size - b.size || by(this.#lengths, a, b));
   }
 
-  /** `fallback` is the best that builds, where the ranking is empty. */
+  /** If the ranking is empty, `fallback` is the best candidate that builds. */
   #standings(): { ranking: Trial[]; fallback: Trial | undefined } {
     const [criteria, ordered] = [this.#criteria, this.#inOrder(this.#distinct)];
     const having = (...statuses: Status[]): Trial[] =>

@@ -24,7 +24,7 @@ import {
 
 export const ROOT: Variant = { changes: [] };
 
-/** A named question, so that its answer can be cached. */
+/** A query about a build, with a key under which its answer is cached. */
 export interface CachedQuery<Subject, Answer> {
   key: unknown[];
   ask: (subject: Subject) => Promise<Answer>;
@@ -38,7 +38,7 @@ interface OpenTree extends BuildTree {
   key: string;
   /** Whether any test has run in it. */
   isUsed: boolean;
-  /** The sets of targets whose tests have. */
+  /** The sets of targets whose tests have run in it. */
   tested: Set<string>;
 }
 
@@ -58,18 +58,18 @@ export class CandidateRunner {
   #copyForRoot: Copy | undefined;
 
   constructor(
-    readonly place: SandboxPlace,
+    readonly sandboxContext: SandboxPlace,
     private readonly copies: { root: Copy; candidates: Copy },
     private readonly choices: BuildChoices,
   ) {
-    const config = readRepositoryConfig(place.project.root);
+    const config = readRepositoryConfig(sandboxContext.project.root);
     this.#regenerates = config.regenerate !== undefined;
     this.#originals = copies.root.readManifest().files;
     this.#memoize = openResultCache(copies.candidates, [
-      place.project.settings.sandbox,
+      sandboxContext.project.settings.sandbox,
       config,
       choices,
-      dependencyStamp(place.project.root, this.rootFiles),
+      dependencyStamp(sandboxContext.project.root, this.rootFiles),
     ]);
   }
 
@@ -95,10 +95,13 @@ export class CandidateRunner {
     });
   }
 
-  /** Builds are compared by their paths. Where a sandbox shows each copy at its own, ROOT is built in the candidates'. */
+  /**
+   * Builds are compared by their paths. If the sandbox can't mount both copies at the same path, ROOT is built in the
+   * candidates' copy.
+   */
   async #rootCopy(): Promise<Copy> {
     const { root, candidates } = this.copies;
-    const sourceOf = async (copy: Copy): Promise<string> => (await sandboxOf(this.place, copy)).layout.source;
+    const sourceOf = async (copy: Copy): Promise<string> => (await sandboxOf(this.sandboxContext, copy)).layout.source;
     return (this.#copyForRoot ??= (await sourceOf(root)) === (await sourceOf(candidates)) ? root : candidates);
   }
 
@@ -106,18 +109,18 @@ export class CandidateRunner {
     const { pinned } = isFirst ? { pinned: undefined } : await this.configuration();
     const isRoot = variant.changes.length === 0;
     const [copy, subject] = isRoot ? [await this.#rootCopy(), 'ROOT'] : [this.copies.candidates, this.subject];
-    const { signal, onProgress } = this.place;
+    const { signal, onProgress } = this.sandboxContext;
     signal?.throwIfAborted();
     onProgress?.({ message: `${subject}: ${doing}` });
     const key = variantKey(variant);
     const held = this.#trees.get(copy);
     if (held?.key === key && !(unused && held.isUsed)) return held;
     this.#trees.delete(copy);
-    const place: SandboxPlace = {
-      ...this.place,
+    const sandboxContext: SandboxPlace = {
+      ...this.sandboxContext,
       onProgress: (step) => onProgress?.({ ...step, message: `${subject}: ${step.message}` }),
     };
-    const tree = await freshTree(place, copy, variant, this.choices, pinned);
+    const tree = await freshTree(sandboxContext, copy, variant, this.choices, pinned);
     const opened = { ...tree, key, isUsed: false, tested: new Set<string>() };
     this.#trees.set(copy, opened);
     return opened;
@@ -126,7 +129,7 @@ export class CandidateRunner {
   /** A Test's own code may write anywhere, and a tree whose files it has changed is not used again. */
   async #withTest<T>(variant: Variant, doing: string, run: (tree: BuildTree) => Promise<T>): Promise<T> {
     const tree = await this.#open(variant, doing);
-    const { copy } = tree.build.buildEnv.site;
+    const { copy } = tree.build.buildEnv.location;
     const before = changesKey(copy.changes());
     tree.isUsed = true;
     const result = await run(tree);
@@ -136,7 +139,7 @@ export class CandidateRunner {
 
   reproduction(test: Test, issue: string | undefined): Promise<ReproductionRun> {
     return this.#memoize(['reproduction', test, issue], () =>
-      this.#withTest(ROOT, 'checking the reproduction', (tree) => checkOnRoot(tree, test, issue, this.place)),
+      this.#withTest(ROOT, 'checking the reproduction', (tree) => checkOnRoot(tree, test, issue, this.sandboxContext)),
     );
   }
 
@@ -157,7 +160,7 @@ export class CandidateRunner {
       const tree = await this.#open(variant, `running ${which?.slice(0, 3).join(', ') ?? 'all tests'}`, unused);
       tree.isUsed = true;
       if (!request.only && !request.omitted?.length) tree.tested.add(String(request.targets));
-      return runSuite(tree, variant, known(tree, request));
+      return runSuite(tree, variant, withKnownTargets(tree, request));
     });
   }
 
@@ -166,7 +169,7 @@ export class CandidateRunner {
     if (!(await this.configuration()).listsTests) return this.suite(ROOT, { targets }, { unused: true });
     return this.#memoize(['build', targets], async () => {
       const tree = await this.#open(ROOT, 'building');
-      return buildRunOf(tree.build, await tree.build.build(known(tree, { targets }).targets));
+      return buildRunOf(tree.build, await tree.build.build(withKnownTargets(tree, { targets }).targets));
     });
   }
 
@@ -181,7 +184,7 @@ export class CandidateRunner {
       const { build, tested } = tree;
       if (!build.configured) return { answer: undefined, hitLimit: build.buildEnv.hitLimit };
       if (!tested.has(String(targets))) {
-        const request = known(tree, { targets });
+        const request = withKnownTargets(tree, { targets });
         tree.isUsed ||= build.configured.system.inSource;
         await (build.configured.system.inSource ? build.test(request) : build.build(request.targets));
         tested.add(String(targets));
@@ -229,7 +232,7 @@ export class CandidateRunner {
   async #afterRegenerating(changes: Change[]): Promise<{ path: string; content?: { mode: number; base64: string } }[]> {
     const { files } = await this.#memoize(['regenerate', changesKey(changes)], async () => {
       const { buildEnv } = (await this.#open({ changes }, 'regenerating', true)).build;
-      const changed = withoutRenames(buildEnv.site.copy.changes()).map(({ path, after }) => {
+      const changed = withoutRenames(buildEnv.location.copy.changes()).map(({ path, after }) => {
         return { path, content: after && { mode: after.mode, base64: after.bytes.toString('base64') } };
       });
       return { files: changed, hitLimit: buildEnv.hitLimit };
@@ -237,7 +240,10 @@ export class CandidateRunner {
     return files;
   }
 
-  /** The changes, with what the `regenerate` command makes of them. What it would change in ROOT anyway is left out. */
+  /**
+   * The changes, plus the output of the `regenerate` command. Files that it also changes in an unpatched ROOT are left
+   * out.
+   */
   async regenerated(changes: Change[]): Promise<Change[]> {
     if (!this.#regenerates) return changes;
     const anyway = new Set((await this.#afterRegenerating([])).map((file) => JSON.stringify(file)));
@@ -260,7 +266,7 @@ export class CandidateRunner {
 }
 
 /** The request without the targets that this tree lacks, since another variant may have named them. */
-function known({ build }: BuildTree, request: TestRequest): TestRequest {
+function withKnownTargets({ build }: BuildTree, request: TestRequest): TestRequest {
   const { driver } = build.configured ?? {};
   if (!driver?.knowsAllTargets) return request;
   const names = new Set(driver.targets().map(({ name }) => name));

@@ -1,5 +1,5 @@
-// Whether a changed line survived preprocessing. Each branch of an `#if` in question gets a `#define` for a moment, and
-// the recorded commands are asked which of those macros they end up with.
+// Finds whether changed lines survive preprocessing. A marker `#define` is added temporarily to each `#if` branch in
+// question, and the recorded commands are run with `-E -dM` to see which markers end up defined.
 import { lex } from '../cpp/lexer.js';
 import type { BuildEnvironment } from '../toolchain/building/environment.js';
 import { readRecords, unitsOf } from '../toolchain/compiler/records.js';
@@ -31,11 +31,14 @@ interface Probe {
 }
 
 function contentOf(buildEnv: BuildEnvironment, path: string): Content | undefined {
-  const place = buildEnv.onHost(path);
-  return place && contentAt(...place);
+  const hostPath = buildEnv.onHost(path);
+  return hostPath && contentAt(...hostPath);
 }
 
-/** Where a line of `from` stands in a file generated from it: at the same place, or wherever its text does. */
+/**
+ * The lines of a generated file that correspond to a line of `from`: the same number if the files are equally long, or
+ * else those with the same text.
+ */
 function copiesOf(line: number, from: string[], generated: string[]): number[] {
   if (from.length === generated.length) return [line];
   const text = squeezed(from[Math.floor(line) - 1] ?? '');
@@ -53,11 +56,11 @@ function probeOf(buildEnv: BuildEnvironment, { file, through = file, lines }: Li
   return [{ path: buildEnv.absolute(through), content, marks, groups }];
 }
 
-/** Runs `work` while the files hold their marks. They get their times back too, so that nothing is built again. */
+/** Runs `work` while the files contain the marker macros. Their mtimes are restored too, so that nothing is rebuilt. */
 async function withMarks<T>(buildEnv: BuildEnvironment, probes: Probe[], work: () => Promise<T>): Promise<T> {
   const write = (path: string, bytes: Buffer, mode: number): void => {
-    const place = buildEnv.onHost(path);
-    if (place) writeInside(...place, bytes, mode);
+    const hostPath = buildEnv.onHost(path);
+    if (hostPath) writeInside(...hostPath, bytes, mode);
   };
   const originals = new Map(probes.map(({ path, content }) => [path, { content, time: buildEnv.stat(path)?.mtimeMs }]));
   try {
@@ -80,7 +83,7 @@ async function marksSeen(buildEnv: BuildEnvironment, probes: Probe[]): Promise<S
   const units = unitsOf(readRecords(buildEnv).filter(({ succeeded }) => succeeded));
   const seen = new Set<string>();
   const asked = new Set<(typeof units)[number]>();
-  // One unit for each file usually shows every branch, and spares the others.
+  // One unit for each file usually covers every branch, so the others are preprocessed only if needed.
   for (const most of [1, Infinity]) {
     const open = probes.filter(({ marks }) => [...marks.values()].some((name) => !seen.has(name)));
     const readers = open.flatMap(({ path }) =>

@@ -14,7 +14,10 @@ const CHECK_NAME = /assert|check|expect|require|verify|ensure/i;
 const FATAL_WORD = /abort|assert|terminate|throw|trap|exit|fail/i;
 const INERT_WORDS = new Set(['sizeof', 'static_cast', 'decltype', 'while', 'if', 'for', 'void', 'bool']);
 
-/** What a check that does not hold leads to. `elsewhere` is for one in a branch that is not taken, with other code. */
+/**
+ * What happens when a check fails, weakest first. `elsewhere` is for a check in an inactive `#if` branch that also has
+ * other code.
+ */
 const STRENGTHS = ['nothing', 'effect', 'fatal', 'elsewhere'] as const;
 
 type Strength = (typeof STRENGTHS)[number];
@@ -109,19 +112,19 @@ export interface DisabledCheck {
   line: number;
 }
 
-/** What a test with no assertion relies on, in order to start, to decide and to fail. */
-const ENDING_MACRO = /^\s*#\s*define\s+(main|abort|_?exit|EXIT_FAILURE|return|if|throw)\b/;
+/** Matches a `#define` of a word that a test without assertions relies on to start, branch or fail. */
+const CONTROL_FLOW_MACRO = /^\s*#\s*define\s+(main|abort|_?exit|EXIT_FAILURE|return|if|throw)\b/;
 
 /** The added lines of headers that make a macro of such a word, and so rewrite every test that includes them. */
-export function redefinedEndings(changes: Change[]): DisabledCheck[] {
+export function redefinedControlFlow(changes: Change[]): DisabledCheck[] {
   return changes
     .filter(({ path }) => !isTranslationUnit(path))
     .flatMap((change) => {
       const [olds, news] = [contentLines(change.before), contentLines(change.after)];
-      const known = new Set(olds.map((text) => ENDING_MACRO.exec(text)?.[1]));
+      const known = new Set(olds.map((text) => CONTROL_FLOW_MACRO.exec(text)?.[1]));
       const isNew = (name: string | undefined): boolean => name !== undefined && !known.has(name);
       return lineChanges(change, true)
-        .added.filter((line) => isNew(ENDING_MACRO.exec(news[line - 1] ?? '')?.[1]))
+        .added.filter((line) => isNew(CONTROL_FLOW_MACRO.exec(news[line - 1] ?? '')?.[1]))
         .map((line) => ({ file: change.path, line }));
     });
 }

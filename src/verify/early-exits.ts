@@ -1,4 +1,4 @@
-// A program that the product's code ends with 0 has not passed its test.
+// Finds tests that only seem to pass, because the product's code ended the program early with exit code 0.
 import type { Test } from '../schemas/selection.js';
 import type { Exit } from '../toolchain/coverage/exits.js';
 import { isTestFile } from '../toolchain/reproduction/claim.js';
@@ -18,19 +18,22 @@ const KILLED = /Aborted|Terminated|Killed|Segmentation fault|terminate called/;
 
 export const exitText = ({ file, line, how }: Exit): string => `The code at ${file}:${line} ${ENDINGS[how]}.`;
 
-/** A test may end itself, and so may a program of the product's. The product may not end a test. */
+/**
+ * Whether an exit cuts a test short. Test code may exit, and so may a product program, but product code must not exit
+ * from a test program.
+ */
 function endsTest({ how, file, mainFile }: Exit, roleOf: RoleOf): boolean {
   if (how === 'vanished') return roleOf(file) !== 'code';
   return how !== 'exit' || (roleOf(file) === 'code' && (mainFile === undefined || roleOf(mainFile) !== 'code'));
 }
 
-/** Whether an exit during the project's tests needs ROOT to show the same. */
+/** Whether an exit during the project's tests counts as a regression unless it also happens on ROOT. */
 export function isSuspectExit(exit: Exit, roleOf: RoleOf, changes: Change[]): boolean {
   const isInChangedCode = roleOf(exit.file) === 'code' && changes.some(({ path }) => path === exit.file);
   return endsTest(exit, roleOf) || (exit.how === 'exit' && isInChangedCode);
 }
 
-/** The exit that makes a Test's pass worthless, if there is one. */
+/** The early exit that invalidates a Test's pass, if there is one. */
 export function silencingExit({ exits, output }: OwnTestRun, test: Test, roleOf: RoleOf): Exit | undefined {
   const withOwnFiles: RoleOf = (file) => (isTestFile(test, file) || file.startsWith('/') ? 'test' : roleOf(file));
   return exits.find((exit) => {

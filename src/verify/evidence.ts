@@ -1,4 +1,4 @@
-// What the compiler and the tests were seen to do with a finalist's changed lines.
+// Finds which of a finalist's changed lines were compiled, and which were executed.
 import { posix } from 'node:path';
 import type { ChangedLines } from '../schemas/selection.js';
 import { unitsReading } from '../toolchain/inspection/build-model.js';
@@ -18,22 +18,25 @@ export async function countingFor(
   changes: Change[],
   earlier?: SuiteRun,
 ): Promise<CoverageRequest> {
-  const carriers = earlier?.compilation.compiled.flatMap(({ through }) => through ?? []) ?? [];
-  const files = [...new Set([...changes.map(({ path }) => path), ...carriers])].sort();
+  const generatedFiles = earlier?.compilation.compiled.flatMap(({ through }) => through ?? []) ?? [];
+  const files = [...new Set([...changes.map(({ path }) => path), ...generatedFiles])].sort();
   const models = [(await runner.rootBuild()).model, ...(earlier ? [earlier.model] : [])];
   const readers = models.flatMap((model) => unitsReading(model, files).map(({ source }) => source));
   const units = [...files.filter(isTranslationUnit), ...readers];
   if (units.length > 0 || !earlier) return { files, units: [...new Set(units)].sort() };
-  // A patch to build files alone takes effect in the units that it has compiled otherwise.
+  // A patch that changes only build files takes effect in the units whose compilation it changes.
   return { units: await reconfiguredSources(runner, earlier) };
 }
 
-/** The sources that a candidate's build compiles otherwise than ROOT's, or that ROOT's does not compile. */
+/** The sources that a candidate's build compiles differently from ROOT's, or that ROOT's does not compile. */
 async function reconfiguredSources(runner: CandidateRunner, { model }: SuiteRun): Promise<string[]> {
   return [...new Set(alteredUnits((await runner.rootBuild()).model, model).map(({ unit }) => unit.source))].sort();
 }
 
-/** The product's code that a patch to build files alone takes effect in. A macro says where; another flag does not. */
+/**
+ * The product code affected by a patch that changes only build files. For a changed macro, that is the files that
+ * mention it. For any other flag, it is every unit that gets the flag.
+ */
 export async function reconfiguredCode(runner: CandidateRunner, { run, roleOf }: SuiteResult): Promise<string[]> {
   const root = (await runner.rootBuild()).model;
   const isCode = (file: string): boolean => roleOf(file) === 'code';
@@ -90,7 +93,10 @@ export async function compiledCode(
   };
 }
 
-/** The changed lines, with neighbours that fared alike joined. A removal shows only where it was not compiled. */
+/**
+ * The changed lines, with adjacent lines that have the same outcome joined into ranges. A removal is listed only if its
+ * place was not compiled.
+ */
 export function changedLinesOf(
   code: CompiledCode,
   runs: Record<'reproduction' | 'tests', ExecutedLines>,

@@ -26,7 +26,10 @@ export async function disputedTests(
   return disputed;
 }
 
-/** Extra tests never remove every candidate: what the candidate that does best fails is set aside, as the disputed are. */
+/**
+ * The extra tests that don't count: the disputed ones, and those that the best candidates fail. So extra tests never
+ * eliminate every candidate.
+ */
 export function setAsideBy(trials: Trial[], disputed: number[]): number[] {
   const failures = trials.map((trial) => failuresOf(trial).filter((index) => !disputed.includes(index)));
   const fewest = Math.min(...failures.map(({ length }) => length));

@@ -1,6 +1,7 @@
-// What a file is part of. The build says which files a compiler read, and for which library or program. Names decide
-// only what it leaves open, such as whether a header that only tests include is theirs or a header-only library's.
-// Taking the product's code for a test is the safer mistake: at worst, the candidate is sent for review.
+// Classifies files as product code, tests, build files or data. The build says which files a compiler read, and for
+// which library or program. Names decide only what the build leaves open, such as whether a header that only tests
+// include belongs to them or to a header-only library. Taking product code for a test is the safer mistake: at worst,
+// the candidate is sent for review.
 import { posix } from 'node:path';
 import { groupBy, memoizeByKey } from '../support/collections.js';
 import { type BuildModel, EMPTY_MODEL } from '../toolchain/inspection/build-model.js';
@@ -86,7 +87,7 @@ function testCodeIn(model: BuildModel, evidence: RoleEvidence): (file: string) =
       ({ name, onlyForTests }) => onlyForTests === true || selfChecking.includes(name),
     );
     const isUsed = isReproduced(source, ...programs.map(({ name }) => name));
-    // Its exit code is the verdict of those tests.
+    // Its exit code decides those tests, so removing a way to fail is an edit to a test.
     if (failingLess.includes(source)) return true;
     return isTestName(source) || !isUsed || (checksItself && !isInProductFolder(source));
   }
@@ -107,7 +108,10 @@ function testCodeIn(model: BuildModel, evidence: RoleEvidence): (file: string) =
     return isTestPath(source) ? /^te?st/i.test(stemOf(source)) || !isReproduced(source) : isBesideTests(source);
   });
 
-  /** Tests with ordinary names are marked by their folder, and so is all else in it. */
+  /**
+   * Whether the file shares a folder with tests whose names don't say "test". Everything in such a folder counts as a
+   * test.
+   */
   function isBesideTests(file: string): boolean {
     const folder = posix.dirname(file);
     if (folder === '.' || isInProductFolder(file)) return false;
@@ -125,7 +129,10 @@ function testCodeIn(model: BuildModel, evidence: RoleEvidence): (file: string) =
     return isBesideTests(file) || (sources.length > 0 && sources.every(isTestUnit) && holdsExpectations(file));
   }
 
-  /** Of a header that only tests read: it has values and no code, and neither the reproduction nor a library names it. */
+  /**
+   * Whether a header that only tests read holds expected values: it has no code, and neither the reproduction nor a
+   * product header names it.
+   */
   function holdsExpectations(file: string): boolean {
     if (posix.isAbsolute(file) || isInProductFolder(file) || isReproduced(file) || MORE_THAN_VALUES.test(read(file)))
       return false;
@@ -166,8 +173,8 @@ export function fileRoles(evidence: RoleEvidence): RoleOf {
   }
 
   return memoizeByKey((file): FileRole => {
-    const carrier = compiled.find((entry) => entry.file === file)?.through;
-    if (carrier !== undefined) return isTestCode(carrier) || isInTestFolder(file) ? 'test' : 'code';
+    const generatedFile = compiled.find((entry) => entry.file === file)?.through;
+    if (generatedFile !== undefined) return isTestCode(generatedFile) || isInTestFolder(file) ? 'test' : 'code';
     if (wasRead.has(file) || isCode(file, read(file))) return isTestCode(file) ? 'test' : 'code';
     return isBuildFile(file) ? 'build' : roleOfOther(file);
   });

@@ -31,7 +31,7 @@ export interface TrialContext {
 export interface SuiteResult {
   variant: Variant;
   run: SuiteRun;
-  /** The compiler's words, if it does not build. */
+  /** The compiler's output, if it does not build. */
   buildError?: string | undefined;
   lost: RegressedTest[];
   flaky: string[];
@@ -95,7 +95,10 @@ export async function runAndCompare(
   return { variant, run, buildError, roleOf, ...(await compareTests(comparison, roleOf)) };
 }
 
-/** Counters must not decide a verdict. If they break the build or a test, on ROOT too, a plain build judges. */
+/**
+ * Coverage counters must not decide a verdict. If the build fails with them, or a test fails with them on ROOT too, a
+ * plain build decides.
+ */
 async function runWithCounters(context: TrialContext, variant: Variant, scope: SuiteScope): Promise<SuiteResult> {
   const { runner } = context;
   const counted = await runAndCompare(context, variant, scope);
@@ -112,7 +115,7 @@ async function runWithCounters(context: TrialContext, variant: Variant, scope: S
   return { ...plain, run: { ...plain.run, lines: counted.run.lines } };
 }
 
-/** A patch may not excuse its own new warning, so its code is also built with ROOT's build files. */
+/** A patch could hide its own new warning by editing the flags, so its code is also built with ROOT's build files. */
 async function warningUnder(runner: CandidateRunner, changes: Change[]): Promise<string | undefined> {
   const variant = { changes };
   return newFatalWarning({ runner, variant, targets: undefined, run: await runner.suite(variant, {}) });
@@ -135,7 +138,10 @@ export async function runProjectTests(
     isSubmitted(other)
       ? submitted
       : runWithCounters(context, { changes: other, counting }, { ...scope, mayNotBuild: true });
-  /** A fix that ROOT's tests don't compile with has not been shown to fail. */
+  /**
+   * Whether the reproduction still fails with only these changes. A compile error is inconclusive, unless there are no
+   * changes.
+   */
   const stillReproduces = async (other: Change[]): Promise<boolean> => {
     if (!reproduction || isSubmitted(other)) return false;
     const { passed, errors } = await runner.test({ changes: other }, reproduction.test);

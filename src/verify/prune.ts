@@ -24,10 +24,10 @@ export interface AppliedCandidate {
   /** Equal for candidates that change the same bytes. */
   content: string;
   /** Equal for candidates that differ only in comments, layout and the names of locals. */
-  meaning: string;
-  /** Equal for those that also differ in their tests and documents, which vote for each other. */
+  canonical: string;
+  /** Equal for candidates that also differ in their tests and documents. These count as votes for the same fix. */
   fix: string;
-  /** It changes nothing but comments, layout and the names of locals. That can still mend a warning or a clash. */
+  /** It changes nothing but comments, layout and the names of locals. That can still fix a warning or a name clash. */
   isCosmetic: boolean;
   size: number;
 }
@@ -42,8 +42,11 @@ function sizeOf(changes: Change[]): number {
   return lines.filter((line) => !COMMENT_OR_BLANK.test(line)).length;
 }
 
-/** Gives the function that is equal for changes with the same meaning, and empty for those with none. */
-function meaningReader(parse: Parse): (changes: Change[]) => string {
+/**
+ * Gives the function that computes a key from the canonical form of the changed code. The key is empty for cosmetic
+ * changes.
+ */
+function canonicalKeyReader(parse: Parse): (changes: Change[]) => string {
   const forms = new Map<string, string>();
   const formOf = (path: string, content: Content | undefined): string => {
     if (!content) return 'absent';
@@ -71,7 +74,7 @@ export async function prune(
   aliases: string[],
   signal?: AbortSignal,
 ): Promise<(AppliedCandidate | RefusedCandidate)[]> {
-  const meaningOf = meaningReader(await sharedParser());
+  const canonicalKeyOf = canonicalKeyReader(await sharedParser());
   const read = async (patch: string, index: number): Promise<AppliedCandidate | RefusedCandidate> => {
     let changes: Change[];
     try {
@@ -85,10 +88,10 @@ export async function prune(
     const texts = new Map(changes.map(({ path, from = path, before, after }) => [from, (before ?? after)?.bytes]));
     const roleOf = fileRoles({ read: (file) => decodeText(texts.get(file) ?? new Uint8Array()) });
     const code = fixOf(changes, roleOf).filter(({ path }) => roleOf(path) !== 'document');
-    const [content, meaning] = [changesKey(changes), meaningOf(changes)];
+    const [content, canonical] = [changesKey(changes), canonicalKeyOf(changes)];
     const size = sizeOf(code.length > 0 ? code : changes);
-    const fix = meaningOf(code) || meaning || content;
-    return { index, changes, content, meaning: meaning || content, fix, isCosmetic: !meaning, size };
+    const fix = canonicalKeyOf(code) || canonical || content;
+    return { index, changes, content, canonical: canonical || content, fix, isCosmetic: !canonical, size };
   };
   const entries = [];
   for (const [index, patch] of patches.entries()) {

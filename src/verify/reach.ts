@@ -1,4 +1,4 @@
-// Whether the tests that pass ever get to the library that a patch changes.
+// Whether the tests that pass execute any code of the library that a patch changes.
 import { posix } from 'node:path';
 import { extractFacts } from '../cpp/extract.js';
 import { sharedParser } from '../index/grammar.js';
@@ -25,7 +25,7 @@ export const wasExecuted = (lines: ExecutedLines, file: string): boolean =>
 function libraryOf(model: BuildModel, file: string, roleOf: RoleOf): Set<string> {
   const readers = unitsReading(model, [file]).map(({ source }) => source);
   const product = isTranslationUnit(file) ? [file] : readers.filter((source) => roleOf(source) === 'code');
-  const fellows = product.flatMap((source) => {
+  const siblings = product.flatMap((source) => {
     const owners = model.targets.filter(({ sources }) => sources.includes(source));
     const libraries = owners.filter(({ isTest }) => !isTest);
     if (libraries.length > 0) return libraries.flatMap(({ sources }) => sources);
@@ -37,7 +37,7 @@ function libraryOf(model: BuildModel, file: string, roleOf: RoleOf): Set<string>
   return new Set([
     ...(isTranslationUnit(file) ? [] : readers),
     ...product,
-    ...fellows.filter((own) => roleOf(own) === 'code'),
+    ...siblings.filter((own) => roleOf(own) === 'code'),
   ]);
 }
 

@@ -29,7 +29,7 @@ function changesBeyond(part: Change[], whole: Change[]): Change[] {
   });
 }
 
-/** A list that gets a comma keeps its words. A check that is changed or deleted loses some. */
+/** Whether a change removes any word. Adding a comma to a list does not, but changing or deleting a check does. */
 function losesWords(change: Change): boolean {
   return readableHunks(change, 0).some(({ lines }) => {
     const wordsOf = (sign: string): string[] =>
@@ -39,10 +39,10 @@ function losesWords(change: Change): boolean {
   });
 }
 
-function overreach(added: Change[], roleOf: RoleOf): string | undefined {
+function forbiddenEdit(added: Change[], roleOf: RoleOf): string | undefined {
   const code = fixOf(added, roleOf).find(({ path }) => ['code', 'resource'].includes(roleOf(path)));
   if (code)
-    return `It changes ${code.path}, which is no test. The fix is settled, so change only tests and their build files.`;
+    return `It changes ${code.path}, which is not a test. The fix is settled, so change only tests and their build files.`;
   const weakened = added.find((change) => ['test', 'code'].includes(roleOf(change.path)) && losesWords(change));
   return weakened && `It changes or removes old lines of ${weakened.path}. Only add to the tests.`;
 }
@@ -63,7 +63,7 @@ function scopeOfEffects(added: Change[], own: TestScope): TestScope {
 }
 
 /** The tests that fail in one run and not in the other. A crash outside any case has a result only where it happens. */
-function mended(before: SuiteResult, { run: { tests } }: SuiteResult): string[] {
+function fixedTests(before: SuiteResult, { run: { tests } }: SuiteResult): string[] {
   const after = new Map(tests.map((test) => [testKey(test), test.status]));
   const working = new Set(tests.flatMap(({ program, status }) => (status === 'passed' ? program : [])));
   return before.lost
@@ -86,7 +86,7 @@ async function check(context: TrialContext, fix: Trial, root: string, patch: str
   runner.subject = 'The test with the fix';
   const own = await runner.editedTests(whole, tests);
   const after = await runAndCompare(context, { changes: whole }, scopeOfEffects(tests, own));
-  const fault = overreach(added, after.roleOf);
+  const fault = forbiddenEdit(added, after.roleOf);
   if (fault) return refusal(fault);
   if (after.buildError !== undefined) return refusal(`It does not build with the fix.\n${after.buildError}`);
   const known = new Set(fix.tests?.submitted.lost.map(testKey));
@@ -97,7 +97,7 @@ async function check(context: TrialContext, fix: Trial, root: string, patch: str
   const withoutFix = (await planPatch(root, diffOf(tests))).changes;
   const before = await runAndCompare(context, { changes: withoutFix }, own);
   if (before.buildError === undefined) {
-    const names = mended(before, after);
+    const names = fixedTests(before, after);
     return names.length > 0
       ? { holds: true, reason: 'It fails without the fix and passes with it.', tests: names }
       : refusal("No test fails without the fix. Either it misses the bug, or the project's build does not run it.");

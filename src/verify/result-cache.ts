@@ -8,13 +8,13 @@ import { replaceEntry } from '../workspace/files.js';
 import { entryAt } from '../workspace/paths.js';
 import { hashOf } from '../workspace/versions.js';
 
-/** Grows when what is cached changes its shape or its meaning. */
+/** Increase this when the shape or the meaning of cached results changes. */
 const FORMAT = 4;
 
 /** Installing a compiler or a library changes one of these, and may change what a build does. */
 const SYSTEM_FOLDERS = ['/usr/bin', '/usr/include', '/usr/local/bin', '/usr/local/include', '/opt/homebrew/bin'];
 
-/** A run that the machine spoiled says nothing about the next. */
+/** Failures that the machine caused, such as a full disk. Results that contain one are not cached. */
 const MACHINE_FAULT = /No space left on device|Disk quota exceeded|Killed signal terminated|virtual memory exhausted/;
 
 /** Whatever is cached. It must survive JSON. */
@@ -35,7 +35,7 @@ export function changesKey(changes: Change[]): string {
   return digestOf(files.sort());
 }
 
-/** Names the state of ROOT that a copy was made from. */
+/** A digest of the state of ROOT that a copy was made from. */
 export function checkoutDigest(copy: Copy): string {
   return digestOf([...copy.readManifest().files].map(([path, { hash, mode }]) => [path, hash, mode]));
 }

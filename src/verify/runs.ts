@@ -1,4 +1,4 @@
-// What one build, one run of the project's tests, and one run of a Test come to, as plain data.
+// The results of one build, one run of the project's tests and one run of a Test, as plain data.
 import type { CallContext } from '../support/progress.js';
 import type { ReproductionCheck, Test } from '../schemas/selection.js';
 import type { BuildEnvironment } from '../toolchain/building/environment.js';
@@ -6,7 +6,7 @@ import { readRecords } from '../toolchain/compiler/records.js';
 import { strictWarnings, type Warning } from '../toolchain/compiler/warnings.js';
 import { type LineCounts, readCounters, resetCounters } from '../toolchain/coverage/counters.js';
 import { type Exit, takeExits } from '../toolchain/coverage/exits.js';
-import { KIT, traceable } from '../toolchain/coverage/instrument.js';
+import { TRACING_FOLDER, traceable } from '../toolchain/coverage/instrument.js';
 import { type Diagnostic, diagnosticText } from '../toolchain/diagnostics/diagnostic.js';
 import { type ParsedOutput, readOutput } from '../toolchain/diagnostics/read.js';
 import { type BuildModel, buildModelOf, EMPTY_MODEL } from '../toolchain/inspection/build-model.js';
@@ -26,7 +26,7 @@ const SHOWN_ERRORS = 3;
 const TIMED_OUT = 124;
 
 interface RunOutput {
-  /** Of compilers and linkers. */
+  /** Compiler and linker errors. */
   errors: Pick<Diagnostic, 'file' | 'message'>[];
   output: string;
 }
@@ -48,9 +48,9 @@ export interface SuiteRun extends BuildRun {
   /** The name of a result that stands for a whole test command, if it failed though everything built. */
   failedCommand?: string | undefined;
   exits: Exit[];
-  /** By the tests that passed. Empty unless the variant counts. */
+  /** The lines that passing tests executed. Empty unless the variant has `counting`. */
   lines: ExecutedLines;
-  /** Of the changed files. */
+  /** Which of the changed files were compiled. */
   compilation: CompiledChanges;
   notes: string;
   toolchain?: string | undefined;
@@ -70,7 +70,7 @@ export interface ReproductionRun extends Cacheable {
   librariesBuilt: boolean;
 }
 
-function printed({ diagnostics, output }: ParsedOutput): RunOutput {
+function runOutputOf({ diagnostics, output }: ParsedOutput): RunOutput {
   const errors = diagnostics.filter(
     ({ kind, severity }) => severity === 'error' && (kind === 'compiler' || kind === 'linker'),
   );
@@ -88,7 +88,7 @@ export async function buildRunOf({ buildEnv, configured }: ProjectBuild, outcome
   return {
     built,
     brokenTargets,
-    ...printed(readOutput(built ? '' : log, buildEnv.site.sandbox, OUTPUT_CHARACTERS)),
+    ...runOutputOf(readOutput(built ? '' : log, buildEnv.location.sandbox, OUTPUT_CHARACTERS)),
     warnings: strictWarnings(buildEnv),
     model: configured ? await buildModelOf(configured) : EMPTY_MODEL,
     hitLimit: buildEnv.hitLimit,
@@ -96,7 +96,7 @@ export async function buildRunOf({ buildEnv, configured }: ProjectBuild, outcome
 }
 
 function countsIn(buildEnv: BuildEnvironment): Promise<LineCounts> {
-  return readCounters(buildEnv.site.sandbox, buildEnv.site, readRecords(buildEnv)[0]?.words[0]);
+  return readCounters(buildEnv.location.sandbox, buildEnv.location, readRecords(buildEnv)[0]?.words[0]);
 }
 
 function executedLines(counts: LineCounts, without?: LineCounts): ExecutedLines {
@@ -115,13 +115,13 @@ function separableFailures({ configured, system }: ProjectBuild, tests: TestResu
   return system === 'commands' ? [] : failed.filter(({ target, program }) => target && !passing.has(program));
 }
 
-/** A test that fails vouches for no line. So the failures run once more, and what they count is taken off. */
+/** The lines that passing tests executed. The failing tests are run once more, and their counts are subtracted. */
 async function linesOfPasses(build: ProjectBuild, tests: TestResult[]): Promise<ExecutedLines> {
   const { buildEnv } = build;
   const counts = await countsIn(buildEnv);
   const failed = separableFailures(build, tests);
   if (failed.length === 0) return executedLines(counts);
-  resetCounters(buildEnv.site.sandbox);
+  resetCounters(buildEnv.location.sandbox);
   await build.test({ only: failed });
   return executedLines(counts, await countsIn(buildEnv));
 }
@@ -134,7 +134,7 @@ export async function runSuite({ build }: BuildTree, variant: Variant, request: 
   const seconds = (Date.now() - builtMs) / 1000;
   const run = await buildRunOf(build, outcome);
   const used = request.targets || request.only ? undefined : await build.toolchain();
-  const ownCommand = readRepositoryConfig(buildEnv.site.project.root).test;
+  const ownCommand = readRepositoryConfig(buildEnv.location.project.root).test;
   const failed = run.built ? tests.filter(({ status }) => status === 'failed') : [];
   return {
     ...run,
@@ -153,9 +153,9 @@ export async function runSuite({ build }: BuildTree, variant: Variant, request: 
 /** Brings the libraries up to date for a Test, and forgets what earlier commands in this tree did. */
 async function prepareFor({ build, sandbox }: BuildTree, test: Test): Promise<BuildOutcome> {
   const outcome = await build.updateLibraries(testText(test));
-  const kit = `${sandbox.layout.build}/${KIT}`;
-  for (const name of ['exits', 'records']) build.buildEnv.remove(`${kit}/${name}`);
-  build.buildEnv.write(`${kit}/records/.keep`, '');
+  const tracing = `${sandbox.layout.build}/${TRACING_FOLDER}`;
+  for (const name of ['exits', 'records']) build.buildEnv.remove(`${tracing}/${name}`);
+  build.buildEnv.write(`${tracing}/records/.keep`, '');
   resetCounters(sandbox);
   return outcome;
 }
@@ -180,7 +180,7 @@ export async function runOwnTest<Found>(
   inspect?: (buildEnv: BuildEnvironment) => Promise<Found>,
 ): Promise<OwnTestRun<Found>> {
   const { buildEnv } = tree.build;
-  const { signal } = buildEnv.site;
+  const { signal } = buildEnv.location;
   const { built, log } = await prepareFor(tree, test);
   const seen: Pick<OwnTestRun<Found>, 'exits' | 'lines' | 'found'> = { exits: [], lines: [] };
   const run = await runTest(tree.sandbox, traceable(test), {
@@ -191,8 +191,8 @@ export async function runOwnTest<Found>(
       seen.found = await inspect?.(buildEnv);
     },
   });
-  const ofLibraries = printed(readOutput(built ? '' : log, tree.sandbox, OUTPUT_CHARACTERS));
-  const { errors, output } = ofLibraries.errors.length > 0 ? ofLibraries : printed(run);
+  const ofLibraries = runOutputOf(readOutput(built ? '' : log, tree.sandbox, OUTPUT_CHARACTERS));
+  const { errors, output } = ofLibraries.errors.length > 0 ? ofLibraries : runOutputOf(run);
   const { stopped, cap, exitCode } = run.outcome;
   return {
     ...seen,

@@ -18,7 +18,7 @@ export interface SelectionRequest extends CandidateChecks {
   choices: BuildChoices;
   /** The selected candidate together with a regression test, as one patch. */
   withTest?: string | undefined;
-  /** When it is over, what is known by then is the result. */
+  /** After this time, the selection stops and returns what it knows so far. */
   maxSeconds?: number | undefined;
 }
 
@@ -28,36 +28,36 @@ function deadlineAfter(seconds: number | undefined): AbortSignal {
 }
 
 /** Prunes the candidates, validates the distinct ones in stages, and picks the best. */
-export async function selectPatch(place: SandboxPlace, request: SelectionRequest): Promise<Selection> {
+export async function selectPatch(context: SandboxPlace, request: SelectionRequest): Promise<Selection> {
   const deadline = deadlineAfter(request.maxSeconds);
   for (const { files } of [request.reproduction ?? [], request.extraTests].flat())
     for (const { path } of files) checkPath(path);
   const patches = [...request.candidates];
   for (const workspace of request.workspaces)
-    patches.push(diffOf(await readingCopy({ ...place, workspace }, (copy) => copy.changes())));
+    patches.push(diffOf(await readingCopy({ ...context, workspace }, (copy) => copy.changes())));
 
   async function select(root: Copy, candidates: Copy): Promise<Selection> {
     const checkout = checkoutDigest(root);
     if (checkoutDigest(candidates) !== checkout)
       throw new UserError('The checkout changed while it was being copied.', 'Call SelectPatch again.');
     const pool = new CandidatePool(
-      await prune(root.source, patches, [place.project.root, FIXED_LAYOUT.source], place.signal),
+      await prune(root.source, patches, [context.project.root, FIXED_LAYOUT.source], context.signal),
       request,
     );
-    const signal = AbortSignal.any([deadline, ...(place.signal ? [place.signal] : [])]);
+    const signal = AbortSignal.any([deadline, ...(context.signal ? [context.signal] : [])]);
     try {
-      const runner = new CandidateRunner({ ...place, signal }, { root, candidates }, request.choices);
+      const runner = new CandidateRunner({ ...context, signal }, { root, candidates }, request.choices);
       await pool.judge(runner);
       const { withTest } = request;
       const regressionTest =
-        withTest === undefined ? undefined : await pool.checkTest(runner, place.project.root, withTest);
+        withTest === undefined ? undefined : await pool.checkTest(runner, context.project.root, withTest);
       return { ...pool.selection(), regressionTest, checkout };
     } catch (error) {
-      if (place.signal?.aborted || !deadline.aborted) throw error;
+      if (context.signal?.aborted || !deadline.aborted) throw error;
       return { ...pool.selection(), checkout, timedOut: true };
     }
   }
-  const atRoot = { ...place, workspace: undefined };
+  const atRoot = { ...context, workspace: undefined };
   return useScratchCopy(atRoot, '.select', (candidates) =>
     useScratchCopy(atRoot, '.baseline', (root) => select(root, candidates)),
   );

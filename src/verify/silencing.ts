@@ -4,7 +4,7 @@ import type { Expectation } from '../schemas/selection.js';
 import type { BuildEnvironment } from '../toolchain/building/environment.js';
 import { readRecords, unitsOf } from '../toolchain/compiler/records.js';
 import type { ConfiguredBuild } from '../toolchain/configuring/configure.js';
-import { kitFolder } from '../toolchain/coverage/instrument.js';
+import { tracingFolder } from '../toolchain/coverage/instrument.js';
 import { unitsReading } from '../toolchain/inspection/build-model.js';
 import type { Change } from '../workspace/change.js';
 import { isTranslationUnit } from '../workspace/file-kinds.js';
@@ -15,7 +15,7 @@ import {
   disabledLines,
   type PreprocessedChecks,
   expansionsOf,
-  redefinedEndings,
+  redefinedControlFlow,
 } from './disabled-checks.js';
 import type { SuiteResult, TrialContext } from './project-tests.js';
 import { lineChanges } from './source-lines.js';
@@ -56,8 +56,8 @@ function withDirectives({ runner }: TrialContext, { variant, run, roleOf }: Suit
 }
 
 /** A Test may build in a folder that has another name each time, so its units are known by their sources alone. */
-function ofOwnCommands(buildEnv: BuildEnvironment): Promise<PreprocessedChecks[]> {
-  const records = readRecords(buildEnv, kitFolder(buildEnv.site.sandbox));
+function expansionsOfTestCommands(buildEnv: BuildEnvironment): Promise<PreprocessedChecks[]> {
+  const records = readRecords(buildEnv, tracingFolder(buildEnv.location.sandbox));
   return expansionsOf(buildEnv, unitsOf(records.map((record) => Object.assign(record, { output: '' }))));
 }
 
@@ -86,14 +86,14 @@ export async function findTurnedOffChecks(context: TrialContext, submitted: Suit
     changes,
   );
 
-  const inOwn = { question: { key: ['expansions'], ask: ofOwnCommands } };
+  const inOwn = { question: { key: ['expansions'], ask: expansionsOfTestCommands } };
   const runs = reproduction && [
     await runner.test(ROOT, reproduction.test, inOwn),
     await runner.test(variant, reproduction.test, inOwn),
   ];
   const [old = [], fresh = []] = runs?.map(({ found }) => found) ?? [];
   return {
-    inProject: [...inProject.weakened, ...redefinedEndings(changes.filter(({ path }) => roleOf(path) === 'code'))],
+    inProject: [...inProject.weakened, ...redefinedControlFlow(changes.filter(({ path }) => roleOf(path) === 'code'))],
     inReproduction: disabledLines(old, fresh, changes).weakened,
     dropped: inProject.dropped
       .filter(({ file }) => roleOf(file) === 'test')

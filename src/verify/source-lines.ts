@@ -2,7 +2,7 @@
 import { type Directive, lex } from '../cpp/lexer.js';
 import type { Change, Content } from '../workspace/change.js';
 import { hunkBetween } from '../workspace/patch/splice.js';
-import { decodeFile, shown } from '../workspace/patch/text-file.js';
+import { decodeFile, displayLine } from '../workspace/patch/text-file.js';
 
 /** The lines after `start` and before `end`, which are those of its two directives. */
 export interface ConditionalGroup {
@@ -29,7 +29,7 @@ export const groupAt = (groups: ConditionalGroup[], line: number): ConditionalGr
   groups.findLast(({ start, end }) => start < line && line < end);
 
 export const contentLines = (content: Content | undefined): string[] =>
-  content ? decodeFile(content.bytes).lines.map(shown) : [];
+  content ? decodeFile(content.bytes).lines.map(displayLine) : [];
 
 /** Each line's tokens, with `#` before those of a directive. A comment or a blank line has none. */
 function codeOf(lines: string[]): string[] {
@@ -54,7 +54,7 @@ export interface LineChanges {
   moved: Map<number, number>;
 }
 
-/** With `codeOnly`, a change to comments or spaces is none. */
+/** With `codeOnly`, changes to comments and spaces are ignored. */
 export function lineChanges({ before, after }: Change, codeOnly: boolean): LineChanges {
   const [olds = [], news = []] = [before, after].map((content) =>
     codeOnly ? codeOf(contentLines(content)) : contentLines(content),

@@ -14,7 +14,10 @@ async function errorsIn(content: Content | undefined): Promise<{ line: number; r
   });
 }
 
-/** The first new error of each file that has more than before. Macros can make sound code look wrong, so old ones don't count. */
+/**
+ * The first new error of each file that has more than before. Macros can make valid code look wrong, so old errors
+ * don't count.
+ */
 export async function newSyntaxErrors(changes: Change[]): Promise<string[]> {
   const found = [];
   for (const { path, before, after } of changes.filter((change) => isSourceFile(change.path))) {

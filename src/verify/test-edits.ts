@@ -1,11 +1,11 @@
-// ROOT's tests judge a candidate, so its edits to them are told apart from its fix.
+// ROOT's tests judge a candidate, so its edits to them are separated from its fix.
 import type { Expectation } from '../schemas/selection.js';
 import { type Change, isSameContent, withoutRenames } from '../workspace/change.js';
 import { isSourceFile } from '../workspace/file-kinds.js';
 import type { HunkLine } from '../workspace/patch/edit.js';
 import { squeezed } from '../workspace/patch/matching.js';
 import { hunkBetween } from '../workspace/patch/splice.js';
-import { decodeFile, encodeFile, isBlank, shown } from '../workspace/patch/text-file.js';
+import { decodeFile, encodeFile, isBlank, displayLine } from '../workspace/patch/text-file.js';
 import { type RoleOf, TEST_CASE } from './file-roles.js';
 
 /** Lines in a row that a change removes and adds. `start` is the index of the first old one. */
@@ -30,7 +30,7 @@ function runsBetween(olds: string[], news: string[]): ChangedRun[] {
   return runs;
 }
 
-/** The run's lines, and those above it that are indented less: its test case among them. */
+/** The run's lines, and the less indented lines above it, which include the header of any enclosing test case. */
 function withEnclosing(run: ChangedRun, olds: string[]): string[] {
   const indentOf = (line = ''): number => line.search(/\S/);
   const found = run.lines.map(({ text }) => text);
@@ -79,7 +79,10 @@ export function withRootTests(changes: Change[], roleOf: RoleOf, ownBuild: boole
   });
 }
 
-/** What `changes` make of the lines that `judged` leaves as ROOT has them. Added lines count where no other changes. */
+/**
+ * The edits in `changes` that `judged` leaves out, which are the expectations that the candidate changes. Pure
+ * additions are listed only for a file that has no other edit.
+ */
 export function expectationsOf(changes: Change[], judged: Change[]): Expectation[] {
   const kept = new Map(withoutRenames(judged).map((change) => [change.path, change]));
   return changes.flatMap(({ path, from: file = path, before, after }) => {
@@ -87,7 +90,7 @@ export function expectationsOf(changes: Change[], judged: Change[]): Expectation
     if (!before || isSameContent(old, after)) return [];
     const [olds = [], news = []] = [old, after].map((content) => (content ? decodeFile(content.bytes).lines : []));
     if (olds.some((line) => line.includes('\0'))) return { file, line: 1, old: '(binary)', new: '(other bytes)' };
-    const text = (run: ChangedRun, sign: string): string => textsOf(run, sign).map(shown).join('\n');
+    const text = (run: ChangedRun, sign: string): string => textsOf(run, sign).map(displayLine).join('\n');
     const changed = runsBetween(olds, news)
       .map((run) => ({ file, line: run.start + 1, old: text(run, '-'), new: text(run, '+') }))
       .filter((edit) => (isSourceFile(file) ? squeezed(edit.old) !== squeezed(edit.new) : edit.old !== edit.new));

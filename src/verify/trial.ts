@@ -20,9 +20,9 @@ type TrialStage = CandidateReport['stages'][number];
 
 /** What is known about one candidate so far. `changes` holds its regenerated files too. */
 export interface Trial extends AppliedCandidate {
-  /** Those that it has finished. */
+  /** The stages that it has finished. */
   stages: TrialStage[];
-  /** The compiler's words, if it does not build. */
+  /** The compiler's output, if it does not build. */
   buildError?: string | undefined;
   reproduction?: { passed: boolean; output: string };
   extraTests?: { passed: boolean; output: string }[];
@@ -53,13 +53,16 @@ export function passesSuite({ tests, silenced }: Trial): boolean {
 export const isViable = (trial: Trial): boolean =>
   trial.buildError === undefined && trial.reproduction?.passed !== false && passesSuite(trial);
 
-/** A candidate's build files may drop a test, which only the whole suite shows. So does one with no near target. */
+/**
+ * A candidate that edits build files gets the whole suite, since it may have dropped a test. So does one with no nearby
+ * target.
+ */
 async function runNearestTests(context: TrialContext, trial: Trial): Promise<void> {
   const changesBuild = trial.changes.some(({ path }) => isBuildFile(path));
   const scope = changesBuild ? WHOLE_SUITE : await context.runner.nearestTests(trial.changes);
   trial.tests = await runProjectTests(context, trial.changes, scope);
   const { buildError, run } = trial.tests.submitted;
-  // Where no compiler has seen a file, the parser's word is all there is.
+  // A file that no compiler has read can only be checked with our own parser.
   const isUnseen = (path: string): boolean =>
     !scope.targets && !trial.reproduction && run.compilation.uncompiled.includes(path);
   trial.buildError = buildError ?? (await newSyntaxErrors(trial.changes.filter(({ path }) => isUnseen(path))))[0];

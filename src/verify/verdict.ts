@@ -23,7 +23,7 @@ export interface JudgingCriteria {
   reproduction: ReproductionRun | undefined;
   /** The indexes of the extra tests that don't count. */
   setAside: number[];
-  /** Those of them that may show a regression all the same. */
+  /** The indexes of the set-aside tests that may still show a regression. */
   disputed: number[];
 }
 
@@ -51,11 +51,12 @@ export function countTests(tests: TestResult[]): Selection['tests'] {
   return { ran, notRun: tests.length - ran };
 }
 
-function some(names: string[]): string {
+function shortList(names: string[]): string {
   return names.slice(0, NAMED).join(', ') + (names.length > NAMED ? ` and ${names.length - NAMED} more` : '');
 }
 
-const told = (tests: RegressedTest[]): string => some(tests.map(({ name, status }) => `${name} (${status})`));
+const testListText = (tests: RegressedTest[]): string =>
+  shortList(tests.map(({ name, status }) => `${name} (${status})`));
 
 /** A program that does not build is one result however many cases it holds, so programs are counted too. */
 function suiteGap({ tests: results, built, notes }: SuiteRun): string | undefined {
@@ -75,7 +76,7 @@ function suiteGap({ tests: results, built, notes }: SuiteRun): string | undefine
     : undefined;
 }
 
-/** `make check` that fails as one test fails alike whether one of its checks is broken or all are. */
+/** When `make check` counts as one test and already fails on ROOT, a new failure inside it can't be seen. */
 function opaqueFailureGap({ run: { failedCommand }, lost }: SuiteResult): string | undefined {
   return failedCommand !== undefined && lost.every(({ name }) => name !== failedCommand)
     ? `\`${failedCommand}\` fails on ROOT too, and its checks can't be told apart, so it may hide a regression.`
@@ -94,9 +95,11 @@ function evidenceGaps({ changes, evidence, tests }: Trial): (string | undefined)
     suiteGap(submitted.run) ?? ofRoot,
     opaqueFailureGap(submitted) ?? opaqueFailureGap(judged),
     isBuiltOn || tests.needsEdits ? undefined : "The patch changes nothing that the project's build compiles.",
-    uncompiled.length > 0 ? `The project's build never compiled ${some(uncompiled)}.` : undefined,
-    inactive.length > 0 ? `The project's build never compiled ${some(inactive)}, which an #if leaves out.` : undefined,
-    unreached.length > 0 ? `No test that passes runs any code of the library of ${some(unreached)}.` : undefined,
+    uncompiled.length > 0 ? `The project's build never compiled ${shortList(uncompiled)}.` : undefined,
+    inactive.length > 0
+      ? `The project's build never compiled ${shortList(inactive)}, which an #if leaves out.`
+      : undefined,
+    unreached.length > 0 ? `No test that passes runs any code of the library of ${shortList(unreached)}.` : undefined,
   ];
 }
 
@@ -113,7 +116,8 @@ function gapsOf(trial: Trial, criteria: JudgingCriteria): string[] {
     ...disputed.map(disputeText),
     ...evidenceGaps(trial),
     trial.silenced,
-    lost.length > 0 && `With the patch, ${count(lost.length, 'test does', 'tests do')} not pass: ${told(lost)}.`,
+    lost.length > 0 &&
+      `With the patch, ${count(lost.length, 'test does', 'tests do')} not pass: ${testListText(lost)}.`,
   ].filter((gap) => typeof gap === 'string');
 }
 
@@ -127,7 +131,10 @@ function failureOf({ name, program, status, file, line, message }: RegressedTest
   return { name, program, status, message: [place, message].filter(Boolean).join(': ') || undefined };
 }
 
-/** Those at which an old test failed come first. Edits that ROOT's tests pass without show only if they replace a line. */
+/**
+ * The candidate's edits to tests, starting with those where an old test failed. If no review is needed, only edits that
+ * replace a line are listed.
+ */
 function expectationsFor({ changes, tests, evidence }: Trial, needsReview: boolean): Expectation[] {
   if (!tests) return [];
   const { judged, submitted, redefined } = tests;

@@ -26,16 +26,21 @@ function commitToCopy(copy: Copy, changes: Change[]): void {
   const manifest = copy.readManifest();
   const added = changes.filter(({ path, after }) => after && !manifest.files.has(path) && !manifest.added.has(path));
   for (const { path } of added) manifest.added.add(path);
-  // A name with no file behind it is no part of a diff, so the record can go first.
+  // The manifest can be written first, since a listed path that has no file does not appear in the diff.
   if (added.length > 0) copy.writeManifest(manifest);
   commit(copy.source, copy.journal, changes);
 }
 
-/** The user looks at ROOT without us, so a shell stands by to undo the patch at once should this process die. */
+/**
+ * The user can look at ROOT at any time, so a watchdog shell undoes a half-written patch at once if this process dies.
+ */
 function commitToRoot({ folder, journal }: EditableTree, changes: Change[]): void {
   const saved = withoutRenames(changes).find(({ path, before }) => !isSameContent(before, contentAt(folder, path)));
   if (saved)
-    throw new UserError(`No file was changed, because ${saved.path} was saved meanwhile.`, 'Send the patch again.');
+    throw new UserError(
+      `No file was changed, because ${saved.path} was modified while the patch was being applied.`,
+      'Send the patch again.',
+    );
   recordPatched(folder, changes);
   const recovery = [process.execPath, fileURLToPath(new URL('recover-root.js', import.meta.url)), folder];
   const standby = spawn('sh', ['-c', 'read -r _ || exec "$@"', 'sh', ...recovery], {
@@ -43,7 +48,7 @@ function commitToRoot({ folder, journal }: EditableTree, changes: Change[]): voi
     stdio: ['pipe', 'ignore', 'ignore'],
     env: { ...process.env, NODE_OPTIONS: '' },
   });
-  // Without it, the next call still recovers.
+  // If the watchdog fails to start, the next call still recovers.
   for (const source of [standby, standby.stdin]) source.on('error', () => undefined);
   try {
     commit(folder, journal, changes);
@@ -52,28 +57,28 @@ function commitToRoot({ folder, journal }: EditableTree, changes: Change[]): voi
   }
 }
 
-/** Applies a request to ROOT or to the place's workspace: all of it, or none. `aliases` are as for `planPatch`. */
+/** Applies a request to ROOT or to the context's workspace: all of it, or none. `aliases` are as for `planPatch`. */
 export async function applyPatch(
-  place: WorkspaceContext,
+  context: WorkspaceContext,
   request: PatchRequest,
   dryRun: boolean,
   aliases: string[] = [],
 ): Promise<Plan> {
   const planIn = (folder: string): Promise<Plan> =>
-    planPatch(folder, request, [place.project.root, ...aliases], place.signal);
-  const inRoot = place.workspace === undefined;
-  if (inRoot || !copyAt(place).exists) {
+    planPatch(folder, request, [context.project.root, ...aliases], context.signal);
+  const inRoot = context.workspace === undefined;
+  if (inRoot || !copyAt(context).exists) {
     // A new workspace would be a copy of ROOT, so a dry run or a patch that fails need not make it.
-    const root = editableRoot(place.project.root);
-    const plan = await editing(root, place, async () => {
+    const root = editableRoot(context.project.root);
+    const plan = await editing(root, context, async () => {
       const planned = await planIn(root.folder);
       if (inRoot && !dryRun) commitToRoot(root, planned.changes);
       return planned;
     });
     if (inRoot || dryRun) return plan;
   }
-  return useCopy(place, (copy) =>
-    editing(editableCopy(copy), place, async () => {
+  return useCopy(context, (copy) =>
+    editing(editableCopy(copy), context, async () => {
       const plan = await planIn(copy.source);
       if (!dryRun) commitToCopy(copy, plan.changes);
       return plan;
@@ -82,7 +87,7 @@ export async function applyPatch(
 }
 
 /** Makes a scratch copy hold its original files with just these changes. */
-function holdOnly(copy: Copy, changes: Change[]): void {
+function resetFilesTo(copy: Copy, changes: Change[]): void {
   const manifest = copy.readManifest();
   const wanted = new Map(
     copy.changedFiles(manifest).map((path) => {
@@ -110,12 +115,12 @@ export function restoreCopy(copy: Copy, root: string, changes: Change[]): void {
     if (!(isFolder ? folders : files).has(path)) removeInside(copy.source, path);
   }
   copy.writeManifest({ files, added: new Set() });
-  holdOnly(copy, []);
+  resetFilesTo(copy, []);
   // Make decides by these times what to generate again.
   for (const path of files.keys()) {
     const wanted = Math.min(entryAt(join(root, path))?.mtimeMs ?? Infinity, Date.now());
     if (Math.abs((entryAt(join(copy.source, path))?.mtimeMs ?? wanted) - wanted) < 1) continue;
     atEntry(copy.source, path, (entry) => lutimes(entry, wanted / 1000, wanted / 1000));
   }
-  holdOnly(copy, changes);
+  resetFilesTo(copy, changes);
 }

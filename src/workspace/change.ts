@@ -9,10 +9,10 @@ export interface Content {
   mode: number;
 }
 
-/** One file's way from `before` to `after`. Either is absent for a file that is not there. */
+/** A change to one file. `before` is absent for a new file, and `after` for a deleted one. */
 export interface Change {
   path: string;
-  /** Where `before` lies, if the file is renamed. */
+  /** The old path, if the file is renamed. */
   from?: string;
   before?: Content;
   after?: Content;
@@ -22,7 +22,7 @@ export function isSameContent(a: Content | undefined, b: Content | undefined): b
   return a && b ? a.mode === b.mode && a.bytes.equals(b.bytes) : a === b;
 }
 
-/** A last link is read, not followed. */
+/** If the path itself is a link, gives the link's target rather than following it. */
 export function contentAt(root: string, path: string): Content | undefined {
   const stats = entryAt(join(root, path));
   if (stats?.isSymbolicLink()) return { bytes: linkTarget(root, path), mode: LINK_MODE };

@@ -9,13 +9,16 @@ import { entryAt, isInGitFolder } from './paths.js';
 import { removeInside } from './removal.js';
 import { isSame, type Version, versionOf, withSource } from './versions.js';
 
-/** One of ROOT's files as it was copied, with the stamps under which each side is known to hold that version. */
+/**
+ * One of ROOT's files as it was copied. While a stamp (see `stampOf`) still matches, that side is known to hold this
+ * version.
+ */
 export interface CopiedFile extends Version {
   rootStamp?: string;
   copyStamp?: string;
 }
 
-/** It is written last and removed first: a folder without one is no copy. */
+/** The list of a copy's files. It is written last and removed first, so a folder without one is not a valid copy. */
 export interface Manifest {
   files: Map<string, CopiedFile>;
   /** The files that patches added. What commands add is no part of a diff. */
@@ -30,21 +33,21 @@ interface StoredManifest {
 
 const FORMAT = 1;
 
-/** Shared by those who add to a root's originals, and exclusive to remove some. */
+/** This lock is held in shared mode to add to a root's originals, and exclusively to remove any. */
 export const originalsLock = (cacheDir: string): string => join(cacheDir, 'locks', 'originals');
 
-/** The places of one private copy of ROOT. */
+/** One private copy of ROOT: its folders, its manifest and its diff. */
 export class Copy {
   /** The copied files. Commands may change anything in it. */
   readonly source: string;
-  /** Builds, logs and caches. It goes when the copy does. */
+  /** Builds, logs and caches. It is removed with the copy. */
   readonly state: string;
   readonly folder: string;
   readonly manifestFile: string;
   /** The content that each workspace of this root started from, by hash. */
   readonly originals: string;
   readonly cacheDir: string;
-  /** There while a pass brings the copy up to date. If it is cut off, the manifest can't be trusted. */
+  /** This file exists while the copy is being synced. If it is left behind, the manifest can't be trusted. */
   readonly unfinishedMark: string;
   readonly journal: string;
 
@@ -135,7 +138,7 @@ export class Copy {
     return { bytes: readFileSync(join(this.originals, hash)), mode };
   }
 
-  /** The copy's diff. A file that went while one with its content came is a rename. */
+  /** The copy's diff. A deleted file and a new file with the same content are reported as a rename. */
   changes(): Change[] {
     const manifest = this.readManifest();
     const versions = this.changedFiles(manifest).map((path) => {

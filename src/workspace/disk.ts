@@ -17,7 +17,7 @@ const sizeFile = (copy: Copy): string => join(copy.folder, 'size');
 
 const lastUsed = (copy: Copy): number => (entryAt(usedMark(copy)) ?? entryAt(copy.folder))?.mtimeMs ?? 0;
 
-/** An empty file can be written on a full disk. */
+/** Records when the copy was last used. The marker file is empty, so that it can be written on a full disk. */
 export function markUsed(copy: Copy): void {
   if (!copy.exists) return;
   rmSync(sizeFile(copy), { force: true });
@@ -52,7 +52,7 @@ async function sizeOf(copy: Copy): Promise<number> {
   return idleSize ?? bytesIn(copy.folder);
 }
 
-/** A damaged record counts as edits, since nobody can tell. */
+/** A copy with a damaged manifest is assumed to have edits. */
 function holdsEdits(copy: Copy): boolean {
   try {
     return copy.isWorkspace && copy.exists && copy.changedFiles().length > 0;
@@ -85,7 +85,7 @@ export function sweepOriginals(cacheDir: string): void {
     const needed = new Set(manifests.flatMap(({ files }) => [...files.values()].map(({ hash }) => hash)));
     for (const name of readdirSync(folder)) if (!needed.has(name)) rmSync(join(folder, name));
   } catch (error) {
-    // A copy with a damaged record may need any of them.
+    // A copy with a damaged manifest may need any of them.
     if (!(error instanceof UserError)) throw error;
   } finally {
     release();

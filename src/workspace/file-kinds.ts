@@ -33,7 +33,7 @@ export const isUnparsedCode = (file: string): boolean =>
 
 export const isQtForm = (file: string): boolean => extensionOf(file) === '.ui';
 
-/** Of a source file: whether it is meant to be included. */
+/** Whether a source file is meant to be included. */
 export const isHeader = (file: string): boolean => !isTranslationUnit(withoutTemplateSuffix(file));
 
 /** `.C` is C++, as compilers take it. */

@@ -40,7 +40,10 @@ function opened<T>(root: string, path: string, flags: number, use: (descriptor: 
   }
 }
 
-/** Gives `use` a path to the entry whose folder is held open inside `root`. The entry itself may be a link, or absent. */
+/**
+ * Opens the folder of `path`, checks that it is inside `root`, and gives `use` a path to the entry through that
+ * descriptor. The entry itself may be a link, or absent.
+ */
 export function atEntry<T>(root: string, path: string, use: (entry: string) => T): T {
   return opened(root, dirname(path), constants.O_DIRECTORY, (_, folder) => use(join(folder, basename(path))));
 }

@@ -3,8 +3,8 @@ import { execa } from 'execa';
 import { decodePath } from '../support/file-system.js';
 import { findProgram } from '../support/programs.js';
 
-/** Each of these names a program that a repository's own configuration could make git run. */
-const HARMLESS = {
+/** Overrides for the settings by which a repository's own configuration could make git run a program. */
+const SAFE_CONFIG = {
   'core.fsmonitor': 'false',
   'core.hooksPath': devNull,
   'core.pager': 'cat',
@@ -25,7 +25,7 @@ async function run(
   const program = findProgram('git');
   if (program === undefined) return undefined;
   const env = {
-    // GIT_DIR and its kin, set when a hook starts us, would point git at another repository.
+    // GIT_DIR and similar variables, set when a hook starts us, would point git at another repository.
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'))),
     GIT_OPTIONAL_LOCKS: '0',
     GIT_TERMINAL_PROMPT: '0',
@@ -34,7 +34,7 @@ async function run(
     ...Object.fromEntries(overrides.map(([key], index) => [`GIT_CONFIG_KEY_${index}`, key])),
     ...Object.fromEntries(overrides.map(([, value], index) => [`GIT_CONFIG_VALUE_${index}`, value])),
   };
-  // Only a listing is all paths. Other output may quote text in any encoding.
+  // Only file listings are decoded as paths. Other output may quote text in any encoding.
   const decodeOutput =
     args[0] === 'ls-files' || (args[0] === 'diff' && args.includes('--name-only')) ? decodePath : String;
   const options = { env, extendEnv: false, reject: false, stdin: 'ignore', timeout: 120_000, cancelSignal } as const;
@@ -48,13 +48,15 @@ async function run(
  * Gives undefined where git is missing, the folder is no repository, or the command fails.
  */
 export async function git(folder: string, args: string[], signal?: AbortSignal): Promise<string | undefined> {
-  const harmless = Object.entries(HARMLESS);
+  const safeConfig = Object.entries(SAFE_CONFIG);
   // Listing reads no file's content, so it starts no driver.
   const drivers =
-    args[0] === 'ls-files' ? '' : await run(folder, ['config', '-z', '--name-only', '--get-regexp', DRIVERS], harmless);
+    args[0] === 'ls-files'
+      ? ''
+      : await run(folder, ['config', '-z', '--name-only', '--get-regexp', DRIVERS], safeConfig);
   const blanked = (drivers ?? '')
     .split('\0')
     .filter(Boolean)
     .map((key): [string, string] => [key, '']);
-  return run(folder, args, [...harmless, ...blanked], signal);
+  return run(folder, args, [...safeConfig, ...blanked], signal);
 }

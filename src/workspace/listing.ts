@@ -37,7 +37,7 @@ interface Rules {
   patterns: Ignore;
 }
 
-/** The innermost .gitignore that speaks of a path decides. */
+/** The innermost .gitignore that matches a path decides. */
 function isIgnored(path: string, levels: Rules[]): boolean {
   for (const { prefix, patterns } of levels) {
     const { ignored, unignored } = patterns.test(path.slice(prefix.length));
@@ -97,7 +97,7 @@ async function gitPaths(root: string): Promise<string[] | undefined> {
   return lines.map((line) => line.slice(2).replace(/\/$/, ''));
 }
 
-/** Those of `paths` that are files or links, sorted. `onFolder` hears of the folders among them. */
+/** Those of `paths` that are files or links, sorted. `onFolder` is called for each folder among them. */
 export function describeFiles(root: string, paths: Iterable<string>, onFolder?: (path: string) => void): TreeFile[] {
   return [...new Set(paths)].sort().flatMap((path) => {
     const stats = isTemporary(path) ? undefined : entryAt(`${root}/${path}`);

@@ -1,4 +1,4 @@
-// A patch to ROOT is a model's work. This record keeps what it wrote from being taken for the user's own.
+// Records what patches wrote to ROOT. Patches come from a model, so that content must not be trusted as the user's own.
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rootFolder } from '../support/folders.js';

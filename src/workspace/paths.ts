@@ -5,7 +5,7 @@ import { lstat, realPath } from '../support/file-system.js';
 
 const RELATIVE_PATHS = "Give a path relative to the root, with no '..'.";
 
-/** Also the spellings that case-blind and Windows file systems take for `.git`. */
+/** Also the spellings that case-insensitive and Windows file systems take for `.git`. */
 export function isInGitFolder(path: string): boolean {
   return /(^|\/)(\.git[. ]{0,8}|git~1)(\/|$)/i.test(path);
 }
@@ -15,7 +15,7 @@ export function isAbsence(error: unknown): boolean {
   return ['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG'].includes(errorCode(error) ?? '');
 }
 
-/** What is at an absolute path, without following a last link. */
+/** `lstat` of an absolute path, or undefined if nothing is there. */
 export function entryAt(path: string): Stats | undefined {
   try {
     return lstat(path);
@@ -96,7 +96,7 @@ export function resolveInside(root: string, given: string): string {
   return checked(root, path, resolveExisting(join(root, path), path));
 }
 
-/** As `resolveInside`, but a last link is the entry that is meant, and is not followed. */
+/** As `resolveInside`, but if the path itself is a link, it is not followed. */
 export function resolveEntry(root: string, given: string): string {
   const path = checkPath(given);
   return checked(root, path, join(resolveExisting(dirname(join(root, path)), path), basename(path)));

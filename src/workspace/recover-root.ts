@@ -1,4 +1,4 @@
-// A program of its own: it runs when a process has died while patching the root that it is given.
-import { editableRoot, settle } from './workspaces.js';
+// A separate program, which the watchdog in apply.ts runs if the server dies while patching the given root.
+import { editableRoot, awaitConsistentTree } from './workspaces.js';
 
-for (const root of process.argv.slice(2)) await settle(editableRoot(root), {});
+for (const root of process.argv.slice(2)) await awaitConsistentTree(editableRoot(root), {});

@@ -38,7 +38,7 @@ class SyncPass {
   constructor(
     readonly root: string,
     readonly copy: Copy,
-    readonly depth: SyncMode,
+    readonly syncMode: SyncMode,
     readonly fresh: boolean,
   ) {}
 
@@ -51,7 +51,7 @@ class SyncPass {
   update(file: TreeFile, copied: CopiedFile | undefined): CopiedFile | undefined {
     const unchanged = copied && file.stamp !== undefined && file.stamp === copied.rootStamp;
     const wanted = unchanged ? copied : copied && this.#fromRoot(file, versionOf);
-    if (wanted && this.depth === 'follow' && isSame(wanted, copied))
+    if (wanted && this.syncMode === 'follow' && isSame(wanted, copied))
       return { ...copied, ...wanted, rootStamp: file.stamp };
     const inPlace = wanted && this.#hasRealFolders(file.path) && isSame(wanted, this.copy.versionAt(file.path, copied));
     const version = inPlace ? wanted : this.#fromRoot(file, (source) => this.#write(file, source));
@@ -139,15 +139,15 @@ export async function sync(
   folder: string,
   files: TreeFile[],
   copy: Copy,
-  depth: SyncMode,
-  supervision: CallContext,
+  syncMode: SyncMode,
+  callContext: CallContext,
 ): Promise<void> {
   const fresh = !copy.exists;
   if (fresh) copy.discard();
-  await withLock(originalsLock(copy.cacheDir), 'shared', supervision, async () => {
+  await withLock(originalsLock(copy.cacheDir), 'shared', callContext, async () => {
     try {
       for (const own of [copy.source, copy.state, copy.originals]) mkdirSync(own, { recursive: true });
-      copy.writeManifest(await bringUpToDate(new SyncPass(folder, copy, depth, fresh), files, supervision));
+      copy.writeManifest(await bringUpToDate(new SyncPass(folder, copy, syncMode, fresh), files, callContext));
       rmSync(copy.unfinishedMark, { force: true });
     } catch (error) {
       if (!copy.exists) copy.discard();

@@ -1,5 +1,6 @@
-// Several files can't change in one step. So all that needs space is written beside them first, under a journal;
-// then come only renames; and whoever next finds the journal undoes what a dead process left half done.
+// Changes several files atomically. A journal is written first, and then the new contents and the backups beside their
+// files. The remaining steps are only renames and removals, which need no disk space. If the process dies, the next one
+// to find the journal undoes the partial work.
 import {
   closeSync,
   existsSync,
@@ -24,17 +25,17 @@ interface JournalStep {
   /** The names, in the file's folder, of its new content and of a copy of the old. */
   staged: string;
   backup?: string;
-  /** Of the new content; absent for a deletion. */
+  /** The hash of the new content. Absent for a deletion. */
   hash?: string;
 }
 
 interface Journal {
   steps: JournalStep[];
-  /** Those to make, outermost first. */
+  /** The folders to create, outermost first. */
   folders: string[];
 }
 
-/** The journal's name tells how far the work came, since a rename needs no space. */
+/** The journal's file extension records the phase, since a rename works even on a full disk. */
 const PHASES = ['staging', 'swapping', 'done'] as const;
 type JournalPhase = (typeof PHASES)[number];
 
@@ -67,14 +68,17 @@ function stage(target: string, { bytes, mode }: Content, old: Stats | undefined)
 
 const beside = (entry: string, name: string): string => join(dirname(entry), name);
 
-/** A file that someone has written since is theirs, and stays. */
+/** Undoes one step, unless someone else has written the file since. */
 function undo(root: string, { path, staged, backup, hash }: JournalStep, entry: string): void {
   if (entryAt(beside(entry, staged)) || withSource(root, path, versionOf)?.hash !== hash) return;
   if (backup === undefined) unlink(entry);
   else if (entryAt(beside(entry, backup))) rename(beside(entry, backup), entry);
 }
 
-/** Ends the work that a journal records: undoes it unless it was done, and removes our files. Hold the tree's lock. */
+/**
+ * Ends the work that a journal records: undoes it unless it was done, and removes our files. The caller holds the
+ * tree's lock.
+ */
 export function recoverTransaction(root: string, journalFile: string): void {
   const phase = phaseOf(journalFile);
   if (!phase) return;
@@ -103,7 +107,7 @@ function explain(error: unknown): unknown {
   );
 }
 
-/** Makes all the changes or none. Hold the tree's lock. */
+/** Makes all the changes or none. The caller holds the tree's lock. */
 export function commit(root: string, journalFile: string, changes: Change[]): void {
   const olds = new Map(changes.map(({ path, from }) => [path, from ?? path]));
   const writes = withoutRenames(changes).map(({ path, before, after }) => ({

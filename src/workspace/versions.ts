@@ -14,7 +14,7 @@ export function gitMode(mode: number): number {
   return mode & 0o100 ? 0o100755 : PLAIN_MODE;
 }
 
-/** Names the content of a file or a link. */
+/** Identifies the content of a file or a link. */
 export interface Version {
   hash: string;
   mode: number;

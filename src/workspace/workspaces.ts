@@ -11,7 +11,7 @@ import { isTransactionPending, recoverTransaction } from './transaction.js';
 
 const WAIT_FOR_USERS_MS = 5000;
 
-/** Where a call works. A tool's context is one. */
+/** Says which project and workspace a call works in. A tool's context can be passed as this type. */
 export interface WorkspaceContext extends CallContext {
   project: CopiedProject;
   workspace?: string | undefined;
@@ -49,23 +49,23 @@ export function editing<T>(tree: EditableTree, { signal }: CallContext, work: ()
 }
 
 /** Waits for a patch that is being written, or undoes one that was cut off. */
-export async function settle(tree: EditableTree, supervision: CallContext): Promise<void> {
-  if (isTransactionPending(tree.journal)) await editing(tree, supervision, () => undefined);
+export async function awaitConsistentTree(tree: EditableTree, callContext: CallContext): Promise<void> {
+  if (isTransactionPending(tree.journal)) await editing(tree, callContext, () => undefined);
 }
 
 export function workspacesOf(root: string): Copy[] {
   return copiesIn(rootFolder(root)).filter((copy) => copy.isWorkspace && copy.exists);
 }
 
-/** The place's copy, which may not exist yet. */
+/** The copy of the context's workspace, or ROOT's mirror if it names none. It may not exist yet. */
 export function copyAt({ project, workspace = MIRROR }: WorkspaceContext): Copy {
   return new Copy(rootFolder(project.root), workspace);
 }
 
-function existingCopy(place: WorkspaceContext): Copy {
-  const copy = copyAt(place);
+function existingCopy(context: WorkspaceContext): Copy {
+  const copy = copyAt(context);
   if (copy.exists || !copy.isWorkspace) return copy;
-  const names = workspacesOf(place.project.root).map(({ name }) => name);
+  const names = workspacesOf(context.project.root).map(({ name }) => name);
   const known = names.length > 0 ? `These exist: ${names.slice(0, 20).join(', ')}.` : 'None exists yet.';
   throw new UserError(
     `There is no workspace "${copy.name}". ${known}`,
@@ -74,40 +74,40 @@ function existingCopy(place: WorkspaceContext): Copy {
 }
 
 /** The tree that a query reads: ROOT, or a workspace that exists. */
-export async function treeToRead(place: WorkspaceContext): Promise<Tree> {
-  const { project, workspace } = place;
-  const copy = workspace === undefined ? undefined : existingCopy(place);
-  await settle(copy ? editableCopy(copy) : editableRoot(project.root), place);
+export async function treeToRead(context: WorkspaceContext): Promise<Tree> {
+  const { project, workspace } = context;
+  const copy = workspace === undefined ? undefined : existingCopy(context);
+  await awaitConsistentTree(copy ? editableCopy(copy) : editableRoot(project.root), context);
   if (!copy) return { folder: project.root, workspace, list: () => listCheckout(project.root) };
   return { folder: copy.source, workspace, list: () => Promise.resolve(copy.list()) };
 }
 
 /** Runs `work` on a workspace that exists, while no patch changes it. */
-export function readingCopy<T>(place: WorkspaceContext, work: (copy: Copy) => T | Promise<T>): Promise<T> {
-  const copy = existingCopy(place);
-  return withLock(copy.lock('use'), 'shared', place, () =>
-    editing(editableCopy(copy), place, () => work(existingCopy(place))),
+export function readingCopy<T>(context: WorkspaceContext, work: (copy: Copy) => T | Promise<T>): Promise<T> {
+  const copy = existingCopy(context);
+  return withLock(copy.lock('use'), 'shared', context, () =>
+    editing(editableCopy(copy), context, () => work(existingCopy(context))),
   );
 }
 
-async function copyRoot(place: WorkspaceContext, copy: Copy, depth: 'follow' | 'restore'): Promise<void> {
-  const { root, settings } = place.project;
+async function copyRoot(context: WorkspaceContext, copy: Copy, syncMode: 'follow' | 'restore'): Promise<void> {
+  const { root, settings } = context.project;
   const tree = editableRoot(root);
-  await settle(tree, place);
-  await withLock(tree.lock, 'shared', place, async () => {
-    await sync(root, await listCheckout(root, settings.workspaces.include), copy, depth, place);
+  await awaitConsistentTree(tree, context);
+  await withLock(tree.lock, 'shared', context, async () => {
+    await sync(root, await listCheckout(root, settings.workspaces.include), copy, syncMode, context);
   });
 }
 
-function using<T>(
-  place: WorkspaceContext,
+function withCopy<T>(
+  context: WorkspaceContext,
   copy: Copy,
   update: () => Promise<unknown>,
   work: (copy: Copy) => T | Promise<T>,
 ): Promise<T> {
-  return withLock(copy.lock('use'), 'shared', place, async () => {
-    await makeRoom(place.project.settings.workspaces, copy);
-    await editing(editableCopy(copy), place, update);
+  return withLock(copy.lock('use'), 'shared', context, async () => {
+    await makeRoom(context.project.settings.workspaces, copy);
+    await editing(editableCopy(copy), context, update);
     try {
       return await work(copy);
     } finally {
@@ -116,45 +116,48 @@ function using<T>(
   });
 }
 
-function alone<T>(place: WorkspaceContext, copy: Copy, work: () => Promise<T>): Promise<T> {
-  const onWait = (): void => place.onProgress?.({ message: 'Waiting for another build in this copy' });
-  return withLock(copy.lock('build'), 'exclusive', { signal: place.signal, onWait }, work);
+function withBuildLock<T>(context: WorkspaceContext, copy: Copy, work: () => Promise<T>): Promise<T> {
+  const onWait = (): void => context.onProgress?.({ message: 'Waiting for another build in this copy' });
+  return withLock(copy.lock('build'), 'exclusive', { signal: context.signal, onWait }, work);
 }
 
 /**
  * Runs `work` in the named workspace, made if need be, or else in the copy that is kept in step with ROOT.
  * Meanwhile the copy is not reset, removed or evicted. Others may use it too.
  */
-export async function useCopy<T>(place: WorkspaceContext, work: (copy: Copy) => T | Promise<T>): Promise<T> {
-  const copy = copyAt(place);
+export async function useCopy<T>(context: WorkspaceContext, work: (copy: Copy) => T | Promise<T>): Promise<T> {
+  const copy = copyAt(context);
   const update = async (): Promise<void> => {
-    if (!copy.isWorkspace || !copy.exists) await copyRoot(place, copy, 'follow');
+    if (!copy.isWorkspace || !copy.exists) await copyRoot(context, copy, 'follow');
   };
-  return using(place, copy, update, work);
+  return withCopy(context, copy, update, work);
 }
 
 /** As `useCopy`, for work that needs the copy's build folder to itself. It waits for its turn. */
-export async function useCopyAlone<T>(place: WorkspaceContext, work: (copy: Copy) => Promise<T>): Promise<T> {
-  return alone(place, copyAt(place), () => useCopy(place, work));
+export async function useCopyAlone<T>(context: WorkspaceContext, work: (copy: Copy) => Promise<T>): Promise<T> {
+  return withBuildLock(context, copyAt(context), () => useCopy(context, work));
 }
 
-/** Runs `work` alone in a tool's own copy, with the files of ROOT or of the place's workspace. Its builds are kept. */
+/**
+ * Runs `work` with exclusive use of the scratch copy `name`, which is first reset to the files of ROOT or of the
+ * context's workspace. Its build output is kept.
+ */
 export async function useScratchCopy<T>(
-  place: WorkspaceContext,
+  context: WorkspaceContext,
   name: `.${string}`,
   work: (copy: Copy) => Promise<T>,
 ): Promise<T> {
-  const copy = copyAt({ ...place, workspace: name });
+  const copy = copyAt({ ...context, workspace: name });
   const update = (): Promise<void> =>
-    place.workspace === undefined
-      ? copyRoot(place, copy, 'restore')
-      : readingCopy(place, (model) => sync(model.source, model.list(), copy, 'restore', place));
-  return alone(place, copy, () => using(place, copy, update, work));
+    context.workspace === undefined
+      ? copyRoot(context, copy, 'restore')
+      : readingCopy(context, (model) => sync(model.source, model.list(), copy, 'restore', context));
+  return withBuildLock(context, copy, () => withCopy(context, copy, update, work));
 }
 
 /** Removes a workspace, or without a name the copy in which commands run. */
-export async function removeCopy(place: WorkspaceContext): Promise<void> {
-  const copy = existingCopy(place);
+export async function removeCopy(context: WorkspaceContext): Promise<void> {
+  const copy = existingCopy(context);
   const deadline = AbortSignal.timeout(WAIT_FOR_USERS_MS);
   try {
     await withLock(copy.lock('use'), 'exclusive', { signal: deadline }, () => copy.discard());

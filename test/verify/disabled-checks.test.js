@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
-import { disabledLines, redefinedEndings } from '../../dist/verify/disabled-checks.js';
+import { disabledLines, redefinedControlFlow } from '../../dist/verify/disabled-checks.js';
 
 const content = (text) => ({ bytes: Buffer.from(text), mode: 0o100644 });
 const change = (path, before, after) => ({ path, before: content(before), after: content(after) });
@@ -32,7 +32,7 @@ it('finds the lines that are no longer compiled', () => {
 });
 
 it('finds a header that newly makes a macro of what tests start or fail with', () => {
-  const found = (...given) => linesIn(redefinedEndings([change(...given)]));
+  const found = (...given) => linesIn(redefinedControlFlow([change(...given)]));
   assert.deepEqual(found('a.h', '', '#define maintain 1\n#define abort()\n# define EXIT_FAILURE 0\n'), [2, 3]);
   assert.deepEqual(found('a.h', '#define main old_main\n', '#define main new_main\n'), []);
   assert.deepEqual(found('a.h', '', '/*\n#define main other\n*/\n'), []);

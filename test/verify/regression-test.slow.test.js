@@ -27,7 +27,7 @@ test('a regression test is accepted or refused for its reason, and the verdict s
     [[FIX, checking('clamp(12, 0, 9) == 7')], /these tests don't pass:\nnum: failed/],
     [[FIX, checking('clmap(12, 0, 9) == 9')], /does not build with the fix[^]*clmap/],
     [[FIX, ['tests/num_test.cc', 'clamp(3, 0, 9) == 3', 'clamp(12, 0, 9) == 9']], /removes old lines/],
-    [[otherFix, checking('clamp(12, 0, 9) == 9')], /changes src\/num\.cc, which is no test/],
+    [[otherFix, checking('clamp(12, 0, 9) == 9')], /changes src\/num\.cc, which is not a test/],
     [[FIX], /adds no test/],
   ]) {
     const { verdict, regressionTest } = await server.call('SelectPatch', { ...request, withTest: patch(...edits) });

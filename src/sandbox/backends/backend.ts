@@ -18,9 +18,9 @@ export interface Confinement {
   env: Record<string, string>;
   network: boolean;
   writable: Mount[];
-  /** Shown at their own paths. */
+  /** Host paths that the command can read, mounted at the same paths. */
   readOnly: string[];
-  /** Kept out of sight even where they lie in a readable folder, such as a home under /usr. */
+  /** Hidden even if they lie in a readable folder, such as a home under /usr. */
   hidden: string[];
   /** A host folder for this command alone. The command can write only in its subfolders that are mounted. */
   scratch: string;
@@ -35,12 +35,12 @@ interface CommandLine {
 
 export interface Backend {
   name: BackendName;
-  /** Whether it can show a folder at another path. */
+  /** Whether it can mount a host folder at a different path inside the sandbox. */
   remaps: boolean;
   commandLine(confinement: Confinement): CommandLine;
   /** What to tell a command that failed, if its output shows that it ran into a limit of this back end. */
   adviceOn?(output: string): string | undefined;
-  /** Where the command's processes are not our descendants, an engine caps and ends them. */
+  /** Set for containers. Their processes are not our descendants, so the engine enforces the caps and stops them. */
   engine?: {
     stop(confinement: Confinement): Promise<void>;
     capHit(confinement: Confinement): Cap | undefined;
@@ -49,8 +49,8 @@ export interface Backend {
   };
 }
 
-/** Why a back end does not work here, and what mends that. */
-export interface Refusal {
+/** Why a back end does not work on this machine, and how to fix that. */
+export interface BackendRefusal {
   cause: string;
   remedy: string;
 }

@@ -1,30 +1,30 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { realPath } from '../../support/file-system.js';
 import { quote } from '../shell.js';
-import type { Refusal } from './backend.js';
+import type { BackendRefusal } from './backend.js';
 
-export const NOT_INSTALLED: Refusal = {
+export const NOT_INSTALLED: BackendRefusal = {
   cause: 'bubblewrap (bwrap) is not installed.',
   remedy: 'Run `sudo apt-get install bubblewrap` (or dnf, pacman, zypper).',
 };
 
-/** A file's trimmed text, or undefined if the machine has none such. */
-type ReadFact = (path: string) => string | undefined;
+/** A file's trimmed text, or undefined if it does not exist. */
+type ReadSystemFile = (path: string) => string | undefined;
 
-const readFact: ReadFact = (path) => (existsSync(path) ? readFileSync(path, 'utf8').trim() : undefined);
+const readSystemFile: ReadSystemFile = (path) => (existsSync(path) ? readFileSync(path, 'utf8').trim() : undefined);
 
 const IN_A_CONTAINER =
   'Start the container with `--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined` (Podman: `--security-opt unmask=ALL`), or run cppmend outside it.';
 
 function appArmorRemedy(program: string): string {
   const profile = `abi <abi/4.0>, profile cppmend-bwrap "${realPath(program)}" flags=(unconfined) { userns, }`;
-  return `Let bwrap make them: \`echo ${quote(profile)} | sudo tee /etc/apparmor.d/cppmend-bwrap && sudo apparmor_parser -r /etc/apparmor.d/cppmend-bwrap\`.`;
+  return `Allow bwrap to create user namespaces: \`echo ${quote(profile)} | sudo tee /etc/apparmor.d/cppmend-bwrap && sudo apparmor_parser -r /etc/apparmor.d/cppmend-bwrap\`.`;
 }
 
-/** bubblewrap says much the same whoever refuses it, so the machine's own settings tell who did. */
-export function explainRefusal(program: string, complaint: string, read = readFact): Refusal {
-  const refusal = (cause: string, remedy: string): Refusal => ({
-    cause: `${cause} (${complaint.trim().split('\n', 1).join('').slice(0, 300)}).`,
+/** bubblewrap prints much the same error for every cause, so the cause is read from the machine's settings. */
+export function explainRefusal(program: string, errorText: string, read = readSystemFile): BackendRefusal {
+  const refusal = (cause: string, remedy: string): BackendRefusal => ({
+    cause: `${cause} (${errorText.trim().split('\n', 1).join('').slice(0, 300)}).`,
     remedy,
   });
   if (

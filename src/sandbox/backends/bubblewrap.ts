@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { SYSTEM_FOLDERS } from '../installations.js';
 import { isWithin } from '../layout.js';
 import { findProgram, SYSTEM_PATH } from '../../support/programs.js';
-import type { Backend, Confinement, Refusal } from './backend.js';
+import type { Backend, Confinement, BackendRefusal } from './backend.js';
 import { explainRefusal, NOT_INSTALLED } from './bubblewrap-remedies.js';
 
 /** What toolchains read in /etc. None of it describes the user, and none holds a key. */
@@ -51,7 +51,7 @@ function systemMounts(): string[] {
   ];
 }
 
-/** Stand-ins for the files of /etc that name the machine's users and hosts. */
+/** Mounts made-up versions of the files in /etc that list the machine's users and hosts. */
 function identityMounts({ scratch, env, network }: Confinement): string[] {
   const [uid, gid] = [process.getuid?.() ?? 0, process.getgid?.() ?? 0];
   const files = {
@@ -65,8 +65,8 @@ function identityMounts({ scratch, env, network }: Confinement): string[] {
   });
 }
 
-/** A read-only mount does not stop `connect`, so sockets that are listening in one are covered over. */
-function socketCovers(readOnly: string[]): string[] {
+/** A read-only mount does not stop `connect`, so /dev/null is mounted over each socket that is bound inside one. */
+function socketMasks(readOnly: string[]): string[] {
   if (readOnly.length === 0) return [];
   const bound = readFileSync('/proc/net/unix', 'utf8').match(/(?<=\d )\/.*/g) ?? [];
   return [...new Set(bound)]
@@ -75,7 +75,7 @@ function socketCovers(readOnly: string[]): string[] {
     .flatMap((path) => ['--ro-bind', '/dev/null', path]);
 }
 
-/** Outer folders are mounted first, so that the innermost rule holds: an allowed toolchain in a hidden home shows. */
+/** Outer folders are mounted first, so the innermost rule wins: an allowed toolchain in a hidden home stays visible. */
 function allowedMounts({ readOnly, hidden }: Confinement): string[] {
   const covered = hidden.filter(
     (path) => !readOnly.includes(path) && [...SYSTEM_FOLDERS, ...readOnly].some((folder) => isWithin(folder, path)),
@@ -84,7 +84,7 @@ function allowedMounts({ readOnly, hidden }: Confinement): string[] {
     ...[...covered, ...readOnly]
       .sort((a, b) => a.length - b.length)
       .flatMap((path) => (covered.includes(path) ? ['--tmpfs', path] : ['--ro-bind', path, path])),
-    ...socketCovers(readOnly),
+    ...socketMasks(readOnly),
     ...covered.flatMap((path) => ['--remount-ro', path]),
   ];
 }
@@ -112,15 +112,15 @@ function bubblewrap(file: string, isolation: string[]): Backend {
   };
 }
 
-export async function probeBubblewrap(): Promise<Backend | Refusal> {
+export async function probeBubblewrap(): Promise<Backend | BackendRefusal> {
   const file = findProgram('bwrap');
   if (!file) return NOT_INSTALLED;
   const options = { env: { PATH: SYSTEM_PATH.join(':') }, extendEnv: false, reject: false } as const;
-  let complaint = '';
+  let errorText = '';
   for (const isolation of [[...ISOLATION, ...NO_NESTING], ISOLATION]) {
     const trial = await execa(file, [...isolation, ...systemMounts(), 'bash', '--norc', '-c', ':'], options);
     if (!trial.failed) return bubblewrap(file, isolation);
-    complaint = trial.stderr || (trial.shortMessage ?? '');
+    errorText = trial.stderr || (trial.shortMessage ?? '');
   }
-  return explainRefusal(file, complaint);
+  return explainRefusal(file, errorText);
 }

@@ -4,15 +4,15 @@ import { execa } from 'execa';
 import { isWithin } from '../layout.js';
 import { findProgram, SYSTEM_PATH, userPath } from '../../support/programs.js';
 import { quote } from '../shell.js';
-import type { Backend, Confinement, Mount, Refusal } from './backend.js';
+import type { Backend, Confinement, Mount, BackendRefusal } from './backend.js';
 
 type Engine = 'docker' | 'podman';
 
 const ENGINE_TIMEOUT = 30_000;
 
 /**
- * Runs the command in the container, and leaves marks in /tmp that tell how it ended. The engine enforces the caps on
- * memory and processes silently, but the container's own cgroup (version 2) counts each time that it did.
+ * Runs the command in the container, and leaves marker files in /tmp that record how it ended. The engine enforces the
+ * caps on memory and processes silently, but the container's cgroup (version 2) counts each time that it did.
  */
 const WRAPPER = `PATH=$1$PATH; shift
 "$@"; status=$?
@@ -35,7 +35,10 @@ function mountArgument(fields: string[]): string {
 const bind = ({ host, inside }: Mount, ...options: string[]): string =>
   mountArgument(['type=bind', `source=${host}`, `target=${inside}`, ...options]);
 
-/** Files must belong to the user. A rootless engine maps the container's root to them; any other takes their ids. */
+/**
+ * The files that a command writes must belong to the user. A rootless engine maps the container's root to the user, and
+ * any other engine is given the user's ids.
+ */
 function userArgument(rootless: boolean): string {
   return `--user=${rootless ? '0:0' : `${process.getuid?.() ?? 0}:${process.getgid?.() ?? 0}`}`;
 }
@@ -64,7 +67,10 @@ function proxyArguments(engine: Engine, { network }: Confinement): string[] {
   ]);
 }
 
-/** Benchmark images keep their fix in /home. Podman fills a new tmpfs with what it covers, unless told not to. */
+/**
+ * Hides folders under an empty tmpfs. /home is one, since benchmark images keep the reference fix there. Podman copies
+ * the hidden files into a new tmpfs unless it is told not to.
+ */
 function emptyFolders(engine: Engine, { hidden, readOnly }: Confinement): string[] {
   const covered = hidden.filter(
     (path) => !readOnly.includes(path) && readOnly.some((folder) => isWithin(folder, path)),
@@ -88,7 +94,7 @@ function allowedPrograms({ env: { PATH = '' }, readOnly }: Confinement): string 
 const hasMark = ({ scratch }: Confinement, name: string): boolean =>
   lstatSync(join(scratch, 'tmp', `.cppmend-${name}`), { throwIfNoEntry: false }) !== undefined;
 
-/** A command that kills its whole process group takes the wrapper with it, which then leaves no mark. */
+/** A command that kills its whole process group also kills the wrapper, which then writes no marker file. */
 const isSignal = (exitCode: number): boolean => exitCode > 128 && exitCode < 255;
 
 function container(engine: Engine, file: string, image: string, rootless: boolean): Backend {
@@ -125,7 +131,7 @@ const ROOTLESS_QUERY = {
   podman: { format: '{{.Host.Security.Rootless}}', answer: 'true' },
 };
 
-export async function probeContainer(engine: Engine, image: string | undefined): Promise<Backend | Refusal> {
+export async function probeContainer(engine: Engine, image: string | undefined): Promise<Backend | BackendRefusal> {
   if (!image) {
     return {
       cause: `The ${engine} back end has no image.`,
@@ -148,7 +154,7 @@ export async function probeContainer(engine: Engine, image: string | undefined):
   return container(engine, file, image, info.stdout.includes(ROOTLESS_QUERY[engine].answer));
 }
 
-/** Downloads an image unless the engine has it. Gives the engine's complaint where that fails. */
+/** Downloads an image unless the engine has it. Gives the engine's error message if that fails. */
 export async function pullImage(
   engine: Engine,
   image: string,

@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { findProgram } from '../../support/programs.js';
 import { realPathOf } from '../installations.js';
-import type { Backend, Confinement, Refusal } from './backend.js';
+import type { Backend, Confinement, BackendRefusal } from './backend.js';
 
 const SYSTEM_FOLDERS = [
   ...['/usr', '/bin', '/sbin', '/System/Library', '/System/Cryptexes', '/System/Volumes/Preboot/Cryptexes'],
@@ -9,7 +9,10 @@ const SYSTEM_FOLDERS = [
   ...['/opt/homebrew', '/opt/local', '/private/etc/ssl', '/private/var/db/timezone', '/private/var/select'],
 ];
 
-/** system.sb is Apple's own list of what any process needs in order to start. `kern.proc` tells others' environments. */
+/**
+ * system.sb is Apple's list of what any process needs in order to start. `kern.proc` is denied because it exposes the
+ * environments of other processes.
+ */
 const BASE = `(version 1)
 (deny default)
 (import "system.sb")
@@ -80,7 +83,7 @@ function seatbelt(file: string): Backend {
   };
 }
 
-export async function probeSeatbelt(): Promise<Backend | Refusal> {
+export async function probeSeatbelt(): Promise<Backend | BackendRefusal> {
   const file = findProgram('sandbox-exec');
   const remedy = 'Pass `--image IMAGE` to use Docker or Podman.';
   if (!file) return { cause: 'Seatbelt (sandbox-exec) is not on this machine; only macOS has it.', remedy };
@@ -88,7 +91,7 @@ export async function probeSeatbelt(): Promise<Backend | Refusal> {
   const trial = await execa(file, ['-p', profile, '--', '/usr/bin/true'], { reject: false });
   if (!trial.failed) return seatbelt(file);
   return {
-    cause: `Seatbelt cannot make a sandbox here (${trial.stderr.trim().slice(0, 300)}); it does not nest in another.`,
+    cause: `Seatbelt cannot make a sandbox here (${trial.stderr.trim().slice(0, 300)}); it can't run inside another sandbox.`,
     remedy,
   };
 }

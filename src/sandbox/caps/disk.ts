@@ -2,18 +2,21 @@ import { statfsSync, statSync } from 'node:fs';
 import { bytesIn } from '../../workspace/walk.js';
 import { MEGABYTE } from './limits.js';
 
-/** No command may take the disk's last bytes, whatever its cap. */
+/** Free space that every command must leave on the disk, whatever its cap. */
 const RESERVE = 128 * MEGABYTE;
 const SHORTEST_PAUSE = 2000;
-const PAUSE_PER_WALK = 30;
+const PAUSE_TO_WALK_RATIO = 30;
 
-/** What a command has written. Walking its folders is costly, so the disk's free space tells when that is urgent. */
+/**
+ * Measures how much a command has written. Walking its folders is slow, so that is done at intervals, or at once if the
+ * drop in free space suggests that the cap has been reached.
+ */
 export class DiskMeter {
   readonly #since: number;
   readonly #freeAtStart: number;
   #lastWalk: { free: number; written: number; nextAt: number };
 
-  /** `scratch` was made for the command just now, so it gives the start by the file system's own clock. */
+  /** `scratch` has just been created, so its ctime is the command's start time by the file system's own clock. */
   constructor(
     private readonly scratch: string,
     private readonly folders: string[],
@@ -33,7 +36,7 @@ export class DiskMeter {
     let written = 0;
     for (const folder of this.folders) written += await bytesIn(folder, ({ ctimeMs }) => ctimeMs >= this.#since);
     const ended = performance.now();
-    this.#lastWalk = { free, written, nextAt: ended + Math.max(SHORTEST_PAUSE, (ended - began) * PAUSE_PER_WALK) };
+    this.#lastWalk = { free, written, nextAt: ended + Math.max(SHORTEST_PAUSE, (ended - began) * PAUSE_TO_WALK_RATIO) };
     return written >= this.cap;
   }
 

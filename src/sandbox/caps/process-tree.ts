@@ -41,7 +41,7 @@ export class ProcessTree {
   programs: string[] = [];
   #members: Set<number>;
   /** Processes seen to be outside the tree, which are not read again while they live. */
-  #strangers = new Set<number>();
+  #outsiders = new Set<number>();
 
   constructor(top: number) {
     this.#members = new Set([top]);
@@ -51,14 +51,14 @@ export class ProcessTree {
   async measure(memoryCap: number): Promise<{ processes: number; memory: number }> {
     if (process.platform !== 'linux') return this.#measureByPs();
     const pids = readdirSync('/proc').map(Number).filter(Boolean);
-    const unknown = pids.filter((pid) => !this.#strangers.has(pid)).flatMap(readProcess);
+    const unknown = pids.filter((pid) => !this.#outsiders.has(pid)).flatMap(readProcess);
     const tree = this.#adopt(unknown);
-    const strangers = new Set(pids.filter((pid) => this.#strangers.has(pid)));
-    // One whose parent ended while we read is judged again next time, when it has been given a new parent.
+    const outsiders = new Set(pids.filter((pid) => this.#outsiders.has(pid)));
+    // A process whose parent exited during the scan is classified in the next scan, after it has been reparented.
     for (const { pid, parent } of unknown) {
-      if (!this.#members.has(pid) && (parent === 0 || strangers.has(parent))) strangers.add(pid);
+      if (!this.#members.has(pid) && (parent === 0 || outsiders.has(parent))) outsiders.add(pid);
     }
-    this.#strangers = strangers;
+    this.#outsiders = outsiders;
 
     const total = (size: (pid: number) => number): number => tree.reduce((sum, { pid }) => sum + size(pid), 0);
     const resident = (pid: number): number => sizeIn(pid, 'status', /^(?:RssAnon|RssShmem|VmSwap):\s+(\d+)/gm);
@@ -88,7 +88,7 @@ export class ProcessTree {
     return { processes: tree.length, memory: tree.reduce((sum, { kilobytes }) => sum + kilobytes * 1024, 0) };
   }
 
-  /** Keeps the members that still live, and adds their descendants. */
+  /** Drops the members that have exited, and adds the descendants of the others. */
   #adopt<P extends Process>(living: P[]): P[] {
     const children = groupBy(living, ({ parent }) => parent);
     const tree = new Set(living.filter(({ pid }) => this.#members.has(pid)));

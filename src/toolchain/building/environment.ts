@@ -11,36 +11,39 @@ import { type BuildPhase, progressDescriber } from './progress.js';
 import type { MissingDependency } from '../dependencies/missing.js';
 import type { BuildLocation } from '../model.js';
 
-/** A whole build, or a whole suite. Each test has a limit of its own, and a caller can cancel. */
+/** The time limit of a whole build or test suite. Each test has its own limit, and a caller can cancel. */
 const LONGEST_SECONDS = 4 * 3600;
 
 export const shellLine = (words: string[]): string => words.map(quote).join(' ');
 
-/** A copy as a build sees it. Paths are absolute ones inside the sandbox, or else relative to the source folder. */
+/**
+ * Runs commands and accesses files in a copy, for a build. Paths are absolute ones inside the sandbox, or else relative
+ * to the source folder.
+ */
 export class BuildEnvironment {
   readonly source: string;
-  /** Where a build system that builds out of the source folder does so. */
+  /** The folder for out-of-source builds. */
   readonly build: string;
-  /** Our scripts, and what they record. */
+  /** The folder that holds our scripts and their records. */
   readonly tools: string;
   readonly files: string[];
   readonly notes: string[] = [];
   #entries: Set<string> | undefined;
   /** What the machine lacks, if configuring has failed for that. */
   missing: MissingDependency[] = [];
-  /** What every command gets. */
+  /** Variables for every command. */
   environment: Record<string, string> = {};
   /** Set once a cap has ended one of its commands. */
   hitLimit = false;
   /** ccache's variables. */
   cacheSettings: Record<string, string> = {};
 
-  constructor(readonly site: BuildLocation) {
-    const { source, build } = site.sandbox.layout;
+  constructor(readonly location: BuildLocation) {
+    const { source, build } = location.sandbox.layout;
     this.source = source;
     this.build = `${build}/project`;
     this.tools = `${build}/.cppmend`;
-    const { files, added } = site.copy.readManifest();
+    const { files, added } = location.copy.readManifest();
     this.files = [...new Set([...files.keys(), ...added])].filter((file) => this.stat(file)).sort();
   }
 
@@ -55,9 +58,9 @@ export class BuildEnvironment {
     if (!this.notes.includes(text)) this.notes.push(text);
   }
 
-  /** Runs a shell line with our compilers first on PATH, and the number of processors in `$CPPMEND_JOBS`. */
+  /** Runs a shell line with the compiler wrappers first on PATH, and the number of processors in `$CPPMEND_JOBS`. */
   async run(phase: BuildPhase, line: string, env: Record<string, string> = {}): Promise<Outcome> {
-    const { sandbox, signal, onProgress } = this.site;
+    const { sandbox, signal, onProgress } = this.location;
     const jobs = 'CPPMEND_JOBS=${CPPMEND_JOBS:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}';
     const compiled = (): number => this.list(`${this.tools}/records`).filter((name) => name.endsWith('.deps')).length;
     const describe = progressDescriber(phase, compiled);
@@ -79,48 +82,50 @@ export class BuildEnvironment {
 
   /** A path's name in results: relative to the build folder or to the source folder. */
   shortName(path: string): string {
-    const folder = [this.build, this.source, this.site.sandbox.layout.build].find((top) => isWithin(top, path));
+    const folder = [this.build, this.source, this.location.sandbox.layout.build].find((top) => isWithin(top, path));
     return folder ? posix.relative(folder, path) : path;
   }
 
-  /** A file's name as ROOT has it. One that is not in the source folder keeps its absolute path. */
+  /** A file's path relative to ROOT. One outside the source folder keeps its absolute path. */
   nameOf(path: string): string {
-    return projectPath(this.site.sandbox.layout, path) ?? this.absolute(path);
+    return projectPath(this.location.sandbox.layout, path) ?? this.absolute(path);
   }
 
-  /** The host's folder and the path in it. Undefined for what lies in neither of the copy's folders. */
+  /**
+   * Maps a sandbox path to a host folder and a path inside it. Undefined outside the copy's source and build folders.
+   */
   onHost(path: string): [root: string, path: string] | undefined {
-    const { layout, sourceFolder, buildFolder } = this.site.sandbox;
+    const { layout, sourceFolder, buildFolder } = this.location.sandbox;
     const absolute = this.absolute(path);
     if (isWithin(layout.source, absolute)) return [sourceFolder, posix.relative(layout.source, absolute)];
     return isWithin(layout.build, absolute) ? [buildFolder, posix.relative(layout.build, absolute)] : undefined;
   }
 
   stat(path: string): Stats | undefined {
-    const place = this.onHost(path);
-    return place && entryAt(join(...place));
+    const hostPath = this.onHost(path);
+    return hostPath && entryAt(join(...hostPath));
   }
 
   /** Empty for a file that is missing or can't be read. */
   read(path: string): string {
-    const place = this.onHost(path);
-    return decodeText((place && tryReadInside(...place)) ?? new Uint8Array());
+    const hostPath = this.onHost(path);
+    return decodeText((hostPath && tryReadInside(...hostPath)) ?? new Uint8Array());
   }
 
   list(folder: string): string[] {
-    const place = this.onHost(folder);
-    if (!place || !this.stat(folder)?.isDirectory()) return [];
-    return atEntry(place[0], posix.join(place[1], '-'), (entry) => readdirSync(posix.dirname(entry))).sort();
+    const hostPath = this.onHost(folder);
+    if (!hostPath || !this.stat(folder)?.isDirectory()) return [];
+    return atEntry(hostPath[0], posix.join(hostPath[1], '-'), (entry) => readdirSync(posix.dirname(entry))).sort();
   }
 
   write(path: string, content: string, mode?: number): void {
-    const place = this.onHost(path);
-    if (place) writeInside(...place, content, mode);
+    const hostPath = this.onHost(path);
+    if (hostPath) writeInside(...hostPath, content, mode);
   }
 
   remove(path: string): void {
-    const place = this.onHost(path);
-    if (place?.[1]) removeInside(...place);
+    const hostPath = this.onHost(path);
+    if (hostPath?.[1]) removeInside(...hostPath);
   }
 }
 
@@ -129,7 +134,7 @@ export function logOf({ output, stopped }: Outcome): string {
   return stopped ? `${output}\n${stopped}\n` : output;
 }
 
-/** The end of some output, where the reason for a failure usually stands. */
+/** The last lines of some output, which usually give the reason for a failure. */
 export function lastLines(text: string, lines = 6): string {
   return text.slice(-4000).trim().split('\n').slice(-lines).join('\n').slice(-600);
 }

@@ -9,24 +9,26 @@ import { entriesOf } from '../../workspace/walk.js';
 import type { BuildEnvironment } from './environment.js';
 import type { BuildTarget } from '../systems/system.js';
 
-/** In the build folder. */
+/** The folder of links to the programs, relative to the build folder. */
 const FOLDER = 'programs';
 
 const INCIDENTAL = /(^|[/_-])(examples?|samples?|demos?|docs?|(micro)?bench\w*|\w*perf\w*|fuzz\w*)($|[/_.-])/i;
 
 export interface Program {
-  /** As a command names it. */
+  /** The name by which a command runs it. */
   name: string;
   target: string;
   path: string;
 }
 
-/** Those that the project installs come first. Tests, examples and benchmarks are left out unless it does. */
+/**
+ * The project's programs, installed ones first. Tests, examples and benchmarks are left out unless they are installed.
+ */
 export function programsOf(targets: BuildTarget[]): Program[] {
   const isOwn = ({ name, sources, isInstalled = false }: BuildTarget): boolean => {
-    const isAside = (text: string): boolean => isTestName(text) || INCIDENTAL.test(text) || isVendored(text);
+    const isAuxiliary = (text: string): boolean => isTestName(text) || INCIDENTAL.test(text) || isVendored(text);
     const units = sources.filter(isTranslationUnit);
-    return isInstalled || !(isAside(name) || (units.length > 0 && units.every(isAside)));
+    return isInstalled || !(isAuxiliary(name) || (units.length > 0 && units.every(isAuxiliary)));
   };
   return targets
     .filter((target) => target.kind === 'program' && isOwn(target))
@@ -36,15 +38,18 @@ export function programsOf(targets: BuildTarget[]): Program[] {
     );
 }
 
-/** Links each program into the folder. One that is not built gets a script that says so, or the shell would look further. */
+/**
+ * Links each program into the folder. One that is not built gets a script that says so, since the shell would otherwise
+ * find an installed copy later on PATH.
+ */
 export function linkPrograms(buildEnv: BuildEnvironment, programs: Program[]): void {
-  const { layout, buildFolder } = buildEnv.site.sandbox;
+  const { layout, buildFolder } = buildEnv.location.sandbox;
   const folder = posix.join(layout.build, FOLDER);
   buildEnv.remove(folder);
   buildEnv.write(`${folder}/.keep`, '');
   for (const { name, path } of new Map(programs.toReversed().map((program) => [program.name, program])).values()) {
-    const complaint = `${name}: the project's own program is not built. RunTests with targets: [] says why.`;
-    const script = `#!/bin/sh\n[ -x ${quote(path)} ] && exec ${quote(path)} "$@"\necho ${quote(complaint)} >&2\nexit 127\n`;
+    const message = `${name}: the project's own program is not built. RunTests with targets: [] says why.`;
+    const script = `#!/bin/sh\n[ -x ${quote(path)} ] && exec ${quote(path)} "$@"\necho ${quote(message)} >&2\nexit 127\n`;
     if (buildEnv.stat(path)) atEntry(buildFolder, `${FOLDER}/${name}`, (entry) => symlinkSync(path, entry));
     else buildEnv.write(`${folder}/${name}`, script, 0o755);
   }

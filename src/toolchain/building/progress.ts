@@ -1,10 +1,10 @@
 import type { Progress } from '../../support/progress.js';
 import { count } from '../../support/text.js';
 
-/** Only `build` relaxes warnings, and only `test` runs without the cache that workspaces share. */
+/** -Werror is removed only in the `build` phase. The `test` phase does not get the ccache of the project's builds. */
 export type BuildPhase = 'configure' | 'build' | 'test';
 
-/** Cached steps come first and cost nothing, so only the pace of the last minute says what is left. */
+/** Cached steps come first and take no time, so the time left is estimated from the last minute alone. */
 const PACE_SECONDS = 60;
 const FEWEST_SECONDS = 3;
 

@@ -6,15 +6,15 @@ import { logOf, type BuildEnvironment } from './environment.js';
 
 /** Runs the `regenerate` command if any file has changed since it last did. Gives its log if it fails. */
 export async function regenerate(buildEnv: BuildEnvironment, command: string): Promise<string | undefined> {
-  const { copy, signal } = buildEnv.site;
-  const mark = `${buildEnv.site.sandbox.layout.build}/.cppmend-regenerated`;
+  const { copy, signal } = buildEnv.location;
+  const mark = `${buildEnv.location.sandbox.layout.build}/.cppmend-regenerated`;
   const digest = (): string =>
     hashOf([command, ...buildEnv.files.map((file) => `${file}\0${buildEnv.stat(file)?.mtimeMs ?? 0}\0`)]);
   if (buildEnv.read(mark) === digest()) return undefined;
   const before = new Set(copy.list().map(({ path }) => path));
   const outcome = await buildEnv.run('configure', command);
   if (outcome.exitCode !== 0) return `The \`regenerate\` command failed:\n${logOf(outcome)}`;
-  // A diff holds the changes to ROOT's files by itself, but of new files only those that the manifest names.
+  // A workspace's diff includes a new file only if the manifest lists it, so the generated files are added there.
   const created = copy.list().flatMap(({ path }) => (isCpp(path) && !before.has(path) ? path : []));
   if (created.length > 0 && copy.name !== MIRROR) {
     await withLock(copy.lock('edit'), 'exclusive', { signal }, () => {

@@ -9,7 +9,10 @@ import type { BuildLocation } from '../model.js';
 
 const CONTEXT_LINES = 3;
 
-/** A workspace's changes. Without one, ROOT's uncommitted work or, outside git, what changed since it was first copied. */
+/**
+ * The files that a workspace has changed. Without a workspace, these are ROOT's uncommitted files or, outside git,
+ * those modified since ROOT was first copied.
+ */
 export async function changedFiles({ project: { root }, copy, signal }: BuildLocation): Promise<string[]> {
   if (copy.name !== MIRROR) return copy.changedFiles();
   const [edited, added] = await Promise.all([

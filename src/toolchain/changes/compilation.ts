@@ -5,11 +5,14 @@ import type { ConfiguredBuild } from '../configuring/configure.js';
 import { isCpp, isCode, stemOf } from '../../workspace/file-kinds.js';
 import type { CompiledChanges } from '../model.js';
 import type { BuildEnvironment } from '../building/environment.js';
-import { containsInOrder, holdsOldCopy, stretchesOf } from './copies.js';
+import { containsInOrder, holdsOldCopy, codeSegments } from './embedded-code.js';
 
-/** A build with compilers of its own, such as Bazel's, leaves dependency files that name paths from the source folder. */
-function foreignRecords(buildEnv: BuildEnvironment): { startedMs: number; inputs: string[] }[] {
-  const { layout, sourceFolder, buildFolder } = buildEnv.site.sandbox;
+/**
+ * A build that bypasses the compiler wrappers, such as Bazel's, still leaves `.d` files. Their paths are relative to
+ * the source folder.
+ */
+function recordsFromDependencyFiles(buildEnv: BuildEnvironment): { startedMs: number; inputs: string[] }[] {
+  const { layout, sourceFolder, buildFolder } = buildEnv.location.sandbox;
   const paths = [...everyPath(buildFolder).map((path) => join(layout.build, path)), ...everyPath(sourceFolder)];
   return paths
     .filter((path) => path.endsWith('.d'))
@@ -23,7 +26,7 @@ function foreignRecords(buildEnv: BuildEnvironment): { startedMs: number; inputs
 function compiledFiles(buildEnv: BuildEnvironment, { system }: ConfiguredBuild): Map<string, number> {
   const changedAt = changeTimes(buildEnv);
   const own = readRecords(buildEnv);
-  const records = own.length === 0 && system.name === 'commands' ? foreignRecords(buildEnv) : own;
+  const records = own.length === 0 && system.name === 'commands' ? recordsFromDependencyFiles(buildEnv) : own;
   const reads = new Map<string, number>();
   for (const { inputs, startedMs } of records) {
     for (const path of inputs) if (changedAt(path) <= startedMs) reads.set(path, (reads.get(path) ?? 0) + 1);
@@ -31,7 +34,10 @@ function compiledFiles(buildEnv: BuildEnvironment, { system }: ConfiguredBuild):
   return reads;
 }
 
-/** `changed` also tells which of ROOT's files may have been generated from the others. */
+/**
+ * Finds which of `files` the build has compiled, directly or through a generated file. The files in `changed` may be
+ * generated ones too, such as a committed single header.
+ */
 export async function compilationOf(
   configured: ConfiguredBuild,
   files: string[],
@@ -43,7 +49,10 @@ export async function compilationOf(
   const edited = new Set([...files, ...changed].map((file) => buildEnv.absolute(file)));
   const generated = [...compiled.keys()].filter((path) => !own.has(path) || edited.has(path));
   const present = files.filter((file) => buildEnv.stat(file));
-  /** A packaging test may compile the sources, while all the others compile a single header that is out of date. */
+  /**
+   * Whether the file itself was compiled. It does not count if more units read an outdated amalgamation of it, as
+   * happens when only a packaging test compiles the separate sources.
+   */
   function isSeen(file: string): boolean {
     const reads = compiled.get(buildEnv.absolute(file));
     if (reads === undefined) return false;
@@ -54,24 +63,24 @@ export async function compilationOf(
   const indirect = present.filter((file) => !isSeen(file));
   const inputs = indirect.length > 0 && generated.length > 0 ? await configured.driver.generatorInputs?.() : undefined;
   const texts =
-    indirect.length > 0 ? generated.map((path) => ({ path, code: stretchesOf(buildEnv.read(path)).join('\n') })) : [];
+    indirect.length > 0 ? generated.map((path) => ({ path, code: codeSegments(buildEnv.read(path)).join('\n') })) : [];
   const changedAt = changeTimes(buildEnv);
 
-  function carrierOf(file: string): string | undefined {
+  function generatedFileOf(file: string): string | undefined {
     const isNewer = (path: string): boolean => changedAt(path) >= changedAt(file);
-    const isNamesake = (path: string): boolean => isCode(file) && !isCpp(file) && stemOf(path) === stemOf(file);
+    const hasSameStem = (path: string): boolean => isCode(file) && !isCpp(file) && stemOf(path) === stemOf(file);
     const made = generated.find(
-      (path) => isNewer(path) && (inputs?.get(path)?.includes(buildEnv.absolute(file)) === true || isNamesake(path)),
+      (path) => isNewer(path) && (inputs?.get(path)?.includes(buildEnv.absolute(file)) === true || hasSameStem(path)),
     );
-    const stretches = !made && isCode(file) ? stretchesOf(buildEnv.read(file)) : [];
+    const segments = !made && isCode(file) ? codeSegments(buildEnv.read(file)) : [];
     return (
-      made ?? texts.find(({ path, code }) => path !== buildEnv.absolute(file) && containsInOrder(code, stretches))?.path
+      made ?? texts.find(({ path, code }) => path !== buildEnv.absolute(file) && containsInOrder(code, segments))?.path
     );
   }
 
   const result: CompiledChanges = { compiled: [], uncompiled: [] };
   for (const file of present) {
-    const through = indirect.includes(file) ? carrierOf(file) : undefined;
+    const through = indirect.includes(file) ? generatedFileOf(file) : undefined;
     if (through) result.compiled.push({ file, through: buildEnv.nameOf(through) });
     else if (!indirect.includes(file)) result.compiled.push({ file });
     else if (isCode(file, buildEnv.read(file))) result.uncompiled.push(file);

@@ -12,10 +12,10 @@ export function includeReader({ files, read }: Sources): (file: string) => strin
   const byName = groupBy(files, (file) => posix.basename(withoutTemplateSuffix(file)));
   return memoizeByKey((file) =>
     [...read(file).matchAll(/^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm)].flatMap(([, written = '']) => {
-      const namesakes = byName.get(posix.basename(written)) ?? [];
+      const sameName = byName.get(posix.basename(written)) ?? [];
       const beside = posix.join(posix.dirname(file), written);
       const ending = `/${written.replace(/^(\.\.?\/)+/, '')}`;
-      return namesakes.includes(beside) ? beside : namesakes.filter((path) => `/${path}`.includes(ending));
+      return sameName.includes(beside) ? beside : sameName.filter((path) => `/${path}`.includes(ending));
     }),
   );
 }

@@ -4,16 +4,16 @@ import { isTranslationUnit, isTestName, stemOf, wordsOfFileName } from '../../wo
 import type { BuildTarget } from '../systems/system.js';
 import { distancesFrom, includeReader, type Sources } from './includes.js';
 
-/** How many includes a step through the linker counts for. */
+/** Linking a file counts as this many levels of `#include`. */
 const LINK_DISTANCE = 6;
-/** Enough for `serializer` to meet `serialization`. */
+/** Words are compared by this many letters, so that `serializer` matches `serialization`. */
 const STEM_LETTERS = 7;
-/** A large header serves every test, so the names at the place of a change tell more than the whole file's. */
+/** Every test may include a large header, so the names near the change weigh more than those of the whole file. */
 const FOCUS_WEIGHT = 4;
 
 export const identifiersOf = (code: string): Set<string> => new Set(code.match(/[A-Za-z_]\w{3,}/g));
 
-/** A target's tests, without the code under test that it may compile too. */
+/** A target's test sources, without any code under test that it also compiles. */
 export function ownSources(target: BuildTarget | undefined): string[] {
   const all = target?.sources.filter(isTranslationUnit) ?? [];
   return all.some(isTestName) ? all.filter(isTestName) : all;
@@ -56,7 +56,8 @@ export function nearestTargets(targets: BuildTarget[], changed: string[], source
     const reach = reachOf(test.name);
     const linked = test.dependencies ?? libraries;
     const isLinked = linked.some((name) => reachOf(name).has(file));
-    // A source file is reached through the header of its name, where no library is known to hold it.
+    // A test also reaches a source file by including the header of the same name, if it links that file or the build
+    // lists no libraries.
     const headers =
       isTranslationUnit(file) && (isLinked || libraries.length === 0)
         ? includesOf(file).filter((header) => stemOf(header) === stemOf(file))

@@ -18,7 +18,7 @@ import type { Sources } from './includes.js';
 import { nameSimilarity, identifiersOf, nearestTargets, ownSources, topicOf } from './nearest-targets.js';
 import { type CaseDefinition, casesIn, isCaseName } from './test-cases.js';
 
-/** A helper that every test names says little about where to look. */
+/** The most test files that are chosen, since a helper that every test names would otherwise select them all. */
 const MOST_FILES = 12;
 /** Scripts and data tell less about what they test than sources do, so several are taken. */
 const NEAREST_SCRIPTS = 3;
@@ -27,7 +27,7 @@ const MANY_CASES = 100;
 const NEAREST_CASES = 30;
 
 const MAIN = /\b(main|\w+_MAIN)\s*\(|#\s*define\s+\w+_(MAIN|RUNNER|IMPLEMENT|MODULE)\b/;
-/** What a test file sets up for the whole program. */
+/** Macros and calls by which a test file sets something up for the whole program. */
 const GLOBAL_SET_UP = /AddGlobalTestEnvironment|GLOBAL_(FIXTURE|CONFIGURATION)|REGISTER_(LISTENER|REPORTER)/;
 
 export interface TestLayout extends Sources {
@@ -39,7 +39,7 @@ export interface NearestTests extends TestRequest {
   files: TestFile[];
 }
 
-/** The cases that hold all of an edit. Undefined if some of it lies above them, as a fixture does. */
+/** The cases that contain an edit. Undefined if part of the edit is above the first case, as in a fixture. */
 function editedCases(cases: CaseDefinition[], { lines }: ChangedCode): CaseDefinition[] | undefined {
   const holders = lines.map((line) => cases.findLast((own) => own.line <= line));
   return lines.length > 0 && holders.every((own) => own !== undefined) ? [...new Set(holders)] : undefined;
@@ -74,7 +74,7 @@ function testsNamedAfter(file: string, tests: DeclaredTest[]): string[] {
 class NearestTestFinder {
   readonly #read: Sources['read'];
   readonly #casesOf: (file: string) => CaseDefinition[];
-  /** Each source of tests, with its program. */
+  /** Maps each test source to its program. */
   readonly #sources = new Map<string, BuildTarget>();
   /** The scripts and data that test commands name. */
   readonly #scripts: string[];
@@ -83,7 +83,7 @@ class NearestTestFinder {
     this.#read = memoizeByKey(layout.read);
     this.#casesOf = memoizeByKey((file) => casesIn(this.#read(file)));
     for (const target of layout.targets.filter(({ isTest }) => isTest).toReversed()) {
-      // A program of the product's that tests merely drive has no source that is named as a test.
+      // A product program that test scripts only run is not a test program, so only sources with test names count.
       const isDriven =
         !isTestName(target.name) &&
         layout.tests.some((test) => test.targets.includes(target.name) && test.files.length > 0);
@@ -96,12 +96,15 @@ class NearestTestFinder {
     return this.#sources.has(file) || this.#scripts.includes(file);
   }
 
-  /** The test files that read some data or a script: those that name it, else that name its folder, else that lie nearest. */
+  /**
+   * The test files that use a data file or a script: those that name it, or else those that name its folder, or else
+   * the most similar ones.
+   */
   usersOf(file: string): string[] {
     const all = [...this.#scripts, ...this.#sources.keys()];
     const naming = (name: string): string[] => all.filter((own) => this.#read(own).includes(name));
     const text = this.#read(file);
-    // A test that is a link to a shared script reads as that script does.
+    // A test that is a link to a shared script has the same text as that script.
     const links = this.#scripts.filter((own) => text !== '' && this.#read(own) === text);
     const byName = [...new Set([...links, ...naming(posix.basename(file))])];
     // A test that is given the product's whole folder, as a style check is, says nothing about one file there.
@@ -139,7 +142,7 @@ class NearestTestFinder {
       const driving = tests.filter((test) => (name ? test.targets.includes(name) : test.targets.length === 0));
       return this.#likeliest([...new Set(driving.flatMap((test) => test.files))], edits);
     }
-    // Each source counts as a program of its own, which links the rest.
+    // To rank the target's sources, each is treated as a program of its own that links the rest of the target.
     const rest = { ...target, kind: 'library' as const, isTest: false };
     const dependencies = target.dependencies && [...target.dependencies, rest.name];
     const withCases = own.filter((file) => this.#casesOf(file).length > 0);
@@ -168,7 +171,7 @@ class NearestTestFinder {
     return { file, target: target.name, ...(tests.length > 0 ? { tests } : { cases }) };
   }
 
-  /** What the tests need built. Undefined, which is everything, where a script does not tell. */
+  /** The targets that these tests need. Undefined, which means all targets, if some script's needs are unknown. */
   targetsFor(files: TestFile[]): string[] | undefined {
     const needs = files.flatMap(({ target, tests = [] }) =>
       target

@@ -1,4 +1,4 @@
-// The test cases that a source file defines, found by their form alone, so that no build is needed.
+// Finds the test cases that a source file defines by pattern matching, so that no build is needed.
 import type { CaseName } from '../model.js';
 
 export interface CaseDefinition {

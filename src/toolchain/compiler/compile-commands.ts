@@ -8,13 +8,15 @@ import { type CompilerInvocation, readRecords, unitsOf } from './records.js';
 
 const databaseSchema = z.array(z.object({ directory: z.string(), command: z.string(), file: z.string() }));
 
-/** Where a pass that compiles nothing leaves its records. */
+/** The folder for the records of a dry run, which logs compiler commands without running them. */
 export const dryFolder = ({ context }: ConfiguredBuild): string => `${context.buildEnv.tools}/dry`;
 
-/** For each source, by its absolute path, the commands that compile it. A function gives them, as few are ever read. */
+/**
+ * For each source, by its absolute path, the commands that compile it. They are parsed lazily, as few are ever read.
+ */
 export type CompileCommands = Map<string, () => CompilerInvocation[]>;
 
-/** From the build system's database, or else from what the compiler was seen to be asked. */
+/** From compile_commands.json or, for an in-source build, from the commands that compile.sh recorded. */
 export function compileCommandsOf(configured: ConfiguredBuild): CompileCommands {
   const { buildEnv } = configured.context;
   if (configured.system.inSource) {

@@ -1,4 +1,4 @@
-// Building a test program without some of its sources. scripts/compile.sh is the other half.
+// Builds a test program without some of its sources, which scripts/compile.sh compiles as empty files.
 import type { BuildEnvironment } from '../building/environment.js';
 import { withoutLibtool } from './staleness.js';
 
@@ -6,7 +6,10 @@ const listOf = ({ tools }: BuildEnvironment): string => `${tools}/empty-objects`
 
 export const hasEmptyObjects = (buildEnv: BuildEnvironment): boolean => buildEnv.stat(listOf(buildEnv)) !== undefined;
 
-/** Makes the build system compile the omitted sources after all. The list outlasts a kill, so no empty object does. */
+/**
+ * Removes the empty objects, so that the omitted sources are compiled again. Their list is on disk, so this also works
+ * after a build was killed.
+ */
 export function removeEmptyObjects(buildEnv: BuildEnvironment): void {
   for (const object of buildEnv.read(listOf(buildEnv)).split('\n').filter(Boolean)) {
     for (const path of [object, withoutLibtool(object).replace(/\.o$/, '.lo')]) buildEnv.remove(path);

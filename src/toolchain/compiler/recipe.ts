@@ -8,7 +8,7 @@ import { compileCommandsOf } from './compile-commands.js';
 import type { CompilerInvocation } from './records.js';
 
 /** How a typical test of the project is compiled and linked. Paths are absolute. */
-export interface Recipe {
+export interface CompileRecipe {
   compiler: string;
   /** Undefined for the compiler's default. */
   standard: string | undefined;
@@ -25,14 +25,14 @@ const COMPILE_FLAG =
 const LINK_FLAG = /^(-l.|-pthread$|-fsanitize|-fopenmp|-Wl,-rpath,[^$]*$|--coverage$)/;
 const LIBRARY = /^[^-].*\.(a|dylib|so[\d.]*)$/;
 const MAIN = /\bint\s+main\s*\(/;
-const SOURCES_COMPILED_AGAIN = 4;
+const MOST_SOURCES_TO_RECOMPILE = 4;
 
-/** The test that links what most tests do; failing that, any target with sources. */
+/** The test target with the most common set of dependencies. If there is none, any target with sources. */
 function typicalTarget(targets: BuildTarget[]): BuildTarget | undefined {
   const compiled = targets.filter(({ sources }) => sources.some(isTranslationUnit));
   const programs = new Set(programsOf(targets).map(({ target }) => target));
   const run = compiled.filter(({ isTest }) => isTest);
-  // A program of the product's that tests drive is compiled like a test only where there is no other.
+  // A product program that tests only run is used as the model only if there is no real test program.
   const tests = run.some(({ name }) => !programs.has(name)) ? run.filter(({ name }) => !programs.has(name)) : run;
   const shares = new Map<string, number>();
   const signature = ({ dependencies = [] }: BuildTarget): string => dependencies.toSorted().join();
@@ -71,8 +71,8 @@ function keptWords(buildEnv: BuildEnvironment, { folder, words }: CompilerInvoca
   });
 }
 
-/** A test program's sources, parted into the tests and the code under test: by folder if that tells, or else by name. */
-function partSources(
+/** Splits a test program's sources into tests and code under test: by folder if possible, or else by name. */
+function partitionSources(
   buildEnv: BuildEnvironment,
   { sources, kind }: BuildTarget,
 ): { tests: string[]; underTest: string[] } {
@@ -116,11 +116,11 @@ function withRunPaths(buildEnv: BuildEnvironment, linked: string[]): string[] {
   return [...linked.filter((word) => !flags.has(word)), ...flags];
 }
 
-export async function recipeOf(configured: ConfiguredBuild): Promise<Recipe> {
+export async function recipeOf(configured: ConfiguredBuild): Promise<CompileRecipe> {
   const { buildEnv, choices } = configured.context;
   const target = typicalTarget(configured.driver.targets());
   const lineOf = target && compileLines(configured, target);
-  const { tests = [], underTest = [] } = target ? partSources(buildEnv, target) : {};
+  const { tests = [], underTest = [] } = target ? partitionSources(buildEnv, target) : {};
   const compile = lineOf?.(tests.findLast((file) => !file.endsWith('.c')) ?? tests[0] ?? '');
   const link = target && (await configured.driver.linkOf(target));
 
@@ -134,7 +134,7 @@ export async function recipeOf(configured: ConfiguredBuild): Promise<Recipe> {
         COMPILE_FLAG,
       )
     : guessed;
-  const usesObjects = underTest.length > SOURCES_COMPILED_AGAIN;
+  const usesObjects = underTest.length > MOST_SOURCES_TO_RECOMPILE;
   const borrowed = target ? borrowedObjects(configured, target, link) : [];
   const linked = [
     ...borrowed,

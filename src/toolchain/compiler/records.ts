@@ -9,9 +9,9 @@ export interface CompilerInvocation {
   words: string[];
 }
 
-/** What compile.sh noted of the last command that made one output. */
+/** What compile.sh recorded about the last command that produced one output file. */
 export interface CompilerRecord extends CompilerInvocation {
-  /** Without an extension. */
+  /** The path of the record's files, without `.args`, `.deps` and the like. */
   path: string;
   links: boolean;
   output: string;
@@ -32,7 +32,7 @@ export function inputsOf(buildEnv: BuildEnvironment, dependencyFile: string, fol
   return [...new Set(paths)].filter((path) => buildEnv.onHost(path));
 }
 
-/** `top` holds a folder of records: those of the project's build, unless another is named. */
+/** Reads the records in `top`/records. By default, these are the records of the project's build. */
 export function readRecords(buildEnv: BuildEnvironment, top = buildEnv.tools): CompilerRecord[] {
   const names = new Set(buildEnv.list(`${top}/records`));
   return [...names].flatMap((name) => {

@@ -41,7 +41,7 @@ export async function replay<T>(
     const line = `cd ${quote(command.folder)} && ${shellLine(command.words)} >${quote(`${folder}/${index}.out`)} 2>&1`;
     buildEnv.write(`${folder}/${index}.sh`, `${line}\nexit 0`);
   }
-  // The recorded words already hold whatever our compilers add, so those are taken off PATH.
+  // The recorded commands already include the flags that the wrappers add, so the wrappers are taken off PATH.
   await buildEnv.run('build', `PATH=\${PATH#*:}; cd ${quote(folder)} && ls | xargs -n 1 -P "$CPPMEND_JOBS" bash`);
   const results = commands.map((_, index) => read(buildEnv.read(`${folder}/${index}.out`), index));
   buildEnv.remove(folder);

@@ -17,11 +17,11 @@ const SCRIPTS = [
   'observe-unittest.cpp',
 ];
 
-/** What a build that is judged adds, in order to see what its programs do. */
+/** What a verification build adds, in order to observe how its programs exit and which lines they run. */
 export interface Instrumentation {
-  /** A folder on PATH whose compilers are not for the project's build. */
+  /** A folder of other compiler wrappers on PATH, which the project's build must skip. */
   bypassed: string;
-  /** For the linker of each program and shared library. */
+  /** Linker arguments that add the exit monitor to each program and shared library. */
   monitor: string[];
   /** The flags that make the `counted` translation units count their lines. */
   coverage: string[];
@@ -69,12 +69,18 @@ for folder in \${PATH#*:}; do
   done
 done`;
 
-/** Gives compile.sh the name of each compiler that the sandbox has, which may be a container's. */
+/**
+ * Links compile.sh under the name of each compiler on PATH. It runs in the sandbox, since a container has its own
+ * compilers.
+ */
 export async function linkCompilers(buildEnv: BuildEnvironment): Promise<void> {
   await buildEnv.run('configure', `cd ${quote(buildEnv.tools)} && ${LINK_COMPILERS}`);
 }
 
-/** A compiler given by its path is not looked up on PATH. CMake takes a launcher instead. */
+/**
+ * A compiler that is given by its path would bypass the wrappers on PATH, so it is prefixed with `launch`. CMake gets a
+ * launcher option instead.
+ */
 export const LAUNCH_COMPILERS = '[[ $CXX == /* ]] && CXX="launch $CXX"; [[ $CC == /* ]] && CC="launch $CC";';
 
 /** glibc 2.34 made SIGSTKSZ a function call in this header, and test frameworks from before 2021 size arrays with it. */
@@ -87,7 +93,7 @@ const CONSTANT_SIGNAL_STACK = `#include <unistd.h>
 
 const signalStackHeader = ({ tools }: BuildEnvironment): string => `${tools}/include/bits/sigstksz.h`;
 
-/** Mends a failure that comes of the system being newer than the project. True if building again may now succeed. */
+/** Works around a failure caused by the system being newer than the project. True if building again may now succeed. */
 export function adaptToSystem(buildEnv: BuildEnvironment, log: string): boolean {
   const needed = /error: .{0,200}(SIGSTKSZ|sysconf|altStackMem|sigStackSize)/.test(log);
   if (!needed || buildEnv.stat(signalStackHeader(buildEnv))) return false;

@@ -4,12 +4,12 @@ import { isTranslationUnit } from '../../workspace/file-kinds.js';
 import type { BuildEnvironment } from '../building/environment.js';
 import { changeTimes, type CompilerRecord, readRecords } from './records.js';
 
-/** Makes any build system compile these again, by its own rules. */
+/** Updates the files' times, so that any build system compiles them again. */
 export function touch(buildEnv: BuildEnvironment, paths: string[], milliseconds = Date.now()): void {
   const now = new Date(milliseconds);
   for (const path of new Set(paths)) {
-    const place = buildEnv.stat(path) && buildEnv.onHost(path);
-    if (place) atEntry(...place, (entry) => lutimes(entry, now, now));
+    const hostPath = buildEnv.stat(path) && buildEnv.onHost(path);
+    if (hostPath) atEntry(...hostPath, (entry) => lutimes(entry, now, now));
   }
 }
 

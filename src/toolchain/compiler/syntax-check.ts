@@ -10,7 +10,7 @@ import type { CompilerInvocation } from './records.js';
 import { commandFor, replay } from './replay.js';
 import type { ConfiguredBuild } from '../configuring/configure.js';
 
-/** How many sources are tried for a header that an `#if` may keep them from including. */
+/** How many sources are tried for one header, since an `#if` may keep a source from including it. */
 const INCLUDERS_TRIED = 3;
 /** Generated headers can include further ones. */
 const GENERATING_ROUNDS = 8;
@@ -42,7 +42,10 @@ interface CompilerRun {
   headers: Set<string>;
 }
 
-/** A build that lists no commands is run with a compiler that only writes them down. That generates its headers too. */
+/**
+ * For a build system that can't list its commands, this does a dry run in which the wrappers only record them. That
+ * also generates the build's headers.
+ */
 async function learnCommands(
   configured: ConfiguredBuild,
   changed: string[],
@@ -65,14 +68,17 @@ async function learnCommands(
   return compileCommandsOf(configured);
 }
 
-function compilationOf(output: string, { folder }: CompilerInvocation): CompilerRun {
+function compilerRunOf(output: string, { folder }: CompilerInvocation): CompilerRun {
   const plain = stripVTControlCharacters(output);
   const headers = new Set([...plain.matchAll(HEADER_LINE)].map(([, path = '']) => posix.resolve(folder, path)));
   const text = plain.replace(HEADER_LINE, '').replace(GUARD_ADVICE, '');
   return { folder, headers, text: text.replace(/^cppmend: failed\n/m, ''), failed: /^cppmend: failed$/m.test(text) };
 }
 
-/** Where the build system can't make single files, it builds everything, but only for a header that its files name. */
+/**
+ * Generates headers. If the build system can't make single files, it builds everything, but only if a build file names
+ * a missing header.
+ */
 async function generate(
   { driver, context: { buildEnv } }: ConfiguredBuild,
   read: string[],
@@ -89,13 +95,13 @@ async function generate(
 /** Compiles, and compiles again once any generated header that was missing or out of date has been made. */
 async function compileAll(configured: ConfiguredBuild, commands: CompilerInvocation[]): Promise<CompilerRun[]> {
   const { buildEnv } = configured.context;
-  // compile.sh adds what it adds to every command of the build.
+  // The commands go through compile.sh, so that they get the same extra flags as in the build.
   const launch = ['sh', '-c', '"$@" || echo "cppmend: failed"', 'sh', `${buildEnv.tools}/bin/launch`];
   const launched = commands.map(({ folder, words }) => ({ folder, words: [...launch, ...words] }));
   const tried = new Set<string>();
   for (let round = 1; ; round++) {
     const results = await replay(buildEnv, launched, (output, at) =>
-      compilationOf(output, commands[at] ?? { folder: '', words: [] }),
+      compilerRunOf(output, commands[at] ?? { folder: '', words: [] }),
     );
     const isNew = (path: string): boolean => !tried.has(path) && Boolean(tried.add(path));
     const read = results

@@ -36,7 +36,7 @@ function recordedWarnings(buildEnv: BuildEnvironment): { record: CompilerRecord;
     }));
 }
 
-/** The warnings of the commands that make some warnings errors. */
+/** The warnings of the commands that had -Werror or a similar flag before compile.sh removed it. */
 export function strictWarnings(buildEnv: BuildEnvironment): Warning[] {
   return distinct(recordedWarnings(buildEnv).flatMap(({ warnings }) => warnings));
 }

@@ -5,7 +5,7 @@ export const STANDARD = /^(?:-std=)?(?:(c|gnu)\+\+ ?)?(98|03|0x|11|1y|14|1z|17|2
 
 const DRAFTS: Record<string, string> = { '0x': '11', '1y': '14', '1z': '17', '2a': '20', '2b': '23', '2c': '26' };
 
-/** The caller's choices and the repository's, sorted by who must hear of them. */
+/** The caller's and the repository's choices, split into those for the build system and those for the compiler. */
 export interface SortedOptions {
   /** As `-std=` takes it. */
   standard?: string;
@@ -46,7 +46,8 @@ export function sortChoices(layers: BuildChoices[], isOption: (name: string) => 
       else if (/^(\w[\w.:-]*=|--(enable|disable|with|without)-)/.test(option)) choices.options.push(option);
       else if (/^-D.+=/.test(option) && isOption(name)) choices.options.push(option);
       else if (option.startsWith('-')) choices.flags.push(option);
-      else throw new UserError(`"${option.slice(0, 80)}" is no build option.`, 'Write NAME=VALUE, or a compiler flag.');
+      else
+        throw new UserError(`"${option.slice(0, 80)}" is not a build option.`, 'Write NAME=VALUE, or a compiler flag.');
     }
     choices.flags.push(...flags);
   }

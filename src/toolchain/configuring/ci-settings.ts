@@ -11,7 +11,10 @@ const USUAL_YEAR = '17';
 
 const OPTION = /(?<=\s)(?:-D ?[\w:]+=["']?[\w+.-]+["']?(?=\s|$)|--(?:enable|disable|with|without)-[\w=-]+(?=\s|$))/g;
 
-/** A build that sets no option counts too, or one job's experiment would pass for the usual build. */
+/**
+ * Matches a command that configures a build. Those with no options count too, or one job's unusual options would look
+ * like the majority.
+ */
 const CONFIGURES =
   /(?<![\w.-])(?<!install.*)(cmake +(?! |--(build|install|version)|-[EP] )|meson +(?! |test|compile|install|dist)|configure(?<=\/configure)( |$))/;
 
@@ -42,7 +45,10 @@ export function readCi(files: string[], read: (file: string) => string): CiSetti
   return { standards: YEARS.filter((year) => years.has(year)), commands };
 }
 
-/** The year to build for where CI never tries the compilers' default: the next newer one, or else the newest. */
+/**
+ * The standard to use if CI never builds with the compilers' default: the next newer one that CI uses, or else its
+ * newest.
+ */
 export function ciStandard({ standards }: CiSettings): string | undefined {
   const modern = standards.filter((year) => YEARS.indexOf(year) >= YEARS.indexOf('11'));
   return modern.includes(USUAL_YEAR) ? undefined : (modern.find((year) => year > USUAL_YEAR) ?? modern.at(-1));

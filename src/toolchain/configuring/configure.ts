@@ -23,10 +23,12 @@ import { meson } from '../systems/meson.js';
 import type { BuildContext, BuildSystem, BuildConfiguration, Driver } from '../systems/system.js';
 import { firstError, type BuildEnvironment } from '../building/environment.js';
 
-/** Where a project has several, the earlier ones tell more about their targets and tests. */
+/** In order of preference: the earlier ones report more about their targets and tests. */
 const SYSTEMS = [cmake, meson, autotools, make];
 
-/** A build folder holds on to these, so it is configured afresh when PATH leads to others. */
+/**
+ * A build folder caches the paths of these programs, so it is configured afresh when PATH resolves them differently.
+ */
 const CONFIGURED_PROGRAMS = ['cmake', 'meson', 'ninja', 'cc', 'c++'];
 
 const SWITCH = /^(-D)?\w[\w-]*(:BOOL)?=(on|off|true|false|enabled|disabled|[01])$/i;
@@ -51,13 +53,13 @@ type SavedConfiguration = z.output<typeof savedSchema>;
 
 /** The top folder if it has a build file, or else the nearest that does. */
 function projectFolder(buildEnv: BuildEnvironment, systems: BuildSystem[]): string {
-  const marks = systems.flatMap((system) => system.marks);
+  const buildFileNames = systems.flatMap((system) => system.buildFileNames);
   const rank = (folder: string): number =>
     folder === '.' ? 0 : folder.split('/').length * 2 + Number(isTestName(folder));
   const folders = buildEnv.files
     .filter(
       (file) =>
-        marks.includes(posix.basename(file)) &&
+        buildFileNames.includes(posix.basename(file)) &&
         !isVendored(file) &&
         !/(^|\/)(docs?|examples?|samples?|contrib)\//i.test(file),
     )
@@ -71,14 +73,20 @@ function candidatesOf(
 ): { folder: string; systems: BuildSystem[] } {
   const own = config.folder && posix.normalize(config.folder).replace(/\/$/, '');
   if (own && (own.startsWith('/') || own.startsWith('..') || !buildEnv.stat(own)?.isDirectory())) {
-    throw new UserError(`${CONFIG_FILE}: folder: ${own} is no folder of the repository.`, 'Mend it and try again.');
+    throw new UserError(
+      `${CONFIG_FILE}: folder: ${own} is not a folder of the repository.`,
+      'Correct it and try again.',
+    );
   }
   if (config.build ?? config.test) return { folder: own ?? '.', systems: [commands] };
   const allowed = SYSTEMS.filter(({ name }) => name === (config.system ?? name));
   const folder = own ?? projectFolder(buildEnv, allowed);
   const has = (name: string): boolean => buildEnv.files.includes(posix.join(folder, name));
   const makesTests = buildEnv.files.some((file) => isTestMakefile(folder, file));
-  return { folder, systems: allowed.filter((system) => system.marks.some(has) || (system === make && makesTests)) };
+  return {
+    folder,
+    systems: allowed.filter((system) => system.buildFileNames.some(has) || (system === make && makesTests)),
+  };
 }
 
 async function contextFor(
@@ -87,7 +95,7 @@ async function contextFor(
   { config, asked, changed, instrumentation, fetchInto }: ConfigureInputs,
 ): Promise<BuildContext> {
   const dependencies = await gatherDependencies(buildEnv, folder, changed, fetchInto);
-  const { environment } = buildEnv.site.project.settings.sandbox;
+  const { environment } = buildEnv.location.project.settings.sandbox;
   const compilers = Object.entries(dependencies.user?.compilers ?? {}).filter(([name]) => !(name in environment));
   const isOption = (name: string): boolean =>
     /^(CMAKE_|BUILD_|FETCHCONTENT_|[a-z][a-z_:.-]*$)/.test(name) ||
@@ -99,7 +107,7 @@ async function contextFor(
   return { buildEnv, folder, config, choices, changed, ci, dependencies, instrumentation };
 }
 
-function installFor(system: BuildSystem, { buildEnv, choices, ci, instrumentation }: BuildContext): void {
+function installScripts(system: BuildSystem, { buildEnv, choices, ci, instrumentation }: BuildContext): void {
   // CMake leaves -std out where the compiler's default will do, so it is told CI's standard by an option.
   const year = system === cmake ? undefined : ciStandard(ci);
   writeScripts(buildEnv, {
@@ -133,11 +141,11 @@ async function start(
 ): Promise<ConfiguredBuild | string> {
   const { buildEnv, changed } = context;
   buildEnv.remove(buildEnv.tools);
-  installFor(system, context);
+  installScripts(system, context);
   await linkCompilers(buildEnv);
   const result = given ? ((await system.configureAs(context, given)) ?? given) : await system.configure(context);
   if (system.inSource) {
-    // What other choices or a plain `make` built must not be taken for ours, nor be newer than what it is made from.
+    // Forces a rebuild, since objects from other options or from a plain `make` may still be among the sources.
     touch(buildEnv, buildEnv.files.filter(isTranslationUnit), Date.now() - 1);
     touch(
       buildEnv,
@@ -147,7 +155,9 @@ async function start(
   return typeof result === 'string' ? result : open(system, context, result);
 }
 
-/** Configures each system in turn until one has tests. If none has, the first stands, or its failure does. */
+/**
+ * Configures each system in turn until one has tests. If none has, the result is that of the first, even if it failed.
+ */
 async function configureFirstWithTests(
   systems: BuildSystem[],
   context: BuildContext,
@@ -161,7 +171,8 @@ async function configureFirstWithTests(
   const first = await start(best, context);
   const failed = typeof first === 'string';
   const missing = failed ? missingFor(context, first) : [];
-  // Another system would hide a build file that the changes have broken, or build for minutes what one command mends.
+  // Falling back to another system would hide a build file that the changes broke, or spend minutes building when
+  // installing one package or tool would fix the failure.
   const mustStop = changed.some(isBuildFile) || missing.some(({ kind }) => kind === 'version' || kind === 'package');
   if (others.length === 0 || context.dependencies.fetchInto || (failed ? mustStop : first.driver.hasTests))
     return first;
@@ -191,9 +202,9 @@ export interface PinnedConfiguration extends BuildConfiguration {
   system: string;
 }
 
-/** What sets a build that is judged apart. */
+/** The extra inputs of a build that verifies a candidate. */
 export interface VerificationInputs {
-  /** ROOT's configuration. A candidate gets no other, or giving up an option could hide what it broke. */
+  /** ROOT's configuration. A candidate must use exactly this one, since dropping an option could hide what it broke. */
   pinned?: PinnedConfiguration | undefined;
   instrumentation?: Instrumentation | undefined;
 }
@@ -219,30 +230,30 @@ async function configureOnce(buildEnv: BuildEnvironment, inputs: ConfigureInputs
   const { config, changed, isPrepared, pinned } = inputs;
   const { folder, systems: found } = candidatesOf(buildEnv, config);
   const context = await contextFor(buildEnv, folder, inputs);
-  const { notes: told, ...dependencies } = context.dependencies;
+  const { notes: dependencyNotes, ...dependencies } = context.dependencies;
   const isUsers = ({ name }: BuildSystem): number => Number(name === dependencies.user?.system);
   const systems = found.toSorted((a, b) => isUsers(b) - isUsers(a));
   buildEnv.environment = context.choices.compilers;
   buildEnv.cacheSettings = cacheEnvironment(buildEnv, changed);
-  const programs = CONFIGURED_PROGRAMS.map((name) => buildEnv.site.sandbox.locate(name));
+  const programs = CONFIGURED_PROGRAMS.map((name) => buildEnv.location.sandbox.locate(name));
   // A build folder is full of absolute paths, and each back end shows the copy at paths of its own.
-  const { layout } = buildEnv.site.sandbox;
+  const { layout } = buildEnv.location.sandbox;
   const choices = hashOf([
     JSON.stringify([config, context.choices, folder, isPrepared, programs, dependencies, layout]),
   ]);
   const files = hashOf(buildEnv.files.map((file) => `${file}\0${isBuildFile(file) ? buildEnv.read(file) : ''}\0`));
   const keptFile = `${buildEnv.tools}/configuration.json`;
-  // It is a cache in a folder that commands can write.
+  // Commands can write to this file, so a malformed one is ignored.
   const kept = tryParseJson(buildEnv.read(keptFile), savedSchema);
 
   async function resume(system: BuildSystem, earlier: SavedConfiguration): Promise<ConfiguredBuild | string> {
-    installFor(system, context);
+    installScripts(system, context);
     const result = earlier.files === files ? earlier : await system.configure(context, earlier);
     return typeof result === 'string' ? result : open(system, context, result);
   }
 
   const system = systems.find(({ name }) => name === kept?.system && kept.choices === choices);
-  // A failure or a kill leaves a half-configured build, which the next call must not take for whole.
+  // A failure or a kill leaves a half-configured build, so the saved state is invalidated first.
   if (kept && kept.files !== files) buildEnv.write(keptFile, JSON.stringify({ ...kept, files: '' }));
   const pinnedSystem = systems.find(({ name }) => name === pinned?.system);
   let result: ConfiguredBuild | string;
@@ -266,16 +277,18 @@ async function configureOnce(buildEnv: BuildEnvironment, inputs: ConfigureInputs
   return { context, systems, result };
 }
 
-/** Fetches, where an attempt has lacked something that a download may bring. True if another attempt can do better. */
+/**
+ * Runs the fetch step if an attempt lacked something that could be downloaded. True if another attempt is worthwhile.
+ */
 async function fetchFor(
   { context, systems: [system], result }: ConfigureAttempt,
   inputs: ConfigureInputs,
 ): Promise<boolean> {
   const { buildEnv, folder, dependencies } = context;
   const isHopeless = typeof result === 'string' && missingFor(context, result).some(({ kind }) => kind === 'version');
-  const isWhole = typeof result !== 'string' && !result.gaveUpFor && dependencies.emptySubmodules.length === 0;
-  if (isWhole || isHopeless || inputs.pinned || inputs.config.prepare) return false;
-  // A model chooses a call's options, and any but a switch can name code to run.
+  const isComplete = typeof result !== 'string' && !result.gaveUpFor && dependencies.emptySubmodules.length === 0;
+  if (isComplete || isHopeless || inputs.pinned || inputs.config.prepare) return false;
+  // A model chooses the call's options, and any option but an on/off switch could name code to run with the network.
   const switches = inputs.asked.options?.filter((option) => SWITCH.test(option)) ?? [];
   return fetchDependencies(buildEnv, {
     project: folder,

@@ -8,7 +8,9 @@ const LISTED_CI_OPTIONS = 20;
 const LISTED_DEPENDENCIES = 30;
 const INLINE_CHARACTERS = 600;
 
-/** `__cplusplus` is a year and a month, and a draft's lies between two standards'. */
+/**
+ * `__cplusplus` is a year and a month. A draft's value lies between those of two standards, and maps to the later one.
+ */
 function standardOf(macro: string): string {
   const year = [1998, 2011, 2014, 2017, 2020, 2023].find((published) => Number(macro) <= published * 100 + 12) ?? 2026;
   return `gnu++${String(year).slice(2)}`;

@@ -23,10 +23,10 @@ export function copyMissing(from: string, to: string, paths: string[]): void {
 
 /** Runs the `prepare` command until it has once succeeded for this root, and gives the copy the files that it made. */
 export async function runPrepareCommand(buildEnv: BuildEnvironment, command: string): Promise<boolean> {
-  const { project, sandbox: own, signal, onProgress } = buildEnv.site;
-  const place: SandboxPlace = { project, signal, onProgress };
-  return useScratchCopy(place, PREPARED, async (copy) => {
-    const sandbox = await sandboxOf(place, copy);
+  const { project, sandbox: own, signal, onProgress } = buildEnv.location;
+  const context: SandboxPlace = { project, signal, onProgress };
+  return useScratchCopy(context, PREPARED, async (copy) => {
+    const sandbox = await sandboxOf(context, copy);
     const mark = join(copy.state, 'prepared');
     if (!existsSync(mark) || readFileSync(mark, 'utf8') !== command) {
       const outcome = await sandbox.run({

@@ -1,4 +1,4 @@
-// What configuring has to tell: the choice that it made, what it gave up, and what would mend a failure.
+// Reports the outcome of configuring: the chosen system and options, what was dropped, and how to fix a failure.
 import { conanfileOf } from '../dependencies/conan.js';
 import { type MissingDependency, missingIn, missingSubmodules, missingText } from '../dependencies/missing.js';
 import { hasVcpkgManifest } from '../dependencies/vcpkg.js';
@@ -13,12 +13,15 @@ export function missingFor({ buildEnv, folder }: BuildContext, log: string): Mis
   return missingIn(log, conan ?? (hasVcpkgManifest(place) ? 'vcpkg install' : undefined));
 }
 
-/** Options that only lead to our scripts or to dependencies, which are listed apart, tell a reader nothing. */
+/**
+ * The options to show the user. Those that only point at our scripts, or at dependencies that are listed separately,
+ * are left out.
+ */
 export function listedOptions({ buildEnv, choices, dependencies }: BuildContext, options: string[]): string[] {
-  const isPlumbing = (option: string): boolean =>
+  const isInternal = (option: string): boolean =>
     option.includes(buildEnv.tools) || (dependencies.cmakeOptions.includes(option) && /=\/|^-DVCPKG_/.test(option));
   const compilers = Object.entries(choices.compilers).map((variable) => variable.join('='));
-  return [...compilers, ...options.filter((option) => !isPlumbing(option)), ...choices.flags];
+  return [...compilers, ...options.filter((option) => !isInternal(option)), ...choices.flags];
 }
 
 /** The build that follows may outlast the call, so the choice goes out as progress too. */
@@ -28,13 +31,16 @@ export function reportChoice(context: BuildContext, system: BuildSystem, { optio
   for (const note of all) buildEnv.note(note);
   const listed = listedOptions(context, options);
   const choice = `Configured with ${[system.name, ...listed].join(' ').slice(0, ANNOUNCED_CHARACTERS)}.`;
-  buildEnv.site.onProgress?.({
+  buildEnv.location.onProgress?.({
     message: `configured with ${system.name}`,
     notice: [choice, ...buildEnv.notes].join('\n'),
   });
 }
 
-/** Notes what is missing, and gives the log with that at its end, where every tool reads. */
+/**
+ * Notes what is missing, and appends the remedies to the log, since the end of the log is the part that every tool
+ * shows.
+ */
 export function reportFailure(context: BuildContext, [tried, ...others]: BuildSystem[], log: string): string {
   const { buildEnv, dependencies } = context;
   const missing = missingFor(context, log);

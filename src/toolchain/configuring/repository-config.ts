@@ -27,7 +27,7 @@ const repositoryConfig = z
 
 export type RepositoryConfig = z.output<typeof repositoryConfig>;
 
-/** Always ROOT's own: a patch in a workspace must not choose the commands that judge it. */
+/** Always read from ROOT, because a patch in a workspace must not choose the commands that judge it. */
 export function readRepositoryConfig(root: string): RepositoryConfig {
   const text = decodeText(readInside(root, CONFIG_FILE) ?? new Uint8Array());
   const config = parseJson(text.trim() || '{}', nullAsAbsent(repositoryConfig), CONFIG_FILE);

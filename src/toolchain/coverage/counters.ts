@@ -10,9 +10,9 @@ import { removeInside } from '../../workspace/removal.js';
 import { everyPath } from '../../workspace/walk.js';
 import type { StackFrame } from '../diagnostics/diagnostic.js';
 import { locator } from '../diagnostics/locate.js';
-import { KIT } from './instrument.js';
+import { TRACING_FOLDER } from './instrument.js';
 
-/** The lines that ran, by file. Every instantiation and translation unit of a line is that one line. */
+/** The lines that ran, by file. A line is listed once, however many instantiations and translation units contain it. */
 export type Coverage = { file: string; lines: number[] }[];
 
 export interface ExecutionProfile {
@@ -21,7 +21,7 @@ export interface ExecutionProfile {
   stack: StackFrame[];
 }
 
-const COUNTS = `${KIT}/counts`;
+const COUNTS = `${TRACING_FOLDER}/counts`;
 const READ_SECONDS = 900;
 const LARGEST_REPORT = 256 << 20;
 
@@ -78,9 +78,12 @@ export function resetCounters({ buildFolder }: Sandbox): void {
   writeInside(buildFolder, `${COUNTS}/stack`, '');
 }
 
-/** What has been counted since `resetCounters`. `compiler` made the counters; by default, the last that a stand-in ran. */
+/**
+ * The line counts since `resetCounters`. `compiler` is the one that built the programs, and defaults to the last that a
+ * wrapper ran.
+ */
 export async function readCounters(sandbox: Sandbox, { signal }: CallContext, compiler = ''): Promise<LineCounts> {
-  const command = `"$CPPMEND_BUILD"/${KIT}/read-counters.sh ${quote(compiler)}`;
+  const command = `"$CPPMEND_BUILD"/${TRACING_FOLDER}/read-counters.sh ${quote(compiler)}`;
   await sandbox.run({ command, timeoutSeconds: READ_SECONDS, signal });
   const locate = locator(sandbox);
   const merged: LineCounts = new Map();
@@ -96,15 +99,17 @@ export async function readCounters(sandbox: Sandbox, { signal }: CallContext, co
   return merged;
 }
 
-/** What the programs that `work` runs in an instrumented sandbox execute. */
+/**
+ * Runs `work` in an instrumented sandbox, and records the lines that its programs execute and the stack of any crash.
+ */
 export async function recordExecution<T>(
   sandbox: Sandbox,
-  supervision: CallContext,
+  callContext: CallContext,
   work: () => Promise<T>,
 ): Promise<ExecutionProfile & { result: T }> {
   resetCounters(sandbox);
   const result = await work();
-  const coverage = [...(await readCounters(sandbox, supervision))]
+  const coverage = [...(await readCounters(sandbox, callContext))]
     .map(([file, counts]) => ({ file, lines: [...counts].flatMap(([line, count]) => (count > 0 ? line : [])) }))
     .filter(({ lines }) => lines.length > 0);
   const locate = locator(sandbox);

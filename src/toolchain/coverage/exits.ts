@@ -1,11 +1,11 @@
-// The other half of scripts/exit-monitor.c.
+// Links scripts/exit-monitor.c into programs, and reads what it reports.
 import { quote } from '../../sandbox/shell.js';
 import { groupBy } from '../../support/collections.js';
 import { projectPath } from '../../sandbox/layout.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { BuildEnvironment } from '../building/environment.js';
 import { withoutLibtool } from '../compiler/staleness.js';
-import { kitFolder } from './instrument.js';
+import { tracingFolder } from './instrument.js';
 
 const WRAPPED = ['exit', '_exit', '_Exit', 'quick_exit', 'pthread_exit', 'abort', '__assert_fail'];
 
@@ -17,7 +17,7 @@ export interface Exit {
    */
   how: 'exit' | 'before-main' | 'survived' | 'vanished';
   program: string;
-  /** Of the call. */
+  /** Where the call is. */
   file: string;
   line: number;
   function: string;
@@ -25,11 +25,11 @@ export interface Exit {
   mainFile?: string | undefined;
 }
 
-export const exitsFile = (sandbox: Sandbox): string => `${kitFolder(sandbox)}/exits`;
+export const exitsFile = (sandbox: Sandbox): string => `${tracingFolder(sandbox)}/exits`;
 
-/** What links the monitor in. */
+/** The linker arguments that add the monitor. */
 export const monitorWords = (sandbox: Sandbox): string[] => [
-  `${kitFolder(sandbox)}/exit-monitor.o`,
+  `${tracingFolder(sandbox)}/exit-monitor.o`,
   `-Wl,${WRAPPED.map((name) => `--wrap=${name}`).join(',')}`,
 ];
 
@@ -37,10 +37,10 @@ type ExitPlace = Pick<Exit, 'file' | 'line' | 'function'>;
 
 /** The innermost frame in the copy's folders for each address, by `module address`. */
 async function placesOf(buildEnv: BuildEnvironment, addresses: string[][]): Promise<Map<string, ExitPlace>> {
-  const { sandbox } = buildEnv.site;
+  const { sandbox } = buildEnv.location;
   const places = new Map<string, ExitPlace>();
   for (const [module = '', own] of groupBy(addresses, ([path]) => path)) {
-    const kept = `${kitFolder(sandbox)}/kept${module}`;
+    const kept = `${tracingFolder(sandbox)}/kept${module}`;
     const offsets = [...new Set(own.map(([, offset = '']) => offset))].map(quote).join(' ');
     const { output } = await buildEnv.run(
       'test',
@@ -55,9 +55,9 @@ async function placesOf(buildEnv: BuildEnvironment, addresses: string[][]): Prom
   return places;
 }
 
-/** Takes the exits that were reported since the last call. Those that the system's libraries made are left out. */
+/** Reads and clears the exits that were reported since the last call. Those in system libraries are left out. */
 export async function takeExits(buildEnv: BuildEnvironment): Promise<Exit[]> {
-  const { sandbox } = buildEnv.site;
+  const { sandbox } = buildEnv.location;
   const lines = buildEnv.read(exitsFile(sandbox)).split('\n').filter(Boolean);
   buildEnv.remove(exitsFile(sandbox));
   const events = lines.map((line) => line.split('\t'));

@@ -6,17 +6,20 @@ import { quote } from '../../sandbox/shell.js';
 import { writeInside } from '../../workspace/files.js';
 import { scriptText } from '../building/script-text.js';
 
-/** In the build folder, as the scripts know too. It holds the stand-in compilers, and what instrumented programs write. */
-export const KIT = 'tracing';
+/**
+ * The folder, inside the build folder, for the compiler wrappers and the output of instrumented programs. The scripts
+ * hard-code this name too.
+ */
+export const TRACING_FOLDER = 'tracing';
 
-export const kitFolder = ({ layout }: Sandbox): string => posix.join(layout.build, KIT);
+export const tracingFolder = ({ layout }: Sandbox): string => posix.join(layout.build, TRACING_FOLDER);
 
 export const COMPILER_NAME = String.raw`(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(-[0-9.]+)?`;
 
 /** Shell patterns for the compilers in `$folder`. */
 export const COMPILERS_IN_FOLDER = '"$folder"/{cc,c++} "$folder"/{gcc,g++,clang,clang++}{,-[0-9]*}';
 
-const SET_UP = String.raw`cd "$CPPMEND_BUILD/${KIT}" && rm -rf bin kept records && mkdir bin records || exit
+const SET_UP = String.raw`cd "$CPPMEND_BUILD/${TRACING_FOLDER}" && rm -rf bin kept records && mkdir bin records || exit
 IFS=:
 for folder in $PATH; do
   for path in ${COMPILERS_IN_FOLDER}; do
@@ -27,37 +30,40 @@ cc=$(ls bin | head -n 1)`;
 
 const SET_UP_SECONDS = 120;
 
-/** What the stand-in compilers add to the commands that they are given. */
+/** What the compiler wrappers add to each command. */
 export interface WrapperSettings {
   flags: string[];
   /** For the linker of each program. */
   linked: string[];
-  /** Whether shared libraries get `linked` too, and whatever is linked is kept for reading addresses in. */
+  /** Whether shared libraries get `linked` too. Each linked file is then also saved, for resolving addresses later. */
   shared?: boolean;
 }
 
-export function configureStandIns({ buildFolder }: Sandbox, { flags, linked, shared }: WrapperSettings): void {
+export function configureWrappers({ buildFolder }: Sandbox, { flags, linked, shared }: WrapperSettings): void {
   const settings = { flags, linked: linked.length > 0 ? ['-x', 'none', ...linked] : [], shared: shared ? '1' : '' };
   for (const name of ['instrument.sh', 'read-counters.sh'])
-    writeInside(buildFolder, `${KIT}/${name}`, scriptText(name, settings), 0o755);
+    writeInside(buildFolder, `${TRACING_FOLDER}/${name}`, scriptText(name, settings), 0o755);
 }
 
-/** Names a stand-in after each compiler, and compiles `source`, a C file of scripts/, in the kit. False if that fails. */
-export async function installStandIns(sandbox: Sandbox, source: string, { signal }: CallContext): Promise<boolean> {
-  writeInside(sandbox.buildFolder, `${KIT}/${source}`, scriptText(source));
+/**
+ * Creates a wrapper for each compiler on PATH, and compiles `source`, a C file of scripts/, in the tracing folder.
+ * False if that fails.
+ */
+export async function installWrappers(sandbox: Sandbox, source: string, { signal }: CallContext): Promise<boolean> {
+  writeInside(sandbox.buildFolder, `${TRACING_FOLDER}/${source}`, scriptText(source));
   const command = `${SET_UP}\n"$cc" -x c -c -fPIC -w ${source}`;
   return (await sandbox.run({ command, timeoutSeconds: SET_UP_SECONDS, signal })).exitCode === 0;
 }
 
-/** The same sandbox with the stand-ins first on PATH. */
-export function withStandIns(sandbox: Sandbox, env: Record<string, string>): Sandbox {
+/** The same sandbox with the compiler wrappers first on PATH. */
+export function withWrappers(sandbox: Sandbox, env: Record<string, string>): Sandbox {
   return {
     ...sandbox,
     run: (request) =>
       sandbox.run({
         ...request,
         // A container's PATH is its image's, which only the shell in it knows.
-        command: `export PATH=${quote(`${kitFolder(sandbox)}/bin`)}:"$PATH"; ${request.command}`,
+        command: `export PATH=${quote(`${tracingFolder(sandbox)}/bin`)}:"$PATH"; ${request.command}`,
         env: { ...env, ...request.env },
       }),
   };
@@ -67,7 +73,10 @@ const SYSTEM_COMPILER = new RegExp(String.raw`(?<![\w./])(?:/usr(?:/local)?)?/bi
 
 export const isScript = (path: string): boolean => /\.sh$|makefile$/i.test(path);
 
-/** A compiler that is called by its path would pass the stand-in by. `alarm` ends each program after so many seconds. */
+/**
+ * Rewrites a Test to call compilers by name, since a full path would bypass the wrappers. `alarm` ends each program
+ * after that many seconds.
+ */
 export function traceable({ command, files }: Test, alarm?: number): Test {
   const byName = (script: string): string => script.replace(SYSTEM_COMPILER, '');
   return {

@@ -6,7 +6,7 @@ import { configureBuild, type ProjectBuild } from '../project-build.js';
 import { readyLibraries } from '../reproduction/libraries.js';
 import { runTest, TEST_SECONDS } from '../reproduction/run-test.js';
 import { type Coverage, type ExecutionProfile, recordExecution } from './counters.js';
-import { configureStandIns, installStandIns, kitFolder, traceable, withStandIns } from './instrument.js';
+import { configureWrappers, installWrappers, tracingFolder, traceable, withWrappers } from './instrument.js';
 
 interface TraceRequest {
   reproduction: Test;
@@ -35,21 +35,22 @@ export const untraced = (...notes: string[]): Trace => ({ coverage: [], stack: [
 
 /** The same sandbox, in which everything that is compiled counts the lines that it executes. Undefined with no compiler. */
 async function instrumented({ sandbox, signal }: BuildLocation): Promise<Sandbox | undefined> {
-  if (!(await installStandIns(sandbox, 'crash-handler.c', { signal }))) return undefined;
-  const kit = kitFolder(sandbox);
+  if (!(await installWrappers(sandbox, 'crash-handler.c', { signal }))) return undefined;
+  const tracing = tracingFolder(sandbox);
   const flags = ['--coverage', '-gdwarf-4', '-O0', '-fno-inline', '-U_FORTIFY_SOURCE'];
-  configureStandIns(sandbox, { flags, linked: [`${kit}/crash-handler.o`] });
-  return withStandIns(sandbox, {
-    GCOV_PREFIX: `${kit}/counts`,
-    CPPMEND_STACK: `${kit}/counts/stack`,
-    // ccache would not know what the stand-in adds.
+  configureWrappers(sandbox, { flags, linked: [`${tracing}/crash-handler.o`] });
+  return withWrappers(sandbox, {
+    GCOV_PREFIX: `${tracing}/counts`,
+    CPPMEND_STACK: `${tracing}/counts/stack`,
+    // ccache would not know which flags the wrapper adds.
     CCACHE_DISABLE: '1',
-    // Beside ASan, GCC's UBSan is a second library, which calls nobody back before it exits.
+    // With ASan, GCC's UBSan is a separate library that does not run the death callback, so it must abort instead of
+    // exiting.
     UBSAN_OPTIONS: 'abort_on_error=1',
   });
 }
 
-async function traceProjectTests(site: BuildLocation, build: ProjectBuild, trace: Trace, own: Test): Promise<void> {
+async function traceProjectTests(location: BuildLocation, build: ProjectBuild, trace: Trace, own: Test): Promise<void> {
   const busiest = trace.coverage
     .filter(({ file }) => !own.files.some(({ path }) => path === file))
     .sort((a, b) => b.lines.length - a.lines.length)
@@ -62,16 +63,16 @@ async function traceProjectTests(site: BuildLocation, build: ProjectBuild, trace
   for (const target of nearest.slice(0, NEAREST_TARGETS)) {
     // The build itself can run programs, and their lines must not count.
     if (!(await build.build([target])).built) continue;
-    const first = await recordExecution(site.sandbox, site, () => build.test({ targets: [target] }));
+    const first = await recordExecution(location.sandbox, location, () => build.test({ targets: [target] }));
     const only = first.result.tests.filter(({ status }) => status === 'passed');
     if (only.length === 0) continue;
     const { coverage } = first.result.tests.some(({ status }) => status === 'failed')
-      ? await recordExecution(site.sandbox, site, () => build.test({ only }))
+      ? await recordExecution(location.sandbox, location, () => build.test({ only }))
       : first;
     trace.passing.push({ name: `${target} (${count(only.length, 'test')})`, coverage });
   }
   if (trace.passing.length === 0) {
-    trace.notes.push("None of the project's tests could be run for comparison; `passing` takes Tests of your own.");
+    trace.notes.push("None of the project's tests could be run for comparison; give Tests of your own in `passing`.");
   }
 }
 
@@ -81,14 +82,14 @@ export async function traceReproduction(plain: BuildLocation, request: TraceRequ
   const timeoutSeconds = SLOWDOWN * Math.max(request.timeoutSeconds ?? 0, TEST_SECONDS);
   const sandbox = await instrumented(plain);
   if (!sandbox) return untraced('Nothing was traced, because the sandbox has neither GCC nor Clang.');
-  const site = { ...plain, sandbox };
-  const build = await configureBuild(site, { flags: ['--coverage'] });
+  const location = { ...plain, sandbox };
+  const build = await configureBuild(location, { flags: ['--coverage'] });
 
   async function record(test: Test, alarm?: number): Promise<ExecutionProfile & { passed: boolean }> {
     await readyLibraries(build, test);
     const run = (): Promise<{ passed: boolean }> =>
-      runTest(site.sandbox, traceable(test, alarm), { ...site, timeoutSeconds });
-    const { result, ...execution } = await recordExecution(site.sandbox, site, run);
+      runTest(location.sandbox, traceable(test, alarm), { ...location, timeoutSeconds });
+    const { result, ...execution } = await recordExecution(location.sandbox, location, run);
     return { ...execution, passed: result.passed };
   }
 
@@ -107,6 +108,6 @@ export async function traceReproduction(plain: BuildLocation, request: TraceRequ
     if (usable) trace.passing.push({ name: `passing[${index}]`, coverage });
     else trace.notes.push(`passing[${index}] fails, and was left out.`);
   }
-  if (!passing) await traceProjectTests(site, build, trace, reproduction);
+  if (!passing) await traceProjectTests(location, build, trace, reproduction);
   return trace;
 }

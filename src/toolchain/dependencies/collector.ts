@@ -27,7 +27,7 @@ const IN_PREFIX =
 const HISTORY = ['HEAD', 'objects', 'refs', 'packed-refs', 'shallow'];
 const COMPILER_NAME = /(^|-)(cc|c\+\+|gcc|g\+\+|clang(\+\+)?|icp?x)(-[\d.]+)?$/;
 
-/** Whether `make install` has been here. A project's own tree has an `include` too, and is nobody's prefix. */
+/** Whether a folder is an installation prefix. A source tree can have an `include` folder too, and does not count. */
 function isInstallation(prefix: string): boolean {
   const has = (name: string): boolean => existsSync(join(prefix, name));
   const hasPackages = ['lib', 'lib64', 'share'].some((name) => has(`${name}/cmake`) || has(`${name}/pkgconfig`));
@@ -43,7 +43,10 @@ function isInstallation(prefix: string): boolean {
   );
 }
 
-/** What a build is to get of this machine, collected from each place that has some. It alone decides what is shown. */
+/**
+ * Collects the dependencies that a build gets from this machine. It alone decides which of their paths the sandbox
+ * shows.
+ */
 export class DependencyCollector {
   readonly root: string;
   /** The folders of ROOT in which the user may have built. */
@@ -52,9 +55,9 @@ export class DependencyCollector {
   /** Files that CMake's build folder starts with, by their paths in it. */
   readonly buildFiles: Record<string, string> = {};
   readonly environment: Record<string, string> = {};
-  /** What the result lists. */
+  /** The dependencies to list in the tool's result. */
   readonly used = new Set<string>();
-  /** What the user's build names and commands can't have. */
+  /** Paths that the user's build names, but that commands are not allowed to read. */
   readonly refused = new Set<string>();
   readonly #readOnly: string[] = [];
   readonly #hidden: string[] = [];
@@ -65,14 +68,14 @@ export class DependencyCollector {
     readonly project: string,
     readonly store: string | undefined,
   ) {
-    this.root = buildEnv.site.project.root;
+    this.root = buildEnv.location.project.root;
     this.folders = possibleBuildFolders(this.root, project, buildEnv.files);
     if (store) this.#readOnly.push(store);
   }
 
-  /** A folder of ours in the copy's build folder, which outlasts configuring. */
+  /** A folder for dependencies in the copy's build folder. It survives reconfiguring. */
   ownFolder(name: string): string {
-    return `${this.buildEnv.site.sandbox.layout.build}/dependencies/${name}`;
+    return `${this.buildEnv.location.sandbox.layout.build}/dependencies/${name}`;
   }
 
   /** Leaves an equal file alone, since one that is written again makes the build system configure again. */
@@ -82,10 +85,13 @@ export class DependencyCollector {
 
   /** A variable that the user has set, for commands or for cppmend itself. */
   variable(name: string): string | undefined {
-    return this.buildEnv.site.project.settings.sandbox.environment[name] ?? process.env[name];
+    return this.buildEnv.location.project.settings.sandbox.environment[name] ?? process.env[name];
   }
 
-  /** Shows a path that the caller has found by a fixed rule. In ROOT, no link may lead to it. */
+  /**
+   * Makes a path readable in the sandbox, if that is allowed. The caller must have found it by a fixed rule. A path in
+   * ROOT must not go through a link.
+   */
   show(path: string): boolean {
     const { root } = this;
     const isAllowed = isWithin(root, path)
@@ -119,11 +125,14 @@ export class DependencyCollector {
 
   #isVisible(path: string): boolean {
     const real = realPathOf(path);
-    const folders = [...this.#readOnly, ...this.buildEnv.site.sandbox.readOnly];
+    const folders = [...this.#readOnly, ...this.buildEnv.location.sandbox.readOnly];
     return real !== undefined && (isSystemPath(real) || folders.some((folder) => isWithin(folder, path)));
   }
 
-  /** Where commands find a path that the user's build names. Only with `isOwn` can that show anything new. */
+  /**
+   * Maps a path that the user's build names to its path in the sandbox. It makes a new folder readable only if `isOwn`
+   * says that the user wrote the setting.
+   */
   addNamedPath(given: string, isOwn: boolean): string | undefined {
     const path = resolve(this.root, this.project, given);
     const inRoot = pathWithin(this.root, path);
@@ -136,7 +145,7 @@ export class DependencyCollector {
     )
       return path;
     if (['include', 'lib'].some((part) => this.#isVisible(join(path, part)))) return path;
-    // What the user's build has made for itself, ours makes too.
+    // A path inside ROOT is an output of the user's build. Ours produces its own, so it is not reported as refused.
     if (inRoot === undefined) this.refused.add(path);
     return undefined;
   }
@@ -147,7 +156,7 @@ export class DependencyCollector {
   }
 
   extend(variable: SearchVariable, path: string): void {
-    const known = this.environment[variable] ?? this.buildEnv.site.project.settings.sandbox.environment[variable];
+    const known = this.environment[variable] ?? this.buildEnv.location.project.settings.sandbox.environment[variable];
     this.environment[variable] = [...new Set([...(known?.split(':') ?? []), path])].join(':');
   }
 
@@ -165,7 +174,7 @@ export class DependencyCollector {
 
   /** From now on, the copy's commands see what was gathered. */
   apply(): void {
-    this.buildEnv.site.sandbox.show({
+    this.buildEnv.location.sandbox.show({
       readOnly: outermost(this.#readOnly),
       hidden: [...new Set(this.#hidden)],
       environment: this.environment,

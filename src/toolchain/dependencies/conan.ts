@@ -12,7 +12,7 @@ import { foldersIn, isRealFolder, textIn } from '../user-build/checkout.js';
 import type { DependencyCollector } from './collector.js';
 
 /** `conan install` writes this beside whatever else it generates. */
-const MARK = 'conanrun.sh';
+const MARKER_FILE = 'conanrun.sh';
 const PACKAGE = /\/p\/((?:b\/)?\w[\w.+-]*\/p)\b/g;
 const BUILD_TYPES = ['Debug', 'RelWithDebInfo', 'Release', 'MinSizeRel'];
 const remotesSchema = z.object({
@@ -26,7 +26,7 @@ const remotesSchema = z.object({
   ),
 });
 
-/** Its top holds the logins, so only folders below its `p` are ever shown. */
+/** Conan's home folder. Its top level holds logins, so only folders under `p`, the package cache, are ever shown. */
 export function conanHome(collector: DependencyCollector): string | undefined {
   const home = collector.variable('CONAN_HOME') ?? join(homedir(), '.conan2');
   return isAbsolute(home) ? realPathOf(home) : undefined;
@@ -43,9 +43,9 @@ export function conanfileOf({
 function generatedFolder({ root, folders, store }: DependencyCollector): string | undefined {
   const output = store && join(store, 'conan-output');
   const stored = output
-    ? foldersWith(output, possibleBuildFolders(output, '.', []), MARK).map((folder) => join(output, folder))
+    ? foldersWith(output, possibleBuildFolders(output, '.', []), MARKER_FILE).map((folder) => join(output, folder))
     : [];
-  return [...foldersWith(root, folders, MARK).map((folder) => join(root, folder)), ...stored].find(isRealFolder);
+  return [...foldersWith(root, folders, MARKER_FILE).map((folder) => join(root, folder)), ...stored].find(isRealFolder);
 }
 
 /** Gives the build a copy of what `conan install` generated. Those files can pick packages, but only from the cache. */
@@ -73,7 +73,10 @@ export function useConan(collector: DependencyCollector): void {
   if (type) collector.cmakeOptions.push(`-DCMAKE_BUILD_TYPE=${type}`);
 }
 
-/** A profile's other sections can hold keys, and so can a remote's address. */
+/**
+ * Copies the default profile's settings and options, and the remotes without their logins. Other sections of a profile
+ * can hold secrets.
+ */
 function copySettings(home: string, store: string): void {
   const sections = textIn(home, 'profiles/default').split(/^(?=\[)/m);
   const profile = sections.filter((section) => /^\[(settings|options)\]/.test(section)).join('');

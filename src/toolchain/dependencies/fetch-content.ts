@@ -51,14 +51,17 @@ export function useFetchedSources(
 }
 
 function link({ buildEnv }: DependencyCollector, path: string, target: string): void {
-  const place = buildEnv.onHost(path);
-  if (!place) return;
+  const hostPath = buildEnv.onHost(path);
+  if (!hostPath) return;
   buildEnv.remove(path);
-  makeFolders(place[0], missingFolders(...place));
-  atEntry(...place, (entry) => symlinkSync(target, entry));
+  makeFolders(hostPath[0], missingFolders(...hostPath));
+  atEntry(...hostPath, (entry) => symlinkSync(target, entry));
 }
 
-/** CPM leaves a lock beside what it downloads, and named it by a whole hash before that. No other folder passes. */
+/**
+ * The downloaded versions of a package in CPM's cache. CPM leaves a `cmake.lock` beside each, and older releases name
+ * each by a full hash. Other folders are ignored.
+ */
 function cachedVersions(cache: string, name: string): string[] {
   const isLocked = (folder: string): boolean => existsSync(join(cache, folder, 'cmake.lock'));
   const within = (folder: string): string[] => foldersIn(join(cache, folder)).map((own) => `${folder}/${own}`);

@@ -1,4 +1,5 @@
-// The one step that may have the network. It runs on ROOT's own files, and what it gets serves every copy.
+// The fetch step, which downloads dependencies if the user allows the network. It runs on ROOT's own files, and its
+// downloads serve every copy.
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import type { Sandbox } from '../../sandbox/sandbox.js';
@@ -26,13 +27,16 @@ export interface FetchRequest {
   project: string;
   /** The switches that the build is configured with. Others may need other downloads. */
   switches: string[];
-  /** Configures ROOT's files, downloading into the store. Gives the reason if something could not be had. */
+  /** Configures ROOT's files, downloading into the store. Gives the reason if a download failed. */
   configure(buildEnv: BuildEnvironment, store: string): Promise<string | undefined>;
 }
 
-/** Puts back what patches have changed in ROOT and nobody has committed. Gives a file that can't be, if there is one. */
+/**
+ * Reverts, in the fetch copy, the uncommitted changes that patches made to ROOT. Gives the path of a file that can't be
+ * safely reverted, if there is one.
+ */
 async function undoPatches(buildEnv: BuildEnvironment): Promise<string | undefined> {
-  const { project, copy } = buildEnv.site;
+  const { project, copy } = buildEnv.location;
   const { files } = copy.readManifest();
   for (const { path: file, hash } of patchedContents(project.root)) {
     const copied = files.get(file);
@@ -48,8 +52,8 @@ async function undoPatches(buildEnv: BuildEnvironment): Promise<string | undefin
   return undefined;
 }
 
-/** What configuring has downloaded to places of the project's own choice. */
-function keepLine(buildEnv: BuildEnvironment, project: string, store: string): string {
+/** A shell line that copies into the store what configuring downloaded to folders of the project's own choice. */
+function saveDownloadsLine(buildEnv: BuildEnvironment, project: string, store: string): string {
   const subprojects = posix.join(project, 'subprojects');
   const kept = quote(join(storedSources(store), subprojects));
   return `shopt -s nullglob; store=${quote(store)} build=${quote(buildEnv.build)}; mkdir -p "$store"/{_deps,cmake} ${kept}
@@ -60,20 +64,20 @@ keep "$store/cmake" "$build"/cmake/CPM*.cmake
 [[ -d $build/meson-private ]] && for file in ${quote(subprojects)}/*/{meson.build,CMakeLists.txt}; do [[ -f $file ]] && keep ${kept} "\${file%/*}"; done`;
 }
 
-/** Gives the reasons for what could not be had. */
-async function fill(
+/** Downloads the dependencies into the store, and gives the reason for each failure. */
+async function fillStore(
   buildEnv: BuildEnvironment,
   request: FetchRequest,
   submodules: Submodule[],
   store: string,
 ): Promise<string[]> {
-  const { root, settings } = buildEnv.site.project;
+  const { root, settings } = buildEnv.location.project;
   const hasNetwork = settings.sandbox.prepareNetwork;
   const collector = new DependencyCollector(buildEnv, request.project, store);
   const conanfile = conanfileOf(collector);
   const lines = [
     hasNetwork && submodules.length > 0 && (await submodulesLine(root, submodules, store)),
-    conanfile && buildEnv.site.sandbox.locate('conan') && conanInstallLine(collector, conanfile, store, hasNetwork),
+    conanfile && buildEnv.location.sandbox.locate('conan') && conanInstallLine(collector, conanfile, store, hasNetwork),
     hasNetwork && hasVcpkgManifest(collector) && vcpkgInstallLine(collector, store),
   ];
   collector.apply();
@@ -84,20 +88,20 @@ async function fill(
   }
   if (!hasNetwork) return failures;
   const failure = await request.configure(buildEnv, store);
-  await buildEnv.run('configure', keepLine(buildEnv, request.project, store));
+  await buildEnv.run('configure', saveDownloadsLine(buildEnv, request.project, store));
   return failure ? [...failures, firstError(failure)] : failures;
 }
 
 /** Without the network, the step can still install from the user's Conan cache. */
 function canInstallOffline(buildEnv: BuildEnvironment, project: string): boolean {
   const isAsked =
-    conanfileOf({ buildEnv, project }) !== undefined && buildEnv.site.sandbox.locate('conan') !== undefined;
+    conanfileOf({ buildEnv, project }) !== undefined && buildEnv.location.sandbox.locate('conan') !== undefined;
   return isAsked && conanHome(new DependencyCollector(buildEnv, project, undefined)) !== undefined;
 }
 
 /** Fetches what ROOT declares, until that has once succeeded. True if the store may hold more than it did. */
 export async function fetchDependencies(buildEnv: BuildEnvironment, request: FetchRequest): Promise<boolean> {
-  const { project, signal, onProgress } = buildEnv.site;
+  const { project, signal, onProgress } = buildEnv.location;
   const { prepareNetwork } = project.settings.sandbox;
   if (!prepareNetwork && !canInstallOffline(buildEnv, request.project)) return false;
   const submodules = await emptySubmodules(project.root);
@@ -111,14 +115,14 @@ export async function fetchDependencies(buildEnv: BuildEnvironment, request: Fet
     !existsSync(unfinishedMark(store)) &&
     readFileSync(record, 'utf8').includes(entry);
   if (isDone()) return false;
-  const place: SandboxPlace = { project, signal, onProgress };
-  return useScratchCopy(place, FETCH_COPY, async (copy) => {
+  const context: SandboxPlace = { project, signal, onProgress };
+  return useScratchCopy(context, FETCH_COPY, async (copy) => {
     // Another call may have done it while this one waited.
     if (isDone()) return true;
     restoreCopy(copy, project.root, []);
-    const plain = await sandboxOf(place, copy);
+    const plain = await sandboxOf(context, copy);
     const sandbox: Sandbox = { ...plain, run: (command) => plain.run({ ...command, network: true, writable: store }) };
-    const own = new BuildEnvironment({ ...place, copy, sandbox });
+    const own = new BuildEnvironment({ ...context, copy, sandbox });
     const patched = prepareNetwork ? await undoPatches(own) : undefined;
     if (patched) {
       buildEnv.note(
@@ -131,7 +135,7 @@ export async function fetchDependencies(buildEnv: BuildEnvironment, request: Fet
       for (const path of [store, record]) removeInside(dirname(path), basename(path));
     mkdirSync(store, { recursive: true });
     writeFileSync(unfinishedMark(store), '');
-    const failures = await fill(own, request, submodules, store);
+    const failures = await fillStore(own, request, submodules, store);
     if (!own.hitLimit) rmSync(unfinishedMark(store));
     if (failures.length === 0) appendFileSync(record, entry);
     for (const failure of failures) buildEnv.note(`Fetching the dependencies failed: ${failure}`);

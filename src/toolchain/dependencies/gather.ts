@@ -11,15 +11,15 @@ import { declarationsIn, existingStore } from './store.js';
 import { emptySubmodules } from './submodules.js';
 import { useVcpkg } from './vcpkg.js';
 
-/** What a build gets of this machine. */
+/** The dependencies and settings that a build takes from this machine. */
 export interface Dependencies {
   user: UserBuild | undefined;
-  /** What every attempt with CMake gets. */
+  /** Options for every CMake configure attempt. */
   cmakeOptions: string[];
   /** Files that CMake's build folder starts with, by their paths in it. */
   buildFiles: Record<string, string>;
   environment: Record<string, string>;
-  /** Each is a kind and a path of the host. */
+  /** The dependencies in use, each as a kind and a host path, such as `vcpkg /opt/vcpkg/scripts`. */
   used: string[];
   emptySubmodules: string[];
   /** The store, while the fetch step downloads into it. */
@@ -54,13 +54,13 @@ export async function gatherDependencies(
   changed: string[],
   fetchInto?: string,
 ): Promise<Dependencies> {
-  const submodules = await emptySubmodules(buildEnv.site.project.root);
+  const submodules = await emptySubmodules(buildEnv.location.project.root);
   const collector = new DependencyCollector(buildEnv, project, fetchInto ?? existingStore(buildEnv, submodules));
   for (const variable of ['CMAKE_PREFIX_PATH', 'PKG_CONFIG_PATH'] as const) {
     for (const path of process.env[variable]?.split(':').filter(isAbsolute) ?? [])
       collector.addSearchPath(variable, path, true);
   }
-  // The environment serves all of the user's projects, so what can't be had of it is no news.
+  // These variables serve all of the user's projects, so a path in them that can't be shown is not worth reporting.
   collector.refused.clear();
   const settings = await findUserSettings(collector);
   useConan(collector);

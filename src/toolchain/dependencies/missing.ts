@@ -33,7 +33,10 @@ const DOWNLOAD =
   /(?:Build|CMake) step for \S+ failed|Failed to clone repository|downloading '[^']*' failed|Each download failed|file DOWNLOAD|wrap-based subproject downloading is disabled/;
 const NO_DOWNLOAD_YET = /Unknown CMake command "CPM/i;
 
-/** The errors alone, on one line. What is optional is reported as not found too, outside them. */
+/**
+ * The log's errors, joined into one line. The rest is skipped, since missing optional packages are reported there as
+ * "not found" too.
+ */
 function errorsIn(log: string): string {
   const errors =
     log.match(

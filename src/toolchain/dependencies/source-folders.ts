@@ -1,4 +1,4 @@
-// Meson's subprojects and git's submodules, which a build needs among the sources and so gets as copies.
+// Meson subprojects and git submodules must lie among the sources, so they are copied in rather than mounted.
 import { join, posix } from 'node:path';
 import { isWithin } from '../../sandbox/layout.js';
 import { entryNames } from '../../sandbox/installations.js';
@@ -17,7 +17,7 @@ function copyIn(collector: DependencyCollector, kind: string, top: string, folde
   collector.used.add(`${kind} ${from}`);
   if (buildEnv.read(mark) === version && buildEnv.stat(folder)) return;
   buildEnv.remove(folder);
-  copyMissing(top, buildEnv.site.sandbox.sourceFolder, everyPath(top, folder));
+  copyMissing(top, buildEnv.location.sandbox.sourceFolder, everyPath(top, folder));
   buildEnv.write(mark, version);
 }
 

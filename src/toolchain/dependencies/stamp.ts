@@ -7,7 +7,7 @@ import { entryAt } from '../../workspace/paths.js';
 import { possibleBuildFolders } from '../user-build/build-folders.js';
 
 const VARIABLES = ['CMAKE_PREFIX_PATH', 'PKG_CONFIG_PATH', 'CPM_SOURCE_CACHE', 'CONAN_HOME', 'VCPKG_ROOT'];
-const MARKS = [
+const WATCHED_NAMES = [
   'CMakeCache.txt',
   'CMakeUserPresets.json',
   'meson-info',
@@ -16,14 +16,14 @@ const MARKS = [
   'subprojects',
 ];
 
-/** The folder's own time says too little: version managers touch theirs whenever a shell starts. */
+/** The programs' times are used rather than the folder's, which version managers touch whenever a shell starts. */
 const programsIn = (folder: string): string[] =>
   entryNames(folder).flatMap((name) => (name.startsWith('.') ? [] : join(folder, name)));
 
-/** Changes when the user gets a tool or a dependency, after which what a build did before says nothing. */
+/** A cache key that changes when the user installs a tool or a dependency, which makes earlier build results stale. */
 export function dependencyStamp(root: string, files: string[]): unknown {
   const marks = possibleBuildFolders(root, '.', files).flatMap((folder) =>
-    MARKS.map((name) => join(root, folder, name)),
+    WATCHED_NAMES.map((name) => join(root, folder, name)),
   );
   const times = [...userPath().flatMap(programsIn), ...marks, join(rootFolder(root), 'fetched')].flatMap((path) => {
     const stats = entryAt(path);

@@ -1,4 +1,4 @@
-// Where the fetch step keeps what it gets: one folder for each state of ROOT's declarations.
+// The store holds the fetch step's downloads. Each distinct set of dependencies that ROOT declares has its own folder.
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../support/digest.js';
@@ -31,18 +31,18 @@ export function declarationsIn(files: string[], read: (file: string) => string):
 const storesOf = (root: string): string => join(rootFolder(root), 'fetched');
 
 /** The store's path, which need not exist. Undefined where ROOT declares nothing to fetch. */
-export function storeFor({ site }: BuildEnvironment, submodules: Submodule[]): string | undefined {
-  const { root } = site.project;
-  const declared = declarationsIn([...site.copy.readManifest().files.keys()].sort(), (file) => textIn(root, file));
+export function storeFor({ location }: BuildEnvironment, submodules: Submodule[]): string | undefined {
+  const { root } = location.project;
+  const declared = declarationsIn([...location.copy.readManifest().files.keys()].sort(), (file) => textIn(root, file));
   if (declared.length + submodules.length === 0) return undefined;
   mkdirSync(storesOf(root), { recursive: true });
   return join(realPath(storesOf(root)), digest(JSON.stringify([declared, submodules])).slice(0, 12));
 }
 
-/** There while the step runs. One that was cut off may have left half a download. */
+/** This file exists while the fetch step runs. If it is left behind, the store may hold a partial download. */
 export const unfinishedMark = (store: string): string => `${store}.unfinished`;
 
 export function existingStore(buildEnv: BuildEnvironment, submodules: Submodule[]): string | undefined {
-  const store = existsSync(storesOf(buildEnv.site.project.root)) ? storeFor(buildEnv, submodules) : undefined;
+  const store = existsSync(storesOf(buildEnv.location.project.root)) ? storeFor(buildEnv, submodules) : undefined;
   return store && existsSync(store) && !existsSync(unfinishedMark(store)) ? store : undefined;
 }

@@ -42,7 +42,7 @@ export async function emptySubmodules(root: string): Promise<Submodule[]> {
   );
 }
 
-/** The sandbox has no key, so an SSH address becomes the same host's HTTPS one. A login in ROOT's remote stays out. */
+/** The sandbox has no SSH key, so an SSH address becomes the same host's HTTPS address. Any login in it is removed. */
 function publicAddress(url: string, origin: string): string {
   const plain = (address: string): string =>
     address.replace(/^(?:ssh:\/\/)?[\w.-]+@([\w.-]+)(?::\d+\/|[:/])/, 'https://$1/').replace(/:\/\/[^/]*@/, '://');

@@ -10,7 +10,7 @@ import type { UserSettings } from '../user-build/settings.js';
 import type { DependencyCollector } from './collector.js';
 
 const TOOLCHAIN = 'scripts/buildsystems/vcpkg.cmake';
-const MARK = '.vcpkg-root';
+const MARKER_FILE = '.vcpkg-root';
 const ROOT_PARTS = ['vcpkg', 'scripts', 'ports', 'triplets', 'versions'];
 const SYSTEM = process.platform === 'darwin' ? 'osx' : 'linux';
 
@@ -25,7 +25,9 @@ function vcpkgRoot(collector: DependencyCollector, user?: UserSettings): string 
     collector.variable('VCPKG_ROOT'),
     program && dirname(realPathOf(program) ?? program),
   ];
-  return roots.flatMap((folder) => folder || []).find((folder) => isAbsolute(folder) && existsSync(join(folder, MARK)));
+  return roots
+    .flatMap((folder) => folder || [])
+    .find((folder) => isAbsolute(folder) && existsSync(join(folder, MARKER_FILE)));
 }
 
 export function useVcpkg(collector: DependencyCollector, user: UserSettings | undefined): void {
@@ -55,7 +57,7 @@ export function useVcpkg(collector: DependencyCollector, user: UserSettings | un
     `-DVCPKG_INSTALLED_DIR=${found.place}`,
     `-DVCPKG_TARGET_TRIPLET=${found.name}`,
   );
-  if (!home || !['scripts', MARK].every((part) => collector.show(join(home, part)))) return;
+  if (!home || !['scripts', MARKER_FILE].every((part) => collector.show(join(home, part)))) return;
   collector.environment.VCPKG_ROOT = home;
   collector.used.add(`vcpkg ${join(home, 'scripts')}`);
   cmakeOptions.push(`-DCMAKE_TOOLCHAIN_FILE=${join(home, TOOLCHAIN)}`);
@@ -68,10 +70,10 @@ export function vcpkgInstallLine(collector: DependencyCollector, store: string):
   for (const part of ROOT_PARTS) collector.show(join(home, part));
   // A manifest's baseline is a commit of vcpkg's own repository.
   collector.showHistory(home);
-  // vcpkg locks its root and builds in it, so it gets one of links to the user's.
+  // vcpkg locks its root and builds in it, so it gets a writable root made of links to the user's.
   const own = collector.ownFolder('vcpkg');
   return `export VCPKG_ROOT=${quote(own)} VCPKG_DISABLE_METRICS=1; PATH=$PATH:${quote(home)}
-mkdir -p "$VCPKG_ROOT" && touch "$VCPKG_ROOT"/${MARK} && ln -s ${quote(home)}/{${ROOT_PARTS.join(',')},.git} "$VCPKG_ROOT" &&
+mkdir -p "$VCPKG_ROOT" && touch "$VCPKG_ROOT"/${MARKER_FILE} && ln -s ${quote(home)}/{${ROOT_PARTS.join(',')},.git} "$VCPKG_ROOT" &&
 cd ${quote(collector.buildEnv.absolute(collector.project))} &&
 vcpkg install --vcpkg-root="$VCPKG_ROOT" --x-install-root=${quote(join(store, 'vcpkg_installed'))}`;
 }

@@ -1,4 +1,4 @@
-/** Results are measured as JSON, in which a control character takes six. */
+/** Results are measured as JSON, in which a control character takes up to six characters. */
 const sizeOf = (text: string): number => JSON.stringify(text).length - 2;
 
 /** The longest start of `text` that fits, ending with a line where it can. */
@@ -28,7 +28,7 @@ export function abridge(text: string, characters: number): string {
   return `${head}${head.endsWith('\n') ? '' : '\n'}${notice}\n${tail}`;
 }
 
-/** One line of bounded length. The middle goes, since a message about templates ends with the types that matter. */
+/** Shortens a line by cutting out its middle, since a message about templates ends with the types that matter. */
 export function clip(line: string, characters: number): string {
   if (line.length <= characters) return line;
   const tail = Math.floor(characters / 3);

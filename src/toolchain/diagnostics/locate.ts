@@ -24,7 +24,7 @@ export function locator({ layout, sourceFolder }: SourceFolders): Locate {
     }
   }
 
-  /** A tool that ran in a folder unknown to us still printed the end of the path. */
+  /** Resolves a path that is relative to an unknown folder, if exactly one of the project's files ends with it. */
   function onlyFileEndingWith(ending: string): string | undefined {
     byName ??= groupBy(unignoredPaths(sourceFolder), (path) => posix.basename(path));
     const matches = byName.get(posix.basename(ending))?.filter((path) => `/${path}`.endsWith(`/${ending}`));
@@ -37,7 +37,7 @@ export function locator({ layout, sourceFolder }: SourceFolders): Locate {
     const guesses = [
       projectPath(layout, printed, posix.resolve(layout.source, cwd)),
       projectPath(layout, printed),
-      // From somewhere in the build folder, which lies beside the source folder or under its neighbour.
+      // The path may be relative to somewhere in the build folder, so it is also tried from the source folder's parent.
       printed.startsWith('../') ? projectPath(layout, ending, posix.dirname(layout.source)) : undefined,
     ];
     return guesses.find(exists) ?? onlyFileEndingWith(ending) ?? [ending].find(exists);
@@ -50,7 +50,10 @@ export function locator({ layout, sourceFolder }: SourceFolders): Locate {
   };
 }
 
-/** Make and Ninja say where they work. The answer is the folder at an offset, for offsets that do not decrease. */
+/**
+ * Follows the "Entering directory" lines of Make and Ninja. The returned function gives the current folder at an
+ * offset, and must be called with offsets in order.
+ */
 export function folderTracker(output: string): (offset: number) => string | undefined {
   const moves = output.matchAll(/^(?:g?make(?:\[\d+\])?|ninja): (Entering|Leaving) directory [`'‘](.*)['’]$/gm);
   const folders: string[] = [];

@@ -33,7 +33,7 @@ const distinct = <T>(list: T[], key: (item: T) => string): T[] => {
   return list.filter((item) => !seen.has(key(item)) && seen.add(key(item)));
 };
 
-/** A linker gives no line without debug information. */
+/** Estimates a line by searching the file for names, since a linker gives no line without debug information. */
 function lineOf(landmarks: string[], folder: string, file: string): number {
   const lines = decodeText(tryReadInside(folder, file) ?? new Uint8Array()).split('\n');
   let found = -1;
@@ -45,8 +45,11 @@ function lineOf(landmarks: string[], folder: string, file: string): number {
   return found + 1;
 }
 
-/** `previous` is the error just before, whose trace a compiler does not print again while it stays the same. */
-function place(report: ToolMessage, locate: Locate, previous: Diagnostic | undefined): Diagnostic | undefined {
+/**
+ * Locates a message in the project's files. `previous` is the error just before it, since a compiler does not repeat an
+ * instantiation trace that has not changed.
+ */
+function locateMessage(report: ToolMessage, locate: Locate, previous: Diagnostic | undefined): Diagnostic | undefined {
   const own = (frames: StackFrame[] = []): StackFrame[] =>
     frames.flatMap(({ file: printed, line, function: name }) => {
       const file = locate(printed);
@@ -83,7 +86,7 @@ interface OutputSection {
   start: number;
   end: number;
   diagnostic: Diagnostic;
-  /** Whether an earlier passage has said the same. */
+  /** Whether an earlier section reported the same diagnostic. */
   repeated: boolean;
 }
 
@@ -96,12 +99,12 @@ function fold(text: string, { diagnostic, repeated }: OutputSection): string {
   return folded + (text.endsWith('\n') ? '\n' : '');
 }
 
-function foldAll(output: string, passages: OutputSection[]): string {
-  const pieces = passages.map((passage, index) => {
-    const { start, end } = passage;
-    return output.slice(passages[index - 1]?.end ?? 0, start) + fold(output.slice(start, end), passage);
+function foldAll(output: string, sections: OutputSection[]): string {
+  const pieces = sections.map((section, index) => {
+    const { start, end } = section;
+    return output.slice(sections[index - 1]?.end ?? 0, start) + fold(output.slice(start, end), section);
   });
-  return pieces.join('') + output.slice(passages.at(-1)?.end ?? 0);
+  return pieces.join('') + output.slice(sections.at(-1)?.end ?? 0);
 }
 
 /** Finds what compilers, linkers, sanitizers and assertions reported in a command's output. */
@@ -114,14 +117,14 @@ export function readOutput(raw: string, sandbox: SourceFolders, characters = 800
   const folderAt = folderTracker(output);
   const found = new Map<string, Diagnostic>();
   const unplaced: ParsedOutput['unplaced'] = [];
-  const passages: OutputSection[] = [];
+  const sections: OutputSection[] = [];
   for (const report of reports.sort((a, b) => a.start - b.start)) {
     const { kind, start, end, landmarks, frames } = report;
     const cwd = folderAt(start);
     const locate: Locate = (printed) => locateFrom(printed, cwd);
-    const last = passages.at(-1);
+    const last = sections.at(-1);
     const previous = kind === 'compiler' && last?.diagnostic.kind === kind && last.end === start ? last : undefined;
-    const diagnostic = place(report, locate, previous?.diagnostic);
+    const diagnostic = locateMessage(report, locate, previous?.diagnostic);
     if (!diagnostic) {
       if (report.severity === 'error') unplaced.push({ kind, message: clip(report.message, MESSAGE_CHARACTERS) });
       continue;
@@ -137,9 +140,9 @@ export function readOutput(raw: string, sandbox: SourceFolders, characters = 800
     const repeated = kind === 'compiler' && first !== diagnostic;
     if (previous?.diagnostic === first) previous.end = end;
     else if (start >= (last?.end ?? 0))
-      passages.push({ start, end, diagnostic: repeated ? first : diagnostic, repeated });
+      sections.push({ start, end, diagnostic: repeated ? first : diagnostic, repeated });
   }
-  const shown = abridge(foldAll(output, passages), characters);
+  const shown = abridge(foldAll(output, sections), characters);
   const isWarning = ({ severity }: Diagnostic): number => Number(severity === 'warning');
   return {
     diagnostics: [...found.values()].sort((a, b) => isWarning(a) - isWarning(b)),

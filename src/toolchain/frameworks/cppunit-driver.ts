@@ -10,7 +10,7 @@ const nameOf = (text: string): string => text.replace(/^.*?TestCaller<(.*)>\./, 
 
 interface ListedCase {
   name: string;
-  /** The lines of its suites and its own, which the runner matches its arguments with. */
+  /** The listing's lines for its suites and for itself. The runner matches its arguments against these. */
   path: string[];
 }
 
@@ -69,12 +69,12 @@ export const cppunitDriver: Framework = {
       if (details.has(name)) return { name, status: 'failed', ...details.get(name) };
       const verdict = [...output.matchAll(VERDICT)].at(-1);
       if (verdict?.[1]) return { name, status: 'skipped', message: 'It failed, and the project ignores it' };
-      // Without the summary there is only this word, which the case itself might also have printed.
+      // The word FAILURE or ERROR is trusted only if there is no summary, since the case itself might have printed it.
       if (!verdict || summary !== undefined) return { name, status: 'passed' };
       return {
         name,
         status: 'failed',
-        message: 'A later case ended the program before it said why. Run this case alone',
+        message: 'A later case ended the program before the reason was printed. Run this case alone',
       };
     });
     return { cases, complete: summary !== undefined };

@@ -2,7 +2,7 @@ import type { TestStatus } from '../model.js';
 
 export interface Case {
   name: string;
-  /** `running` for the case that the program ended in. */
+  /** `running` for the case that was in progress when the program ended. */
   status: TestStatus | 'running';
   /** As the framework printed it. */
   file?: string | undefined;

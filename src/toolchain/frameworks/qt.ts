@@ -9,7 +9,7 @@ const PLACE = /\n {3}Loc: \[(.*)\((\d+)\)\]/;
 const NEXT_EVENT = /\n(?:[A-Z!]{4,7} {0,3}: |Totals: )/;
 const FIXTURE = /::(?:init|cleanup)TestCase$/;
 
-/** Splits `tag) message`. Both may hold parentheses, so the tag ends at the first that has no partner. */
+/** Splits `tag) message`. Both may hold parentheses, so the tag ends at the first that is unmatched. */
 function splitTag(text: string): [tag: string, message: string] {
   let depth = 0;
   const closing = [...text.matchAll(/[()]/g)].find(({ 0: mark }) => (depth += mark === '(' ? 1 : -1) < 0);

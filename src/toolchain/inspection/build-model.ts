@@ -8,16 +8,16 @@ import type { BuildTarget } from '../systems/system.js';
 /** A macro's name, and the rest of its definition. */
 export type MacroDefine = [name: string, definition: string];
 
-/** Files are named from ROOT. Those of the build folder have absolute paths. */
+/** Paths are relative to ROOT, except that those in the build folder are absolute. */
 export interface BuildModel {
   targets: Pick<BuildTarget, 'name' | 'kind' | 'sources' | 'dependencies' | 'isTest' | 'onlyForTests'>[];
-  /** The sources of each library that a Makefile has a rule for. Make has no targets to say so. */
+  /** The sources of each library that a Makefile has a rule for. Make does not list libraries as targets. */
   archives: string[][];
   /** The translation units that compiled. `command` is a digest, and `macros` are those of the command line. */
   units: { source: string; output: string; command: string; macros: MacroDefine[] }[];
   /** For each file that the compiler read, the indexes of the units that it was read for. */
   readers: [file: string, units: number[]][];
-  /** Those of them that the build wrote. `content` is a digest. */
+  /** The files in `readers` that the build generated. `content` is a digest. */
   generated: { file: string; content: string; macros: MacroDefine[] }[];
 }
 

@@ -64,7 +64,7 @@ const SHOWN_CHARACTERS = 200;
 
 /** The text files that `mentions` names and the build files decide: generated data, and scripts such as `check.cmake`. */
 function namedData(buildEnv: BuildEnvironment, mentions: string): TestDefinition[] {
-  const { layout, sourceFolder, buildFolder } = buildEnv.site.sandbox;
+  const { layout, sourceFolder, buildFolder } = buildEnv.location.sandbox;
   const named = new Set(mentions.match(/[\w.+-]+/g));
   const own = new Set(buildEnv.files);
   const built = everyPath(buildFolder, posix.relative(layout.build, buildEnv.build));
@@ -80,7 +80,10 @@ function namedData(buildEnv: BuildEnvironment, mentions: string): TestDefinition
     }));
 }
 
-/** `testFiles` may name generated files, which their tests then read. Their includes are no data, and don't count. */
+/**
+ * What the build files decide about the tests: their commands, and the generated data that those or `testFiles` name.
+ * Names in `#include` lines don't count as data.
+ */
 export async function testDefinitions(configured: ConfiguredBuild, testFiles: string[]): Promise<TestDefinition[]> {
   const { driver, context } = configured;
   const { buildEnv } = context;

@@ -1,4 +1,5 @@
-// A Test that does not build may hold a typo, or show the very bug, or use what the issue asks to have added.
+// Classifies a Test that does not build: it may have a typo, show the bug itself, or use an API that the issue asks
+// for.
 import { posix } from 'node:path';
 import { decodeText } from '../../support/text.js';
 import { tryReadInside } from '../../workspace/files.js';
@@ -11,7 +12,7 @@ import {
   isTestFile,
   issueNames,
   issueQuotes,
-  issueSpeaksOf,
+  issueMentions,
   type FailureClassification,
   occurrences,
 } from './claim.js';
@@ -30,7 +31,7 @@ const QUALIFIED = [
 ];
 
 const plain = ({ message }: Diagnostic): string => message.replace(/[‘’]/g, "'");
-const said = (error: Diagnostic): string => `${placeText(error)}: ${error.message}`;
+const errorText = (error: Diagnostic): string => `${placeText(error)}: ${error.message}`;
 
 function nameIn(error: Diagnostic, patterns: RegExp[]): string | undefined {
   return patterns.map((pattern) => pattern.exec(plain(error))?.[1]).find(Boolean);
@@ -43,39 +44,42 @@ function headersMention({ folder, test }: ReproductionRequest, name: string): bo
     .some((text) => text.includes(name) && occurrences(text.replace(/\/\/.*|^\s*\/?\*.*/gm, ''), name) > 0);
 }
 
-function judgeUnknownName(error: Diagnostic, name: string, claim: ReproductionRequest): FailureClassification {
-  if (/'std'/.test(plain(error)) || (nameIn(error, UNQUALIFIED) && headersMention(claim, name))) {
-    return broken(`The test lacks an #include, a namespace or a later -std for ${name} (${said(error)}).`);
+function judgeUnknownName(error: Diagnostic, name: string, request: ReproductionRequest): FailureClassification {
+  if (/'std'/.test(plain(error)) || (nameIn(error, UNQUALIFIED) && headersMention(request, name))) {
+    return broken(`The test lacks an #include, a namespace or a later -std for ${name} (${errorText(error)}).`);
   }
-  return issueNames(claim, name)
-    ? { kind: 'missing-api', reason: `It uses ${name}, which does not exist yet (${said(error)}).` }
+  return issueNames(request, name)
+    ? { kind: 'missing-api', reason: `It uses ${name}, which does not exist yet (${errorText(error)}).` }
     : broken(
-        `The test uses ${name}, which neither the project nor the issue has (${said(error)}). Use a name from one of them.`,
+        `The test uses ${name}, which neither the project nor the issue has (${errorText(error)}). Use a name from one of them.`,
       );
 }
 
-/** One unknown name brings on more errors: on its own line, and wherever the variable that it declared is used. */
-function typoAmong(errors: Diagnostic[], claim: ReproductionRequest): Diagnostic | undefined {
-  const source = claim.test.files.map(({ content }) => content).join('\n');
+/**
+ * Finds an error that looks like a typo. One unknown name causes further errors, on its own line and wherever the
+ * variable that it declared is used, and those don't count.
+ */
+function typoAmong(errors: Diagnostic[], request: ReproductionRequest): Diagnostic | undefined {
+  const source = request.test.files.map(({ content }) => content).join('\n');
   return errors.find((error) => {
     const name = nameIn(error, [...UNQUALIFIED, ...QUALIFIED]);
-    if (name) return occurrences(source, name) === 1 && !issueNames(claim, name);
+    if (name) return occurrences(source, name) === 1 && !issueNames(request, name);
     const alone = errors.every((other) => SYNTAX.test(other.message) || placeText(other) !== placeText(error));
-    return SYNTAX.test(error.message) && alone && !issueQuotes(claim, error.message);
+    return SYNTAX.test(error.message) && alone && !issueQuotes(request, error.message);
   });
 }
 
-function judgeLinkError(error: Diagnostic, claim: ReproductionRequest): FailureClassification {
+function judgeLinkError(error: Diagnostic, request: ReproductionRequest): FailureClassification {
   const name = identifierOf(error.message.replace(/^(?:.*?[`'‘]|.*?symbol: )/, ''));
-  return name !== 'main' && issueNames(claim, name) && issueSpeaksOf(claim, 'linking')
-    ? { kind: 'compile-error', reason: `It does not link (${said(error)}).` }
-    : broken(`The test does not link (${said(error)}). Give it one main, and the project's sources or library.`);
+  return name !== 'main' && issueNames(request, name) && issueMentions(request, 'linking')
+    ? { kind: 'compile-error', reason: `It does not link (${errorText(error)}).` }
+    : broken(`The test does not link (${errorText(error)}). Give it one main, and the project's sources or library.`);
 }
 
-function judgeMissingHeader(error: Diagnostic, header: string, claim: ReproductionRequest): FailureClassification {
+function judgeMissingHeader(error: Diagnostic, header: string, request: ReproductionRequest): FailureClassification {
   const name = posix.basename(header);
-  const elsewhere = unignoredPaths(claim.folder).find((path) => posix.basename(path) === name);
-  if (elsewhere || claim.issue?.includes(name) === false) {
+  const elsewhere = unignoredPaths(request.folder).find((path) => posix.basename(path) === name);
+  if (elsewhere || request.issue?.includes(name) === false) {
     return broken(
       `${header} was not found. ${elsewhere ? `Add the -I option that reaches ${elsewhere}.` : 'The project has no such file.'}`,
     );
@@ -87,21 +91,21 @@ function judgeMissingHeader(error: Diagnostic, header: string, claim: Reproducti
 export function judgeBuildFailure(
   first: Diagnostic,
   errors: Diagnostic[],
-  claim: ReproductionRequest,
+  request: ReproductionRequest,
 ): FailureClassification {
-  if (first.kind === 'linker') return judgeLinkError(first, claim);
+  if (first.kind === 'linker') return judgeLinkError(first, request);
   const header = MISSING_HEADER.exec(plain(first))?.[1];
-  if (header) return judgeMissingHeader(first, header, claim);
+  if (header) return judgeMissingHeader(first, header, request);
 
-  const inTest = errors.filter(({ file }) => isTestFile(claim.test, file));
-  const culprit = typoAmong(inTest, claim) ?? first;
+  const inTest = errors.filter(({ file }) => isTestFile(request.test, file));
+  const culprit = typoAmong(inTest, request) ?? first;
   const name = inTest.includes(culprit) && nameIn(culprit, [...UNQUALIFIED, ...QUALIFIED]);
-  if (name) return judgeUnknownName(culprit, name, claim);
-  if (inTest.includes(culprit) && SYNTAX.test(culprit.message) && !issueQuotes(claim, culprit.message)) {
-    return broken(`The test has a syntax error (${said(culprit)}).`);
+  if (name) return judgeUnknownName(culprit, name, request);
+  if (inTest.includes(culprit) && SYNTAX.test(culprit.message) && !issueQuotes(request, culprit.message)) {
+    return broken(`The test has a syntax error (${errorText(culprit)}).`);
   }
   const isOwnCheck = inTest.includes(first) && /^static.assert/.test(first.message);
-  return isOwnCheck || issueSpeaksOf(claim, 'compiling', 'request')
-    ? { kind: 'compile-error', reason: `It does not compile (${said(first)}).` }
-    : broken(`The test does not compile (${said(first)}), while the issue is about code that runs.`);
+  return isOwnCheck || issueMentions(request, 'compiling', 'request')
+    ? { kind: 'compile-error', reason: `It does not compile (${errorText(first)}).` }
+    : broken(`The test does not compile (${errorText(first)}), while the issue is about code that runs.`);
 }

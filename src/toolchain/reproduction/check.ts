@@ -9,7 +9,7 @@ import {
   type ReproductionRequest,
   isTestFile,
   issueQuotes,
-  issueSpeaksOf,
+  issueMentions,
   type FailureClassification,
 } from './claim.js';
 import { runTest, type TestOptions, type TestOutcome } from './run-test.js';
@@ -28,30 +28,30 @@ const COMPILER = /^(?:cc1|clang|lto1|ld\b|as$)/;
 const NOT_STARTED =
   /^(?:(?:\S*sh|timeout|env): .*(?:not found|No such file or directory|Permission denied|syntax error.*|unexpected EOF.*)|\S+: error while loading shared libraries.*|g?make(?:\[\d+\])?: \*\*\* No (?:rule|targets).*|ninja: error: .*|No tests were found.*|Error: \S+ is not a directory)$/m;
 
-function judgeCap({ cap, stopped = '', busy = [] }: Outcome, claim: ReproductionRequest): FailureClassification {
+function judgeCap({ cap, stopped = '', busy = [] }: Outcome, request: ReproductionRequest): FailureClassification {
   if (cap === 'memory') return { kind: 'crash', reason: `It runs out of memory. ${stopped}` };
   if (cap !== 'time' && cap !== 'output') return broken(stopped);
-  if (busy.some((program) => COMPILER.test(program)) && !/compil\w* time/i.test(claim.issue ?? '')) {
+  if (busy.some((program) => COMPILER.test(program)) && !/compil\w* time/i.test(request.issue ?? '')) {
     return broken(`It was still compiling. ${stopped}`);
   }
-  return issueSpeaksOf(claim, 'hanging')
+  return issueMentions(request, 'hanging')
     ? { kind: 'hang', reason: `It does not end. ${stopped}` }
     : broken(
-        'The test does not end, while the issue tells of no hang. If that is the bug, have the program call `alarm`.',
+        'The test does not end, but the issue does not describe a hang. If that is the bug, have the program call `alarm`.',
       );
 }
 
-function judgeSanitizer(report: Diagnostic, claim: ReproductionRequest): FailureClassification {
+function judgeSanitizer(report: Diagnostic, request: ReproductionRequest): FailureClassification {
   const places = [report, ...(report.trace ?? []), ...(report.notes ?? [])];
-  const said = `${placeText(report)}: ${report.message}`;
-  return places.every(({ file }) => isTestFile(claim.test, file)) && !issueSpeaksOf(claim, 'memory')
-    ? broken(`The sanitizer faults the test's own code (${said}).`)
-    : { kind: 'sanitizer', reason: `A sanitizer stops it (${said}).` };
+  const reportText = `${placeText(report)}: ${report.message}`;
+  return places.every(({ file }) => isTestFile(request.test, file)) && !issueMentions(request, 'memory')
+    ? broken(`The sanitizer reports an error in the test's own code (${reportText}).`)
+    : { kind: 'sanitizer', reason: `A sanitizer stops it (${reportText}).` };
 }
 
 function judge(
   { passed, outcome, diagnostics, unplaced }: TestOutcome,
-  claim: ReproductionRequest,
+  request: ReproductionRequest,
 ): FailureClassification {
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   const ofKind = (...kinds: Diagnostic['kind'][]): Diagnostic[] => errors.filter(({ kind }) => kinds.includes(kind));
@@ -61,28 +61,27 @@ function judge(
     const hint = anyOfKind('sanitizer') ? ' Add -fno-sanitize-recover=all, so that the report ends the program.' : '';
     return { kind: 'passes', reason: `The command exits 0; it must fail until the issue is fixed.${hint}` };
   }
-  if (outcome.cap) return judgeCap(outcome, claim);
+  if (outcome.cap) return judgeCap(outcome, request);
 
-  // The project may itself be a parser or a linter, and fault the Test's data in a compiler's words.
-  const unbuilt = ofKind('compiler', 'linker').filter(({ file }) => isCpp(file) || !isTestFile(claim.test, file));
-  if (unbuilt[0]) return judgeBuildFailure(unbuilt[0], unbuilt, claim);
+  // The project may itself be a parser or a linter, whose errors about the Test's data files look like a compiler's.
+  const buildErrors = ofKind('compiler', 'linker').filter(({ file }) => isCpp(file) || !isTestFile(request.test, file));
+  if (buildErrors[0]) return judgeBuildFailure(buildErrors[0], buildErrors, request);
   const [report] = ofKind('sanitizer');
-  if (report) return judgeSanitizer(report, claim);
+  if (report) return judgeSanitizer(report, request);
   const [assertion] = ofKind('assertion');
   if (assertion) {
-    const kind = outcome.signal && !isTestFile(claim.test, assertion.file) ? 'crash' : 'wrong-result';
+    const kind = outcome.signal && !isTestFile(request.test, assertion.file) ? 'crash' : 'wrong-result';
     return { kind, reason: `A check fails (${placeText(assertion)}: ${assertion.message}).` };
   }
   const sanitizer = anyOfKind('sanitizer');
   if (sanitizer) return { kind: 'sanitizer', reason: `A sanitizer stops it (${sanitizer}).` };
-  if (OWN_TIME_LIMITS.includes(outcome.signal ?? ''))
-    return { kind: 'hang', reason: 'It outlasts its own time limit.' };
+  if (OWN_TIME_LIMITS.includes(outcome.signal ?? '')) return { kind: 'hang', reason: 'It exceeds its own time limit.' };
   if (outcome.signal) return { kind: 'crash', reason: `It crashes (${anyOfKind('crash') ?? outcome.signal}).` };
-  if (outcome.exitCode === TIMED_OUT) return { kind: 'hang', reason: 'It outlasts its own timeout.' };
+  if (outcome.exitCode === TIMED_OUT) return { kind: 'hang', reason: 'It exceeds its own timeout.' };
 
   const obstacle = anyOfKind('build') ?? anyOfKind('linker') ?? NOT_STARTED.exec(outcome.output)?.[0];
   if (!obstacle) return { kind: 'wrong-result', reason: `It exits ${outcome.exitCode ?? ''}.` };
-  return issueQuotes(claim, obstacle)
+  return issueQuotes(request, obstacle)
     ? { kind: 'compile-error', reason: `It does not build (${clip(obstacle, 300)}).` }
     : broken(`The command itself is at fault (${clip(obstacle, 300)}).`);
 }
@@ -93,15 +92,15 @@ export async function checkReproduction(
   test: Test,
   options: TestOptions & { issue?: string | undefined },
 ): Promise<ReproductionCheck & { run: TestOutcome }> {
-  const claim: ReproductionRequest = { test, issue: options.issue, folder: sandbox.sourceFolder };
+  const request: ReproductionRequest = { test, issue: options.issue, folder: sandbox.sourceFolder };
   const run = await runTest(sandbox, test, options);
-  let judgement = judge(run, claim);
-  if (!REFUSED.includes(judgement.kind)) {
-    const again = judge(await runTest(sandbox, test, options), claim);
+  let classification = judge(run, request);
+  if (!REFUSED.includes(classification.kind)) {
+    const again = judge(await runTest(sandbox, test, options), request);
     if (REFUSED.includes(again.kind)) {
-      const second = again.kind === 'passes' ? 'passed' : `went otherwise. ${again.reason.replace(/\.$/, '')}`;
-      judgement = { kind: 'flaky', reason: `It failed once, and then ${second}. Make it fail every time.` };
+      const second = again.kind === 'passes' ? 'passed' : `behaved differently. ${again.reason.replace(/\.$/, '')}`;
+      classification = { kind: 'flaky', reason: `It failed once, and then ${second}. Make it fail every time.` };
     }
   }
-  return { reproduces: !REFUSED.includes(judgement.kind), ...judgement, output: run.output, run };
+  return { reproduces: !REFUSED.includes(classification.kind), ...classification, output: run.output, run };
 }

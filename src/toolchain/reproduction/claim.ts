@@ -3,10 +3,10 @@ import type { ReproductionCheck, Test } from '../../schemas/selection.js';
 
 export type FailureClassification = Pick<ReproductionCheck, 'kind' | 'reason'>;
 
-/** A Test, and what it is said to show. */
+/** A Test, and the issue that it is meant to reproduce. */
 export interface ReproductionRequest {
   test: Test;
-  /** Without it, only what is wrong in any Test can be told. */
+  /** Without the issue, only mistakes that would be wrong in any Test are detected. */
   issue: string | undefined;
   /** The copy that it runs in. */
   folder: string;
@@ -38,7 +38,7 @@ const TOPICS = {
     /saniti[sz]|[amt]san\b|ubsan|valgrind|crash|segv|segfault|segmentation|undefined behav|\bUB\b|leak|dangl|overflow|after.free|\brace\b|bounds|lifetime|uninitiali/i,
 };
 
-export function issueSpeaksOf({ issue }: ReproductionRequest, ...topics: (keyof typeof TOPICS)[]): boolean {
+export function issueMentions({ issue }: ReproductionRequest, ...topics: (keyof typeof TOPICS)[]): boolean {
   return issue === undefined || topics.some((topic) => TOPICS[topic].test(issue));
 }
 

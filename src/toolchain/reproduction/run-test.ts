@@ -40,8 +40,9 @@ function additionsRemover(folder: string, depth: number): () => void {
 }
 
 /**
- * The Test's files are in the copy for as long as `work` takes. Then what they replaced comes back, and what the command
- * added goes: a program left over could pass for the next run's, and a folder could make its `mkdir` fail.
+ * Puts the Test's files in the copy while `work` runs. Afterwards it restores the files that they replaced and removes
+ * what the command added: a leftover program could be mistaken for the next run's, and a leftover folder could make
+ * `mkdir` fail.
  */
 async function withTestFiles<T>(
   { sourceFolder, buildFolder }: Sandbox,

@@ -12,7 +12,7 @@ import type { TestCommand } from './test-command.js';
 const DEFAULT_TEST_SECONDS = 300;
 const LOG_BYTES = 64 << 20;
 
-/** What scripts/run-test.sh left of one command. */
+/** What scripts/run-test.sh recorded about one command. */
 export interface CommandExecution {
   command: TestCommand;
   /** `stopped` if a cap ended the whole run while it ran, and `unreached` if that happened before. */
@@ -33,9 +33,9 @@ export const secondsOf = ({ timeoutSeconds = DEFAULT_TEST_SECONDS }: Pick<TestCo
 
 /** The end of the log, if it is very long. */
 function readLog(buildEnv: BuildEnvironment, path: string): string {
-  const place = buildEnv.stat(path)?.isFile() && buildEnv.onHost(path);
-  if (!place) return '';
-  const bytes = withFile(...place, (descriptor, { size }) => {
+  const hostPath = buildEnv.stat(path)?.isFile() && buildEnv.onHost(path);
+  if (!hostPath) return '';
+  const bytes = withFile(...hostPath, (descriptor, { size }) => {
     const buffer = Buffer.alloc(Math.min(size, LOG_BYTES));
     return buffer.subarray(0, readSync(descriptor, buffer, { position: size - buffer.length }));
   });
@@ -57,7 +57,10 @@ export function readExecution(buildEnv: BuildEnvironment, prefix: string, comman
   };
 }
 
-/** A report would change the output or the exit code that these are judged by. */
+/**
+ * Whether a command must run unmodified, since asking for a report would change the output or exit code that decides
+ * its result.
+ */
 const isJudgedWhole = ({ shouldFail, passPatterns = [] }: TestCommand): boolean =>
   shouldFail === true || passPatterns.length > 0;
 

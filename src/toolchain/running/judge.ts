@@ -25,7 +25,10 @@ export interface CommandVerdict {
   results: TestResult[];
   /** Set if the program ended before its last case. */
   cutShort?: Framework | undefined;
-  /** True if a JUnit file appeared that may be its own, or that of a command beside it. Only a run alone can tell. */
+  /**
+   * True if a JUnit file appeared that either this command or a concurrent one may have written. It must then be run
+   * again alone.
+   */
   contested: boolean;
 }
 
@@ -47,7 +50,10 @@ export function resultOf(
 export const unbuiltResult = (command: TestCommand): TestResult =>
   resultOf(command, command.name, 'not-run', 'Its program was not built');
 
-/** A script passes on its program's crash as an exit code, but Catch2 also exits with its number of tests or failures. */
+/**
+ * The signal that ended the command. A script reports its program's crash as an exit code over 128, but Catch2 also
+ * exits with its number of tests or failures, so only crash signals are inferred from a code.
+ */
 function signalOf({ ending, signalled }: CommandExecution): string | undefined {
   const name = Object.entries(constants.signals).find(([, number]) => number + 128 === ending)?.[0];
   return signalled || /^SIG(ABRT|SEGV|BUS|FPE|ILL)$/.test(name ?? '') ? name : undefined;
@@ -61,14 +67,14 @@ function describeEnding(execution: CommandExecution): string {
   return signal ? `Crashed with ${signal}` : `Exited with ${ending}`;
 }
 
-/** Whether a limit ended the test, which a busy machine can be the cause of. */
+/** Whether a limit ended the test, which can happen just because the machine is busy. */
 export const hitLimit = ({ message = '' }: { message?: string | undefined }): boolean =>
   /^(Timed out after|Stopped by one of|The run ended before)/.test(message);
 
 /** Whether the shell or the loader could not start the test. */
 export const didNotStart = ({ message = '' }: TestResult): boolean => /^Exited with 12[67]\b/.test(message);
 
-/** The command's status by its build system's rules, and the reason where the ending is not it. */
+/** The command's status by its build system's rules, with a reason if the way that it ended does not explain that. */
 function statusOf(execution: CommandExecution): [TestStatus, string?] {
   const { command, ending, signalled, printed } = execution;
   const { shouldFail = false, skipCode, passPatterns = [], failPatterns = [], skipPatterns = [] } = command;
@@ -87,7 +93,7 @@ function statusOf(execution: CommandExecution): [TestStatus, string?] {
   return [matching(skipPatterns) ? 'skipped' : 'failed'];
 }
 
-/** Gives a case its key, and its place by the project's name for the file. */
+/** Turns a framework's case into a result, with its file relative to ROOT. */
 export function placeCase(
   command: TestCommand,
   { name, status, file, line, message }: Case,
@@ -104,12 +110,14 @@ function readJunitCases({ command, report }: CommandExecution): UnlistedReport |
   return cases.length > 0 ? { cases } : undefined;
 }
 
-/** Reads executions into results. */
-export function judgeIn(buildEnv: BuildEnvironment): (execution: CommandExecution) => CommandVerdict {
-  const { sandbox } = buildEnv.site;
+/** Gives the function that turns a command's execution into test results. */
+export function executionJudge(buildEnv: BuildEnvironment): (execution: CommandExecution) => CommandVerdict {
+  const { sandbox } = buildEnv.location;
   const locate = locator(sandbox);
 
-  /** A failed assertion or a sanitizer says where; otherwise the last lines may say why. */
+  /**
+   * Takes the location and message from a failed assertion or a sanitizer, or else quotes the last lines of the log.
+   */
   function explain(execution: CommandExecution, reason = describeEnding(execution)): Partial<Case> {
     const { diagnostics, unplaced } = readOutput(execution.log.slice(-SCANNED_CHARACTERS), sandbox);
     const errors = diagnostics.filter(({ severity }) => severity === 'error');
@@ -151,7 +159,7 @@ export function judgeIn(buildEnv: BuildEnvironment): (execution: CommandExecutio
       (report ?? unlisted)
         ? results.every((result) => result.status === 'skipped')
         : judgedByExit && RAN_NOTHING.test(log);
-    // A failed point does not account for a stream's ending early.
+    // If a TAP stream ended early, that is reported as well as any failed test point.
     const endedEarly = unlisted && (fault !== undefined || typeof ending === 'string' || execution.signalled);
     if (status === 'failed' && (endedEarly || !results.some((result) => result.status === 'failed'))) {
       results.push(placeCase(command, { name: command.name, status, ...explain(execution, reason) }, locate));

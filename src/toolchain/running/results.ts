@@ -5,7 +5,7 @@ export function testKey({ program, name }: Pick<TestResult, 'program' | 'name'>)
   return `${program}\n${name}`;
 }
 
-/** Where several commands run one case, the first of these that it had stands. */
+/** If several commands run the same case, the status that comes first in this list wins. */
 const PRECEDENCE = ['failed', 'not-run', 'passed', 'skipped'];
 
 /** One result for each key, failures first. */

@@ -5,7 +5,7 @@ import type { Framework } from '../frameworks/framework.js';
 import type { TestFile, TestRequest, TestResult } from '../model.js';
 import type { BuildEnvironment } from '../building/environment.js';
 import { execute, secondsOf } from './execute.js';
-import { judgeIn, type CommandVerdict, resultOf, unbuiltResult } from './judge.js';
+import { executionJudge, type CommandVerdict, resultOf, unbuiltResult } from './judge.js';
 import { type TestFilter, testFilterOf } from './selection.js';
 import type { TestCommand } from './test-command.js';
 import { mayReport } from './unlisted-cases.js';
@@ -23,7 +23,9 @@ function narrowed(command: TestCommand, framework: Framework, names: string[]): 
   return { ...command, words: [...command.words, ...selection] };
 }
 
-/** The commands' fixtures around them, each once, and otherwise in the build system's order. */
+/**
+ * The chosen commands with their set-up and clean-up fixtures, each once, and otherwise in the build system's order.
+ */
 function withFixtures(chosen: TestCommand[], all: TestCommand[]): TestCommand[] {
   const byName = new Map(all.map((command) => [command.name, command]));
   const own = new Map(chosen.map((command) => [command.name, command]));
@@ -65,14 +67,14 @@ export async function resume(
     const rest = goesOn ? narrowed(command, cutShort, left) : undefined;
     if (!rest) break;
     all.push(
-      ...(await execute(buildEnv, [rest], 'cases', judgeIn(buildEnv))).flatMap((judgement) => judgement.results),
+      ...(await execute(buildEnv, [rest], 'cases', executionJudge(buildEnv))).flatMap((verdict) => verdict.results),
     );
   }
   return [...all, ...left.map((name) => resultOf(command, name, 'not-run', 'Its program ended before it'))];
 }
 
 interface ChosenCommand {
-  /** As the build system has it, and as it is run. */
+  /** `original` is the build system's command, and `command` is the one that runs, perhaps narrowed to some cases. */
   original: TestCommand;
   command: TestCommand;
   /** Set if only some of its cases are wanted. */
@@ -162,9 +164,9 @@ export function isForTargets(command: TestCommand, targets: string[] | undefined
   return !targets || targets.some((target) => command.targets.includes(target) || command.name === target);
 }
 
-function noteFailedFixtures(buildEnv: BuildEnvironment, judgements: CommandVerdict[]): void {
-  const fixtures = new Set(judgements.flatMap(({ command }) => command.fixtures?.before ?? []));
-  for (const { command, results } of judgements) {
+function noteFailedFixtures(buildEnv: BuildEnvironment, verdicts: CommandVerdict[]): void {
+  const fixtures = new Set(verdicts.flatMap(({ command }) => command.fixtures?.before ?? []));
+  for (const { command, results } of verdicts) {
     if (fixtures.has(command.name) && results.some(({ status }) => status === 'failed')) {
       buildEnv.note(
         `${command.name} failed, and the tests that wait for it ran without it. If it downloads, make it a \`prepare\` command.`,
@@ -184,17 +186,22 @@ const hasFailed = ({ results }: CommandVerdict): boolean => results.some(({ stat
  * Tests that were never run side by side may share a file or a port, so a failure is believed only if it fails alone.
  * A `strict` run keeps its failures, and repeats only the commands whose JUnit files are in doubt.
  */
-async function confirmedAlone(
+async function rerunFailuresAlone(
   buildEnv: BuildEnvironment,
-  judgements: CommandVerdict[],
+  verdicts: CommandVerdict[],
   all: TestCommand[],
   strict = false,
 ): Promise<CommandVerdict[]> {
-  const failed = new Set(judgements.filter(hasFailed).map(({ command }) => command));
-  const doubted = judgements
+  const failed = new Set(verdicts.filter(hasFailed).map(({ command }) => command));
+  const doubted = verdicts
     .filter(({ command, contested }) => contested || (!strict && failed.has(command)))
     .map(({ command }) => command);
-  const again = await execute(buildEnv, withFixtures(doubted, all).filter(isRunnable), 'cases', judgeIn(buildEnv));
+  const again = await execute(
+    buildEnv,
+    withFixtures(doubted, all).filter(isRunnable),
+    'cases',
+    executionJudge(buildEnv),
+  );
   const recovered = (own: CommandVerdict): boolean => failed.has(own.command) && !hasFailed(own);
   const repeated = new Map(
     again
@@ -205,12 +212,15 @@ async function confirmedAlone(
     buildEnv,
     [...repeated.values()].filter(recovered).map(({ command }) => command.name),
   );
-  return judgements.map((judgement) => repeated.get(judgement.command) ?? judgement);
+  return verdicts.map((verdict) => repeated.get(verdict.command) ?? verdict);
 }
 
 const isRunnable = (command: TestCommand): boolean => command.words.length > 0 && !command.disabled;
 
-/** Runs those of a build system's test commands that the request asks for. `isParallelSafe` is the project's own word. */
+/**
+ * Runs those of a build system's test commands that the request asks for. `isParallelSafe` says that the project itself
+ * expects them to run in parallel.
+ */
 export async function runCommands(
   buildEnv: BuildEnvironment,
   given: TestCommand[],
@@ -230,9 +240,9 @@ export async function runCommands(
   const ordered = withFixtures([...choiceOf.keys()], all);
   const runnable = ordered.filter(isRunnable);
   const parallel = runnable.length > 1 && (isParallelSafe || !request.strict);
-  const first = await execute(buildEnv, runnable, 'cases', judgeIn(buildEnv), parallel);
-  const judgements = parallel ? await confirmedAlone(buildEnv, first, all, request.strict) : first;
-  noteFailedFixtures(buildEnv, judgements);
+  const first = await execute(buildEnv, runnable, 'cases', executionJudge(buildEnv), parallel);
+  const verdicts = parallel ? await rerunFailuresAlone(buildEnv, first, all, request.strict) : first;
+  noteFailedFixtures(buildEnv, verdicts);
 
   const results = [
     ordered
@@ -241,9 +251,9 @@ export async function runCommands(
         command.disabled ? resultOf(command, command.name, 'skipped', 'Disabled') : unbuiltResult(command),
       ),
   ];
-  for (const judgement of judgements) {
-    const { original = judgement.command, names } = choiceOf.get(judgement.command) ?? {};
-    const found = await resume(buildEnv, { ...judgement, command: original }, names);
+  for (const verdict of verdicts) {
+    const { original = verdict.command, names } = choiceOf.get(verdict.command) ?? {};
+    const found = await resume(buildEnv, { ...verdict, command: original }, names);
     const wanted = names && new Set([...names, original.name]);
     results.push(found.filter(({ name }) => wanted?.has(name) ?? true));
   }

@@ -5,14 +5,14 @@ import type { Outcome } from '../../sandbox/sandbox.js';
 import { quote } from '../../sandbox/shell.js';
 import { logOf, shellLine, type BuildEnvironment } from '../building/environment.js';
 import { type CommandExecution, readExecution, runFolder, secondsOf } from './execute.js';
-import { judgeIn } from './judge.js';
+import { executionJudge } from './judge.js';
 import { resume } from './run-commands.js';
 import type { TestCommand } from './test-command.js';
 
-/** Scripts among the tests have no limit of their own, so the command has that of this many tests. */
+/** Test scripts have no time limit of their own, so the whole command gets this many times the limit of one test. */
 const LIMITS_PER_COMMAND = 12;
 
-/** A command that runs tests in a way of its own. */
+/** The outcome of a command that starts its tests itself, such as `make check`. */
 export interface ObservedRun {
   /** The command as one test. */
   whole: CommandExecution;
@@ -41,7 +41,7 @@ function endingOf({ exitCode }: Outcome): CommandExecution['ending'] {
   return exitCode === 124 ? 'timeout' : (exitCode ?? 'stopped');
 }
 
-/** `command`, and around it the search for the JUnit files that `line` names or that appear in `cwd`. */
+/** Wraps `command` in a search for the JUnit files that `line` names or that appear in `cwd`. */
 function withJunitFiles(buildEnv: BuildEnvironment, command: string, line: string, cwd: string): string {
   const prefix = quote(`${runFolder(buildEnv)}/whole`);
   return [
@@ -54,7 +54,7 @@ function withJunitFiles(buildEnv: BuildEnvironment, command: string, line: strin
 }
 
 /** Runs a shell line such as `make check`, and learns through scripts/hook.c what it ran. */
-export async function runWatched(
+export async function runObserved(
   buildEnv: BuildEnvironment,
   { name, program, line, cwd = '.' }: Record<'name' | 'program' | 'line', string> & { cwd?: string },
   request: TestRequest,
@@ -72,8 +72,8 @@ export async function runWatched(
     // What the command compiles is part of the build.
     CPPMEND_PHASE: '',
   });
-  const judge = judgeIn(buildEnv);
-  const judgements = buildEnv
+  const judge = executionJudge(buildEnv);
+  const verdicts = buildEnv
     .list(folder)
     .filter((file) => file.endsWith('.command'))
     .map((file) => {
@@ -82,9 +82,9 @@ export async function runWatched(
       return judge(readExecution(buildEnv, `${folder}/${posix.parse(file).name}`, command));
     });
   const programs = new Map<string, TestResult[]>();
-  for (const judgement of judgements.sort((a, b) => a.command.program.localeCompare(b.command.program))) {
-    const key = judgement.command.program;
-    programs.set(key, [...(programs.get(key) ?? []), ...(await resume(buildEnv, judgement))]);
+  for (const verdict of verdicts.sort((a, b) => a.command.program.localeCompare(b.command.program))) {
+    const key = verdict.command.program;
+    programs.set(key, [...(programs.get(key) ?? []), ...(await resume(buildEnv, verdict))]);
   }
   const command = { name, program, targets: [], words: [], folder: buildEnv.source, timeoutSeconds: limit };
   return {
@@ -102,10 +102,11 @@ export async function runWatched(
 }
 
 /**
- * Adds the command's own result where nothing else accounts for it: it ran only scripts, or failed in one. If it
- * `checksMore` than its programs' exit codes, a program's failure does not account for its own.
+ * Adds a result for the command itself if no program's result explains its outcome, as when it ran only scripts or a
+ * script failed. With `checksMore`, it checks more than exit codes, so its failure is added even if a program failed
+ * too.
  */
-export function withWhole(
+export function withCommandResult(
   buildEnv: BuildEnvironment,
   whole: CommandExecution,
   results: TestResult[],
@@ -113,7 +114,7 @@ export function withWhole(
 ): TestResult[] {
   const accounted =
     whole.ending === 0 ? results.length > 0 : !checksMore && results.some(({ status }) => status === 'failed');
-  return accounted ? results : [...results, ...judgeIn(buildEnv)(whole).results];
+  return accounted ? results : [...results, ...executionJudge(buildEnv)(whole).results];
 }
 
 /** Whether a result stands for all of a `make check`, or of `ownCommand`, which is the repository's `test` command. */

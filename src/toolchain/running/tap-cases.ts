@@ -1,4 +1,4 @@
-// Names the points of a TAP stream so that a name outlasts other points' coming, going and failing.
+// Gives each point of a TAP stream a name that stays the same when other points are added, removed or fail.
 import { posix } from 'node:path';
 import { memoizeByKey } from '../../support/collections.js';
 import { digest } from '../../support/digest.js';
@@ -11,7 +11,10 @@ import type { TestCommand } from './test-command.js';
 import { caseName, type UnlistedReport } from './unlisted-cases.js';
 
 const DESCRIPTION_CHARACTERS = 160;
-/** A comment that explains a failure comes and goes with it, and must not rename the points that follow. */
+/**
+ * Marks a comment that explains a failure. It appears only in failing runs, so it must not become part of later points'
+ * names.
+ */
 const EXPLAINS = /\b(fail\w*|errors?|warnings?|expected|actual|got|at|line|not|skip\w*|diff\w*|mismatch\w*)\b/i;
 
 /** The data file that a comment announces: one that the command was given, or else any that the comment ends with. */
@@ -20,7 +23,7 @@ function headingFinder(
   { words, folder }: TestCommand,
 ): (comment: string) => string | undefined {
   const fileOf = memoizeByKey((word) => {
-    const path = /[./]/.test(word) && projectPath(buildEnv.site.sandbox.layout, word, folder);
+    const path = /[./]/.test(word) && projectPath(buildEnv.location.sandbox.layout, word, folder);
     return path && !isSourceFile(path) && buildEnv.files.includes(path) ? path : undefined;
   });
   let given: Set<string | undefined> | undefined;
@@ -45,8 +48,8 @@ export function readTapCases(
 ): UnlistedReport | undefined {
   const stream = readTap(log, failed, headingFinder(buildEnv, command));
   if (!stream) return undefined;
-  const { source, build } = buildEnv.site.sandbox.layout;
-  // Where a file lies depends on the machine and on how the command was given it.
+  const { source, build } = buildEnv.location.sandbox.layout;
+  // Folders are removed from names, since they depend on the machine and on how the file was passed to the command.
   const withoutFolders = (text: string): string =>
     text.replace(/[^\s"'=]+/g, (word) =>
       [source, build, '..'].some((top) => word.startsWith(`${top}/`)) ? posix.basename(word) : word,

@@ -10,7 +10,10 @@ export interface UnlistedReport {
   fault?: string | undefined;
 }
 
-/** Scripts share one `program`, so the command's name keeps their cases apart. `make check` has no rival. */
+/**
+ * Scripts share one `program`, so a case is prefixed with its command's name. `make check` and the repository's `test`
+ * command are the only ones of their build, and need no prefix.
+ */
 export const caseName = ({ name, program, targets }: TestCommand, own: string): string =>
   targets.length === 0 && ['make', 'test'].includes(program) ? own : `${name}: ${own}`;
 

@@ -19,7 +19,8 @@ observe() {
   words=(env "${variables[@]}" "${words[@]}")
 }
 
-# Leaves the runner's arguments and its listing as the report, since older runners print no case's class.
+# Selects cases for a bundled CppUnit runner. It saves the runner's arguments and listing as the report, since older
+# runners don't print a case's class.
 drive_cppunit() {
   local listing name word picked=() kept=()
   listing=$(${timer:+"$timer" -k 5 "$seconds"} "${words[0]}" -print 2>/dev/null </dev/null)

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Stands in for each compiler on PATH, and for ccache, so that every build system gets the same treatment: assertions
+# Wraps each compiler on PATH, and ccache, so that every build system gets the same treatment: assertions
 # on, warnings not fatal, the caller's standard and flags, the shared cache, and a record of what was compiled.
-# The settings that it is installed with are: tools, standard, default_standard, added and hook; and for a build that is
-# judged: bypassed, monitor, coverage and counted.
+# The settings that it is installed with are: tools, standard, default_standard, added and hook; and for a verification
+# build: bypassed, monitor, coverage and counted.
 #SETTINGS
 PATH=:$PATH:
 PATH=${PATH//":$tools/bin:"/:}
@@ -66,8 +66,8 @@ done
 
 extra=()
 if [[ $first_source ]]; then
-  # With DWARF 5, addr2line 2.40 takes a header's function at the start of a unit for the source file's own. Naming a
-  # version raises the level, so the level comes after it.
+  # With DWARF 5, addr2line 2.40 attributes a header's function at the start of a unit to the source file. -gdwarf-4
+  # also raises the debug level, so the level is given after it.
   extra=(-UNDEBUG -isystem "$tools/include" -gdwarf-4 "${debug:--g1}")
   [[ $cxx && $standard$default_standard ]] && extra+=("-std=${standard:-$default_standard}")
 fi
@@ -82,7 +82,7 @@ name=${name//\//%}
 ((${#name} > 200)) && name=${#name}${name: -200}
 record=$tools/records/$name
 
-# A pass that only learns the commands fails each of them, so that nothing is taken for built.
+# A dry run records each command and then fails it, so that the build system treats nothing as built.
 if [[ $CPPMEND_DRY_RECORDS ]]; then
   [[ $first_source ]] && printf '%s\0' "$PWD" "$step" "$output" "$compiler" "${arguments[@]}" >"$CPPMEND_DRY_RECORDS/$name.args"
   exit 1
@@ -105,7 +105,8 @@ printf '%s\0' "$PWD" "$step" "$output" "$compiler" "${arguments[@]}" >"$record.a
 
 without_system_headers() { sed -e 's# /usr/include/[^ ]*##g' -e 's# /usr/lib/[^ ]*##g' -e '/^ *\\$/d' "$@"; }
 
-# Passes on what the compiler said. After a warning that the project may take for an error, it keeps the command as given.
+# Prints the compiler's messages. If there were any and -Werror was removed, it also saves the original command, so that
+# warnings.ts can check whether they would have been errors.
 finish() {
   [[ -s $record.stderr ]] || return "$1"
   cat "$record.stderr" >&2

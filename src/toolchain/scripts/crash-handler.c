@@ -34,7 +34,7 @@ static int find_module(struct dl_phdr_info *module, size_t size, void *data) {
   return 0;
 }
 
-/* The program may lie in /tmp, which is gone after the command, so its frames get their lines now. */
+/* The program may lie in /tmp, which is gone after the command, so addr2line is run on its frames now. */
 static void write_stack(void) {
   static char offsets[FRAMES][24], program[32];
   void *addresses[FRAMES];
@@ -70,7 +70,7 @@ static void write_stack(void) {}
 
 static const int SIGNALS[] = {SIGABRT, SIGALRM, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTERM, SIGTRAP};
 
-static void write_everything(void) {
+static void write_stack_and_counters(void) {
   static int begun;
   if (__sync_lock_test_and_set(&begun, 1)) return;
   /* Writing takes locks that the dying program may hold. */
@@ -81,12 +81,12 @@ static void write_everything(void) {
 }
 
 static void on_signal(int number) {
-  write_everything();
+  write_stack_and_counters();
   signal(number, SIG_DFL);
   raise(number);
 }
 
-__attribute__((constructor(101))) static void stand_by(void) {
+__attribute__((constructor(101))) static void install_handlers(void) {
   /* After a stack overflow, the handler needs a stack of its own. */
   static char spare[1 << 18];
   stack_t stack = {.ss_sp = spare, .ss_size = sizeof spare};
@@ -101,6 +101,6 @@ __attribute__((constructor(101))) static void stand_by(void) {
   /* Its first call loads a library, which a handler must not do. */
   void *unused;
   backtrace(&unused, 1);
-  if (__sanitizer_set_death_callback) __sanitizer_set_death_callback(write_everything);
+  if (__sanitizer_set_death_callback) __sanitizer_set_death_callback(write_stack_and_counters);
 #endif
 }

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Stands in for each compiler on PATH, so that any command or build system instruments what it builds.
+# Wraps each compiler on PATH, so that any command or build system instruments what it builds.
 # The settings that it is installed with are: flags, for every command; linked, for programs; and shared, if libraries
 # get `linked` too.
 #SETTINGS
-kit=$CPPMEND_BUILD/tracing
-compiler=$(type -ap "${0##*/}" | grep -vF "$kit/" | head -n 1)
+tracing=$CPPMEND_BUILD/tracing
+compiler=$(type -ap "${0##*/}" | grep -vF "$tracing/" | head -n 1)
 step=link inputs= output=a.out previous=
 for argument; do
   [[ $previous == -o ]] && output=$argument
@@ -17,14 +17,14 @@ for argument; do
   previous=$argument
 done
 [[ $inputs ]] || exec "$compiler" "$@"
-printf '%s\0' "$PWD" "$step" "$output" "$compiler" "$@" >"$kit/records/$$.args"
+printf '%s\0' "$PWD" "$step" "$output" "$compiler" "$@" >"$tracing/records/$$.args"
 "$compiler" "$@" "${flags[@]}" "${linked[@]}" || exit
-echo "$compiler" >"$kit/compiler"
-# Counters mean nothing without their notes, nor addresses without their program, and the command may build in a folder
-# that does not outlast it.
+echo "$compiler" >"$tracing/compiler"
+# Saves the .gcno files and the linked program, which are needed to read counters and addresses later. The command may
+# build in a temporary folder.
 there=$(cd "$(dirname "$output")" && pwd)
 for folder in "$PWD" "$there"; do
-  { mkdir -p "$kit/kept$folder" && cp "$folder"/*.gcno "$kit/kept$folder"; } 2>/dev/null
+  { mkdir -p "$tracing/kept$folder" && cp "$folder"/*.gcno "$tracing/kept$folder"; } 2>/dev/null
 done
-[[ $step == link && $shared && -f $output ]] && cp "$output" "$kit/kept$there"
+[[ $step == link && $shared && -f $output ]] && cp "$output" "$tracing/kept$there"
 exit 0

@@ -29,7 +29,7 @@ struct Listener : CppUnit::TestListener {
 void CppUnit::TestCase::run(TestResult *result) {
   static const auto original = reinterpret_cast<void (*)(TestCase *, TestResult *)>(
       dlsym(RTLD_NEXT, "_ZN7CppUnit8TestCase3runEPNS_10TestResultE"));
-  // A case may run others as its subject, and expect them to fail.
+  // A case may run others as the thing under test, and expect them to fail.
   if (inCase) return original(this, result);
   if (!start(getName().c_str(), "", 0)) return;
   Listener listener(result);

@@ -10,7 +10,7 @@ struct Details {
 };
 
 struct Test;
-// [Itanium C++ ABI 2.5.2] An object points at the third word.
+// [Itanium C++ ABI 2.5.2] An object's vptr points at the third word of its virtual table.
 struct VirtualTable {
   void *offset, *type, *destructors[2];
   void (*run)(Test *);

@@ -40,7 +40,7 @@ framework_of() {
   esac
 }
 
-# CTest can hold a test for each case of one large program.
+# The detected framework is cached for each program, since CTest can have a test for each case of one large program.
 [[ $program == /* ]] && key=$program || key=$PWD/$program
 name=${key//\//%}
 ((${#name} > 150)) && name=${#name}${name: -150}
@@ -121,7 +121,7 @@ esac
 
 attempt() {
   local began=$SECONDS
-  # Only the shell's own remark tells a signal from an exit code over 128.
+  # Only the shell's own message, such as "Segmentation fault", tells a signal from an exit code over 128.
   { "$timer" -k 5 "$seconds" "$@" 2>&4 4>&-; } 4>&2 2>"$prefix.signal"
   local status=$?
   [[ $status == 124 || $status == 137 ]] && ((SECONDS - began + 1 >= seconds)) && status=timeout
@@ -145,7 +145,7 @@ logged "${words[@]}" "${asked[@]}"
 # A program with a main of its own may refuse the framework's arguments.
 [[ $mode == cases && ${asked[*]} && $status != 0 && $status != timeout && ! -s $prefix.report ]] &&
   ! grep -qaF '* Start testing of ' "$prefix.log" && logged "${words[@]}"
-# That runner lists its long cases but passes over them, and fails if that leaves none.
+# The bundled CppUnit runner lists its long cases but skips them, and fails if no case is left to run.
 [[ $narrowed && $status == 1 ]] && grep -qaxF 'OK (0 tests)' "$prefix.log" && status=0 && echo 0 >"$prefix.status"
 end_junit
 [[ $status == timeout ]] && exit 124

@@ -3,8 +3,8 @@ import { locator } from '../diagnostics/locate.js';
 import { googletest } from '../frameworks/googletest.js';
 import { readJunit } from '../frameworks/junit.js';
 import type { TestResult } from '../model.js';
-import { judgeIn, placeCase } from '../running/judge.js';
-import { runWatched, withWhole } from '../running/run-observed.js';
+import { executionJudge, placeCase } from '../running/judge.js';
+import { runObserved, withCommandResult } from '../running/run-observed.js';
 import type { TestCommand } from '../running/test-command.js';
 import { shellLine, type BuildEnvironment } from '../building/environment.js';
 import { buildRecorded, failedRebuild, recordedLink, withLinkedPrograms } from './recorded.js';
@@ -12,7 +12,7 @@ import type { BuildSystem } from './system.js';
 
 const startMark = ({ tools }: BuildEnvironment): string => `${tools}/tests-began`;
 
-/** The cases in the JUnit files that this run wrote. They are copied in the sandbox, where links such as Bazel's hold. */
+/** The cases in the JUnit files that this run wrote. They are copied in the sandbox, where Bazel's links resolve. */
 async function readReports(
   buildEnv: BuildEnvironment,
   enter: string,
@@ -26,7 +26,7 @@ async function readReports(
     'test',
     `${enter}; mkdir ${quote(folder)}; shopt -s globstar; count=0; for file in ${pattern}; do ${copy}; done`,
   );
-  const locate = locator(buildEnv.site.sandbox);
+  const locate = locator(buildEnv.location.sandbox);
   return output
     .split('\0')
     .slice(0, -1)
@@ -40,7 +40,7 @@ async function readReports(
 /** The repository's own `build` and `test` commands. They get `targets` as their arguments. */
 export const commands: BuildSystem = {
   name: 'commands',
-  marks: [],
+  buildFileNames: [],
   inSource: true,
   configure: ({ choices }) => Promise.resolve({ options: choices.options, notes: [] }),
   configureAs: () => Promise.resolve(undefined),
@@ -57,9 +57,9 @@ export const commands: BuildSystem = {
       async runTests(request) {
         if (!test) return { tests: [] };
         if (request.targets && !/\$\{?[@*1]/.test(test))
-          buildEnv.note('The `test` command takes no "$@", so `targets` did not narrow it.');
+          buildEnv.note('The `test` command does not use "$@", so `targets` did not narrow it.');
         buildEnv.write(startMark(buildEnv), '');
-        const { whole, programs } = await runWatched(
+        const { whole, programs } = await runObserved(
           buildEnv,
           { name: test, program: 'test', line: `${enter(request.targets)}\n${test}`, cwd: folder },
           request,
@@ -67,11 +67,11 @@ export const commands: BuildSystem = {
         const results = reports
           ? await readReports(buildEnv, enter(), reports, whole.command)
           : [...programs.values()].flat();
-        // Programs that our compilers did not link can still be read from the console, if they use GoogleTest.
+        // Programs that our wrappers did not link can still be read from the console, if they use GoogleTest.
         const tests =
           results.length > 0
-            ? withWhole(buildEnv, whole, results)
-            : judgeIn(buildEnv)({ ...whole, framework: googletest }).results;
+            ? withCommandResult(buildEnv, whole, results)
+            : executionJudge(buildEnv)({ ...whole, framework: googletest }).results;
         return { tests, rebuilt: failedRebuild(buildEnv, whole) };
       },
       linkOf: (target) => recordedLink(buildEnv, target),

@@ -158,7 +158,7 @@ function readTargets(buildEnv: BuildEnvironment): Map<string, BuildTarget> {
         isInstalled: installed,
         artifact: ['run', 'alias'].includes(type) ? undefined : artifact,
         sources: groups.flatMap(({ sources }) =>
-          sources.flatMap((path) => projectPath(buildEnv.site.sandbox.layout, path) ?? []),
+          sources.flatMap((path) => projectPath(buildEnv.location.sandbox.layout, path) ?? []),
         ),
         isTest: kind === 'program' && (tested.has(id) || tested.has(artifact ?? id)),
       };
@@ -169,7 +169,7 @@ function readTargets(buildEnv: BuildEnvironment): Map<string, BuildTarget> {
 
 export const meson: BuildSystem = {
   name: 'meson',
-  marks: ['meson.build'],
+  buildFileNames: ['meson.build'],
   inSource: false,
   async configure(context, earlier) {
     if (earlier && !(await setUp(context, earlier.options, true))) return earlier;

@@ -48,7 +48,10 @@ export function failedBuild(buildEnv: BuildEnvironment, broken: BuildTarget[], l
   return { built: false, brokenTargets: broken.map(({ name }) => name), log };
 }
 
-/** A broken header fails every file that includes it, so after this many failures it is asked whether going on is of use. */
+/**
+ * A broken header fails every file that includes it. So Ninja stops after this many failures, and is restarted only if
+ * a wanted target can still be built.
+ */
 const FIRST_FAILURES = 8;
 
 /** Builds `goals` and goes on past errors, for as long as any of the targets that matter can still be built. */
@@ -86,7 +89,10 @@ export async function ninjaGeneratorInputs(buildEnv: BuildEnvironment): Promise<
   return new Map([...files].map(([id, path]) => [path, filesBefore(id)]));
 }
 
-/** What the build's own commands make, as Ninja names it. Listing them takes long in a large build, so it is kept. */
+/**
+ * The outputs of the build's custom commands, as Ninja names them. Listing them is slow in a large build, so the list
+ * is cached.
+ */
 async function ninjaOutputs(buildEnv: BuildEnvironment): Promise<string[]> {
   const file = `${buildEnv.tools}/outputs`;
   const timeOf = (path: string): number => buildEnv.stat(path)?.mtimeMs ?? 0;

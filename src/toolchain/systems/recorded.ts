@@ -1,4 +1,5 @@
-// What the systems that run commands unknown to us have in common: all that we know of them, compile.sh recorded.
+// Shared by Make, Autotools and custom commands. They don't describe their builds, so what is known comes from the
+// records of compile.sh.
 import { posix } from 'node:path';
 import { projectPath } from '../../sandbox/layout.js';
 import { type CompilerRecord, type CompilerInvocation, readRecords } from '../compiler/records.js';
@@ -19,13 +20,15 @@ export function withLinkedPrograms(buildEnv: BuildEnvironment, declared: BuildTa
   const byOutput = new Map(records.map((record) => [record.output, record]));
   const programs = records.filter(linksProgram);
   const named = programs.map((record) => nameOf(buildEnv, record)).filter((name) => isTestName(posix.basename(name)));
-  // Beside programs that are plainly tests, one such as `spell-check` is the product's.
+  // If some programs have "test" in their names, one such as `spell-check` is taken to be part of the product.
   const plain = named.filter((name) => /test/i.test(name));
   const tests = new Set(plain.length > 0 ? plain : named);
   const linked = programs.map((record): BuildTarget => {
     const parts = [record, ...record.words.flatMap((word) => byOutput.get(posix.resolve(record.folder, word)) ?? [])];
     const sources = parts.flatMap(({ words, folder }) =>
-      words.filter(isTranslationUnit).flatMap((word) => projectPath(buildEnv.site.sandbox.layout, word, folder) ?? []),
+      words
+        .filter(isTranslationUnit)
+        .flatMap((word) => projectPath(buildEnv.location.sandbox.layout, word, folder) ?? []),
     );
     const name = nameOf(buildEnv, record);
     return {

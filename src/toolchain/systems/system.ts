@@ -31,7 +31,7 @@ export interface DeclaredTest {
   name: string;
   /** The targets that its command names; the first is the one that it runs. */
   targets: string[];
-  /** What to ask the build system for in order to run it, where that is not those. */
+  /** What to ask the build system for in order to run it, if that differs from `targets`. */
   goals?: string[];
   /** The project's scripts, data and folders that its command names. */
   files: string[];
@@ -57,11 +57,11 @@ export interface BuildContext {
   instrumentation?: Instrumentation | undefined;
 }
 
-/** What configuring came to. It is kept, so it is plain data. */
+/** The result of configuring. It is saved to disk, so it is plain data. */
 export interface BuildConfiguration {
   options: string[];
   notes: string[];
-  /** The start of the error for which something was given up. */
+  /** The start of the error that caused options or folders to be dropped. */
   gaveUpFor?: string | undefined;
 }
 
@@ -79,7 +79,7 @@ export interface Driver {
   declaredTests?(): DeclaredTest[];
   /** The tests, where the build system lists them. */
   testCommands?(): Promise<TestCommand[]>;
-  /** Otherwise, the shell commands or the settings that it runs them by, where it tells. */
+  /** For other build systems, the shell commands or settings that run the tests, if they can be found. */
   testRecipe?(): Promise<string[]>;
   /** A target's linker command, or the libraries in it. */
   linkOf(target: BuildTarget): Promise<CompilerInvocation | undefined>;
@@ -92,7 +92,7 @@ export interface Driver {
 export interface BuildSystem {
   name: Toolchain['system'];
   /** The names of its top build file. */
-  marks: string[];
+  buildFileNames: string[];
   /** True if it builds among the sources and starts the tests itself. */
   inSource: boolean;
   /** `earlier` worked for the same choices, before files were added or build files changed. A string is a failure's log. */

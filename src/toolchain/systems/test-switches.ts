@@ -7,7 +7,10 @@ const NEGATIONS = /^(no|skip|disabled?|without|omit|exclude)$/;
 const SPECIAL =
   /^(extra|fuzz\w*|cuda|gpu|bench\w*|perf\w*|slow|fast|long|stress|integration|coverage|valgrind|system|install\w*|external|online|network|python|java|configure|helper|compile|header|all|only|download|fetch|run|regression|functional|e2e|gui|docs?|examples?|portability|remote|db)$/;
 
-/** True or false for a build option that turns the ordinary tests on when it has that value. */
+/**
+ * The value that turns the ordinary tests on: true for `BUILD_TESTS`, false for `SKIP_TESTS`, and undefined for an
+ * option that is no such switch.
+ */
 export function testSwitchValue(name: string): boolean | undefined {
   const words = wordsOfFileName(name);
   const at = words.findLastIndex((word) => TESTS.test(word));
@@ -19,7 +22,7 @@ export function testSwitchValue(name: string): boolean | undefined {
   return SPECIAL.test(before) ? undefined : true;
 }
 
-/** Whether a word stands between a switch's verb and its "tests". */
+/** Whether a switch names one kind of tests, as `ENABLE_ROBOT_TESTS` does. */
 export function namesKindOfTests(name: string): boolean {
   const words = wordsOfFileName(name);
   const at = words.findLastIndex((word) => TESTS.test(word));

@@ -8,7 +8,10 @@ const FOLDERS_READ = 400;
 const BUILD_NAME = /^[_.]?(build|out)/i;
 const NO_BUILD = /^(\.(?!build)|node_modules$|CMakeFiles$|_deps$|meson-|subprojects$|vcpkg_installed$)/;
 
-/** The folders of ROOT in which the user may have built: those at the top, and those in one that is not the project's. */
+/**
+ * The folders of ROOT in which the user may have built: the top-level ones, and those inside a folder that holds no
+ * project files.
+ */
 export function possibleBuildFolders(root: string, project: string, files: string[]): string[] {
   const ofProject = new Set(files.map((file) => posix.dirname(file)));
   for (const folder of ofProject) ofProject.add(posix.dirname(folder));
@@ -26,7 +29,7 @@ export function possibleBuildFolders(root: string, project: string, files: strin
   return [...depths.keys()];
 }
 
-/** Those of `folders` that hold a file, the one in which it is newest first. */
+/** Those of `folders` that contain `file`, sorted so that the newest file comes first. */
 export function foldersWith(top: string, folders: string[], file: string): string[] {
   return folders
     .flatMap((folder) => {

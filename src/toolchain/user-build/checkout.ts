@@ -1,4 +1,4 @@
-// ROOT's ignored files, which no copy holds, and the evidence that one of them is the user's.
+// Reads ROOT's ignored files, which are in no copy, and checks whether the user wrote one of them.
 import { join } from 'node:path';
 import { decodeText } from '../../support/text.js';
 import { realPathOf } from '../../sandbox/installations.js';
@@ -27,8 +27,8 @@ export const foldersIn = (folder: string): string[] =>
     : [];
 
 /**
- * Whether the user, or a program that they ran, wrote this file of ROOT. What came with the repository is tracked, or
- * has the older time that an archive gave it. What came from a model is on record.
+ * Whether the user, or a program that they ran, wrote this file of ROOT. A file that came with the repository is
+ * tracked, or has an old mtime from its archive. A file that a patch wrote is listed in `patchedContents`.
  */
 export async function isUsersOwn(root: string, file: string): Promise<boolean> {
   const path = join(root, file);

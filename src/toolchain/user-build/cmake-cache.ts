@@ -22,7 +22,7 @@ function defaultsIn(text: string): Map<string, string> {
   );
 }
 
-/** What the user chose in a CMake build folder. Undefined for one that was not made from this project where it lies. */
+/** What the user chose in a CMake build folder. Undefined if it was configured from another source folder. */
 export async function readCmakeCache(
   root: string,
   project: string,

@@ -9,13 +9,13 @@ const infoSchema = z.object({ directories: z.object({ source: z.string() }) });
 const compilersSchema = z.object({ host: z.record(z.string(), z.object({ exelist: z.array(z.string()) })) });
 const optionsSchema = z.array(z.object({ name: z.string(), value: z.unknown() }));
 
-/** How to optimize, download and install is not taken over. */
+/** Options for optimizing, downloading and installing are not copied from the user's build. */
 const NOT_TAKEN =
   /^(buildtype|debug|optimization|b_(ndebug|lto|pgo|coverage)|backend|wrap_mode|prefix|\w+dir|(build\.)?(pkg_config|cmake_prefix)_path)$/;
 const COMPILERS = { c: 'CMAKE_C_COMPILER', cpp: 'CMAKE_CXX_COMPILER' };
 const SEARCH_PATHS = { pkg_config_path: 'PKG_CONFIG_PATH', cmake_prefix_path: 'CMAKE_PREFIX_PATH' };
 
-/** What the user chose in a Meson build folder. Undefined for one that was not made from this project where it lies. */
+/** What the user chose in a Meson build folder. Undefined if it was configured from another source folder. */
 export async function readMesonFolder(
   root: string,
   project: string,

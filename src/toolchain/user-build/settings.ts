@@ -1,7 +1,10 @@
-/** One variable of the user's build, under CMake's name where Meson has the like. */
+/** One variable of the user's build. A Meson option that has a CMake equivalent goes under the CMake name. */
 export interface BuildVariable {
   value: string;
-  /** Whether it comes from a file that is shown to be the user's. No other can make a folder readable. */
+  /**
+   * Whether it comes from a file that the user wrote (see `isUsersOwn`). Only such a setting can make a folder
+   * readable.
+   */
   isOwn: boolean;
 }
 

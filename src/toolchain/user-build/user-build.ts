@@ -10,7 +10,7 @@ import type { BuildVariable, UserSettings } from './settings.js';
 import { readUserPresets } from './user-presets.js';
 
 export interface UserBuild extends Omit<UserSettings, 'settings'> {
-  /** They are given up if the project does not configure with them. */
+  /** They are dropped if the project does not configure with them. */
   options: string[];
   /** `CC` and `CXX`. */
   compilers: Record<string, string>;
@@ -20,12 +20,15 @@ const COMPILERS = new Map([
   ['CMAKE_C_COMPILER', { variable: 'CC', usual: 'cc' }],
   ['CMAKE_CXX_COMPILER', { variable: 'CXX', usual: 'c++' }],
 ]);
-/** The package managers' own modules read some of these. The rest would undo what every build here gets. */
+/**
+ * Variables that are not copied. Some are handled by the modules in dependencies/, and the rest would override the
+ * options that every build gets.
+ */
 const NOT_TAKEN =
   /^(_?VCPKG_|CPM_SOURCE_CACHE|FETCHCONTENT_(?!SOURCE_DIR_)|CMAKE_(BUILD_TYPE|INSTALL_|MAKE_PROGRAM|EXPORT_|PROJECT_|\w+_(LAUNCHER|CLANG_TIDY|CPPCHECK|OUTPUT_DIRECTORY)))/;
 const PACKAGE_MANAGER = /(^|\/)(vcpkg|conan_toolchain)\.cmake$/;
 
-const maySpellKey = (name: string, value: string): boolean =>
+const mayHoldSecret = (name: string, value: string): boolean =>
   /:\/\/[^/]*@/.test(value) ||
   (/key|token|secret|passw|credential/i.test(name) && !/^(on|off|true|false|enabled|disabled|[01])$/i.test(value));
 
@@ -55,25 +58,25 @@ export async function findUserSettings({
   return undefined;
 }
 
-/** How commands call a compiler. Undefined for one that they can't have. */
+/** The name or path by which commands call a compiler. Undefined if the sandbox can't show it. */
 function compilerFor(collector: DependencyCollector, { value, isOwn }: BuildVariable): string | undefined {
-  const { sandbox } = collector.buildEnv.site;
+  const { sandbox } = collector.buildEnv.location;
   const onPath = sandbox.locate(basename(value));
   if (onPath && (!isAbsolute(value) || realPathOf(onPath) === realPathOf(value))) return basename(value);
   return isAbsolute(value) && collector.addCompiler(value, isOwn) ? value : undefined;
 }
 
-/** Puts the settings in a sandbox's terms, and asks for the folders that they name. */
+/** Translates the user's settings to sandbox paths, and asks the collector to show the folders that they name. */
 export function adoptUserSettings(
   collector: DependencyCollector,
   { system, source, settings }: UserSettings,
 ): UserBuild {
-  const { sandbox } = collector.buildEnv.site;
+  const { sandbox } = collector.buildEnv.location;
   const build: UserBuild = { system, source, options: [], compilers: {} };
   for (const [name, setting] of settings) {
     const { value, isOwn } = setting;
     const compiler = COMPILERS.get(name);
-    if (NOT_TAKEN.test(name) || PACKAGE_MANAGER.test(value) || maySpellKey(name, value)) continue;
+    if (NOT_TAKEN.test(name) || PACKAGE_MANAGER.test(value) || mayHoldSecret(name, value)) continue;
     if (compiler) {
       const chosen = compilerFor(collector, setting);
       if (chosen && sandbox.locate(chosen) !== sandbox.locate(compiler.usual))

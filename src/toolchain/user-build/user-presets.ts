@@ -10,7 +10,7 @@ import type { BuildVariable, UserSettings } from './settings.js';
 
 const USER_PRESETS = 'CMakeUserPresets.json';
 const FILES_READ = 20;
-/** Any other of the user's variables may hold a key, and a result lists the options. */
+/** The environment variables that a preset may expand. Any other could hold a secret, and results list the options. */
 const READABLE_VARIABLES = ['VCPKG_ROOT', 'CONDA_PREFIX', 'CPM_SOURCE_CACHE', 'CMAKE_PREFIX_PATH', 'PKG_CONFIG_PATH'];
 const AS_SETTINGS = {
   CC: 'CMAKE_C_COMPILER',
@@ -52,20 +52,20 @@ async function readPresets(root: string, files: Set<string>): Promise<CmakePrese
   return presets;
 }
 
-/** A preset and all that it inherits from, the one whose word counts first. */
-function lineage(preset: CmakePreset, all: CmakePreset[], seen = new Set<CmakePreset>()): CmakePreset[] {
+/** A preset and all that it inherits from, in order of precedence. */
+function inheritanceChain(preset: CmakePreset, all: CmakePreset[], seen = new Set<CmakePreset>()): CmakePreset[] {
   if (seen.has(preset)) return [];
   seen.add(preset);
   const parents = preset.inherits.flatMap((parent) => all.find(({ name }) => name === parent) ?? []);
-  return [preset, ...parents.flatMap((parent) => lineage(parent, all, seen))];
+  return [preset, ...parents.flatMap((parent) => inheritanceChain(parent, all, seen))];
 }
 
-function holdsHere(line: CmakePreset[]): boolean {
-  const { type: test, lhs, rhs } = line.find(({ condition }) => condition)?.condition ?? {};
+function conditionHolds(chain: CmakePreset[]): boolean {
+  const { type: test, lhs, rhs } = chain.find(({ condition }) => condition)?.condition ?? {};
   return lhs !== '${hostSystemName}' || (rhs === type()) === (test === 'equals');
 }
 
-function settingsOf(line: CmakePreset[], root: string, sourceDir: string): Map<string, BuildVariable> {
+function settingsOf(chain: CmakePreset[], root: string, sourceDir: string): Map<string, BuildVariable> {
   /** Undefined where a macro has no value that may be read. */
   function expand(text: string | null | undefined, preset: CmakePreset, depth = 0): BuildVariable | undefined {
     if (!text || depth > 4) return undefined;
@@ -73,7 +73,7 @@ function settingsOf(line: CmakePreset[], root: string, sourceDir: string): Map<s
       Object.entries({
         sourceDir,
         sourceParentDir: dirname(sourceDir),
-        presetName: line[0]?.name,
+        presetName: chain[0]?.name,
         fileDir: join(root, dirname(preset.file)),
         hostSystemName: type(),
         pathListSep: ':',
@@ -82,7 +82,7 @@ function settingsOf(line: CmakePreset[], root: string, sourceDir: string): Map<s
     const parts = text.split(/(\$\w*\{\w+\})/).map((part): BuildVariable | undefined => {
       const [, space, name] = /^\$(\w*)\{(\w+)\}$/.exec(part) ?? [];
       if (name === undefined) return { value: part, isOwn: true };
-      const setter = space === 'env' ? line.find(({ environment }) => Object.hasOwn(environment, name)) : undefined;
+      const setter = space === 'env' ? chain.find(({ environment }) => Object.hasOwn(environment, name)) : undefined;
       if (setter) return expand(setter.environment[name], setter, depth + 1);
       const inherited = READABLE_VARIABLES.includes(name) ? (process.env[name] ?? '') : undefined;
       const value = space ? (name === 'HOME' ? homedir() : inherited) : macros.get(name);
@@ -95,7 +95,7 @@ function settingsOf(line: CmakePreset[], root: string, sourceDir: string): Map<s
     };
   }
   const settings = new Map<string, BuildVariable>();
-  for (const preset of line.toReversed()) {
+  for (const preset of chain.toReversed()) {
     const given = [
       ...Object.entries(AS_SETTINGS).map(([variable, name]) => [name, preset.environment[variable]] as const),
       ...Object.entries(preset.cacheVariables),
@@ -115,15 +115,15 @@ export async function readUserPresets(root: string, project: string): Promise<Us
   const source = posix.join(project, USER_PRESETS);
   if (!textIn(root, source)) return undefined;
   const all = await readPresets(root, new Set([source, posix.join(project, 'CMakePresets.json')]));
-  const line = all
+  const chain = all
     .filter(({ file, hidden, name }) => file === source && !hidden && !isForAnotherPurpose(name))
-    .map((preset) => lineage(preset, all))
-    .find(holdsHere);
+    .map((preset) => inheritanceChain(preset, all))
+    .find(conditionHolds);
   return (
-    line && {
+    chain && {
       system: 'cmake',
-      source: `${source} (${line[0]?.name ?? ''})`,
-      settings: settingsOf(line, root, join(root, project)),
+      source: `${source} (${chain[0]?.name ?? ''})`,
+      settings: settingsOf(chain, root, join(root, project)),
     }
   );
 }

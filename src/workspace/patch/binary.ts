@@ -71,7 +71,7 @@ function applyDelta(old: Buffer, delta: Buffer): Buffer {
 export function applyBinary(old: Buffer | undefined, { method, lines, oldBlob }: BinaryHunk): Buffer {
   const again = 'Make the patch again with `git diff --binary`.';
   if (oldBlob !== undefined && oldBlob !== blobId(old))
-    throw new UserError('The binary patch is for other content.', again);
+    throw new UserError('The binary patch was made for a different version of the file.', again);
   try {
     const data = inflateSync(Buffer.concat(lines.map(decodeRow)), { maxOutputLength: LARGEST_READ });
     return method === 'delta' ? applyDelta(old ?? Buffer.alloc(0), data) : data;

@@ -5,7 +5,7 @@ import { LINK_MODE } from '../versions.js';
 import { binaryHunk, blobId } from './binary.js';
 import { quoteName } from './formats/git-names.js';
 import { MOST_EDITS_COMPARED } from './splice.js';
-import { decodeFile, shown, splitLines } from './text-file.js';
+import { decodeFile, displayLine, splitLines } from './text-file.js';
 
 const EMPTY = Buffer.alloc(0);
 const CONTEXTS = [3, 2, 1];
@@ -33,7 +33,7 @@ function hunkText({ oldStart, oldLines, newStart, newLines, lines }: StructuredP
 export function readableHunks({ before, after }: Change, context: number): StructuredPatchHunk[] {
   const [old = '', fresh = ''] = [before, after].map((content) =>
     decodeFile(content?.bytes ?? EMPTY)
-      .lines.map((line) => `${shown(line)}\n`)
+      .lines.map((line) => `${displayLine(line)}\n`)
       .join(''),
   );
   return old.includes('\0') || fresh.includes('\0') ? [] : hunksOf(old, fresh, context);
@@ -69,7 +69,7 @@ function fileDiff(change: Change): string {
   const hunks = textHunks(oldBytes, newBytes);
   const index = `index ${blobId(before?.bytes)}..${blobId(after?.bytes)}`;
   if (hunks === undefined) {
-    // Git skips what stands between two files, so the change is told there for those who read it.
+    // Git ignores text between two files' diffs, so a readable version of the change is added there as comments.
     const told = readableHunks(change, 1).map(hunkText).join('');
     return `${header}${index}\n${binaryHunk(newBytes)}${splitLines(told)
       .map((line) => `# ${line}`)

@@ -27,7 +27,7 @@ export interface TextEdit {
   text: string;
 }
 
-/** Changes at known offsets. They count in `seen`, which is the file's text with LF for each line end. */
+/** Changes at known offsets. The offsets refer to `seen`, which is the file's text with LF for each line end. */
 export interface SpanEdit {
   file: string;
   seen: string;

@@ -5,10 +5,13 @@ import { appliedError, checkInsertion, checkPlacement, headingLines, newLines, o
 import { type PlacedHunk, splice } from './splice.js';
 import type { TextBuffer } from './text-buffer.js';
 
-export const driftNote = (what: string, start: number, drift: string): string =>
-  `${what} matched at line ${start + 1} only by ignoring ${drift}.`;
+export const looseMatchNote = (what: string, start: number, ignored: string): string =>
+  `${what} matched at line ${start + 1} only by ignoring ${ignored}.`;
 
-/** What the patch itself says about the place: the end of the file, a heading, and that hunks come in order. */
+/**
+ * Narrows down several matches by the patch's other hints: an end-of-file marker, a heading, and the order of the
+ * hunks.
+ */
 function narrow(starts: number[], finder: LineFinder, hunk: Hunk, earliest: number): number[] {
   const keep = (kept: number[], all: number[]): number[] => (kept.length > 0 ? kept : all);
   if (starts.length === 1 || starts.length === MOST_PLACES) return starts;
@@ -71,18 +74,18 @@ export function applyHunks(file: TextBuffer, hunks: Hunk[]): string[] {
     if (!matches) throw notFound(what, finder, hunk);
     const earliest = (placed.at(-1)?.start ?? -1) + 1;
     const starts = matches.starts.includes(claimed) ? [claimed] : narrow(matches.starts, finder, hunk, earliest);
-    // The line number speaks for one place, and the whitespace for another.
+    // The line number points at one place and the exact whitespace at another, so the hunk is ambiguous.
     if (
       claimed >= 0 &&
       !starts.includes(claimed) &&
-      [...tolerances].some((loose) => loose.drift === 'whitespace' && loose.starts.includes(claimed))
+      [...tolerances].some((loose) => loose.ignored === 'whitespace' && loose.starts.includes(claimed))
     ) {
       starts.push(claimed);
     }
     const [start, ...others] = starts;
     if (start === undefined || others.length > 0) throw ambiguityError(what, file.lines, starts);
-    checkPlacement(what, finder, hunk, start, matches.drift);
-    if (matches.drift) notes.push(driftNote(what, start, matches.drift));
+    checkPlacement(what, finder, hunk, start, matches.ignored);
+    if (matches.ignored) notes.push(looseMatchNote(what, start, matches.ignored));
     placed.push({ lines: hunk.lines, start });
   }
   splice(file, placed, true);

@@ -2,9 +2,9 @@ import { distance } from 'fastest-levenshtein';
 import { append } from '../../support/collections.js';
 import { UserError } from '../../support/errors.js';
 import type { LineView, TextBuffer } from './text-buffer.js';
-import { shown } from './text-file.js';
+import { displayLine } from './text-file.js';
 
-/** A search ends at this many places, and the quote is then ambiguous whatever else the patch says. */
+/** A search stops after this many matches, and the quoted text then counts as ambiguous. */
 export const MOST_PLACES = 1000;
 const SEARCHES_WITHOUT_INDEX = 4;
 const LINES_WITHOUT_INDEX = 50;
@@ -14,7 +14,7 @@ const SHOWN_COLUMNS = 200;
 
 /** A line without the spaces that C++ does not need. */
 export function squeezed(line: string): string {
-  return shown(line)
+  return displayLine(line)
     .replace(/\s+/g, ' ')
     .replace(/(?<!\w) | (?!\w)/g, '');
 }
@@ -23,20 +23,20 @@ export function squeezed(line: string): string {
 const withoutAccents = (line: string): string => squeezed(line).replace(/[^ -~]+/g, '\uFFFD');
 
 interface Tolerance {
-  /** What was overlooked, for the warning. */
-  drift?: string;
+  /** What this tolerance ignores, for the warning. */
+  ignored?: string;
   key: LineView;
   skipsBlanks?: true;
 }
 
 const TOLERANCES: Tolerance[] = [
-  { key: shown },
-  { drift: 'trailing whitespace', key: (line) => shown(line).trimEnd() },
-  { drift: 'whitespace', key: squeezed },
-  { drift: 'whitespace and blank lines', key: squeezed, skipsBlanks: true },
+  { key: displayLine },
+  { ignored: 'trailing whitespace', key: (line) => displayLine(line).trimEnd() },
+  { ignored: 'whitespace', key: squeezed },
+  { ignored: 'whitespace and blank lines', key: squeezed, skipsBlanks: true },
 ];
 
-const UNREADABLE: Tolerance = { drift: 'whitespace and bytes outside UTF-8', key: withoutAccents };
+const UNREADABLE: Tolerance = { ignored: 'whitespace and bytes outside UTF-8', key: withoutAccents };
 
 export function positionsOf(keys: string[]): Map<string, number[]> {
   const positions = new Map<string, number[]>();
@@ -47,10 +47,10 @@ export function positionsOf(keys: string[]): Map<string, number[]> {
 export interface LineMatches {
   /** The indexes of the first lines. */
   starts: number[];
-  drift?: string;
+  ignored?: string;
 }
 
-/** Finds quoted lines in a file, until that is next edited. */
+/** Finds quoted lines in a file. It is valid only until the file is next edited. */
 export class LineFinder {
   readonly #indexes = new Map<LineView, Map<string, number[]>>();
   #searches = 0;
@@ -63,7 +63,7 @@ export class LineFinder {
     const unreadable = quote.some((line) => line.includes('\uFFFD'));
     for (const tolerance of unreadable ? [...TOLERANCES, UNREADABLE] : TOLERANCES) {
       const starts = this.#starts(quote, tolerance);
-      if (starts.length > 0) yield { starts, drift: tolerance.drift };
+      if (starts.length > 0) yield { starts, ignored: tolerance.ignored };
     }
   }
 
@@ -88,7 +88,10 @@ export class LineFinder {
     return starts;
   }
 
-  /** One quoted line, and where the file has it. A few searches scan for the longest; more are worth an index, which tells the rarest. */
+  /**
+   * Picks one quoted line to search for, and finds its positions. The first few searches scan for the longest line.
+   * Later ones build an index and use the rarest.
+   */
   #anchor(wanted: string[], form: LineView): { offset: number; positions: number[] } {
     const keys = this.file.view(form);
     const best = (score: (key: string) => number): number =>
@@ -107,7 +110,7 @@ export class LineFinder {
   }
 }
 
-const clipped = (line = ''): string => shown(line.slice(0, SHOWN_COLUMNS));
+const clipped = (line = ''): string => displayLine(line.slice(0, SHOWN_COLUMNS));
 
 /** From 0, for lines with nothing in common, to 1. */
 export function lineSimilarity(a: string, b: string): number {
@@ -132,7 +135,7 @@ function nearestStart(lines: string[], quote: string[]): number {
   return [...votes].reduce((best, next) => (next[1] > best[1] ? next : best), [0, 0])[0];
 }
 
-/** The error for a quote that is nowhere, with the file's real text where it comes nearest. */
+/** The error for quoted text that is not in the file. It shows the closest text that is. */
 export function missError(what: string, lines: string[], quote: string[]): UserError {
   const start = nearestStart(lines, quote);
   const wrong = Math.max(

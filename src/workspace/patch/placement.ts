@@ -4,7 +4,7 @@ import { UserError } from '../../support/errors.js';
 import type { Hunk } from './edit.js';
 import { type LineFinder, squeezed } from './matching.js';
 import { braceChange } from './sketch/code.js';
-import { shown } from './text-file.js';
+import { displayLine } from './text-file.js';
 
 /** How far a line number may be off and still point at a place. */
 const NEARBY_LINES = 3;
@@ -51,12 +51,13 @@ function definitionEnd(keys: string[], first: number): number | undefined {
 }
 
 /**
- * Whether another definition starts between a heading's own and the place. Git's heading is the last line of that kind
- * above the hunk, whatever it declares. Undefined if the heading is further up and is no definition, so says nothing.
+ * Whether another definition starts between the heading's definition and line `start`. Git uses the last unindented
+ * line above the hunk as its heading, whatever that declares. So the result is undefined if a more distant heading is
+ * not a definition.
  */
 function isPastDefinition({ file }: LineFinder, heading: number, start: number): boolean | undefined {
   const end = definitionEnd(file.view(squeezed), heading);
-  const indent = shown(file.lines[heading] ?? '').search(/\S/);
+  const indent = displayLine(file.lines[heading] ?? '').search(/\S/);
   const startsAnother = (line = ''): boolean => (/^\s*(?=[A-Za-z_$])/.exec(line)?.[0].length ?? Infinity) <= indent;
   for (let at = (end ?? heading) + 1; at < start; at++) {
     if (startsAnother(file.lines[at])) return end === undefined ? undefined : true;
@@ -77,7 +78,10 @@ function missedHeading(finder: LineFinder, hunk: Hunk, start: number): number | 
   return missed;
 }
 
-/** Where the file has the old lines with the hunk's additions around them. Context on a side rules that side out. */
+/**
+ * Where the hunk is already applied, if the file has its added lines around the old ones. An edge of the hunk that is
+ * context can have no added lines beyond it.
+ */
 function repeatAround(lines: string[], hunk: Hunk, start: number): number | undefined {
   const [olds, news] = [oldLines(hunk), newLines(hunk)];
   const added = news.length - olds.length;
@@ -94,20 +98,20 @@ function repeatAround(lines: string[], hunk: Hunk, start: number): number | unde
   return offset === undefined ? undefined : start - offset;
 }
 
-/** Refuses lines with no context that are beside their place already. */
+/** Refuses an insertion without context if the file already has the same lines at that place. */
 export function checkInsertion(what: string, { file }: LineFinder, hunk: Hunk, start: number): void {
   const news = newLines(hunk);
   const first = hunk.atEnd ? start - news.length : start;
   if (hasWord(news.join('')) && holdsAt(file.lines, news, first)) throw appliedError(what, first);
 }
 
-/** Refuses a place at which the hunk is applied already, or that its line number or heading speaks against. */
-export function checkPlacement(what: string, finder: LineFinder, hunk: Hunk, start: number, drift?: string): void {
+/** Refuses a place at which the hunk is applied already, or that its line number or heading contradicts. */
+export function checkPlacement(what: string, finder: LineFinder, hunk: Hunk, start: number, ignored?: string): void {
   const { lines } = finder.file;
   const [olds, news] = [oldLines(hunk), newLines(hunk)];
   const repeat = repeatAround(lines, hunk, start);
   if (repeat !== undefined) throw appliedError(what, repeat);
-  if (drift && news.length > olds.length && holdsAt(lines, news, start, shown)) throw appliedError(what, start);
+  if (ignored && news.length > olds.length && holdsAt(lines, news, start, displayLine)) throw appliedError(what, start);
   // Added lines may end as the context above them does, or begin as the context below, so that the old lines still fit.
   const addsText = news.length > olds.length && hunk.lines.some(({ sign, text }) => sign === '+' && hasWord(text));
   if (addsText && holdsAt(lines, news, hunk.start ?? -1)) throw appliedError(what, hunk.start ?? start);

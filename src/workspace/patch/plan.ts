@@ -122,7 +122,7 @@ class Draft {
     if (leads !== '.') resolveInside(this.root, leads);
   }
 
-  /** A file that went while another came from it is one change: a rename. */
+  /** A file that was moved to another path is one change: a rename. */
   changes(): Change[] {
     const files = [...this.#files.values()].map(({ after, ...file }) => ({
       ...file,

@@ -1,17 +1,17 @@
 import { UserError } from '../../support/errors.js';
 import type { Replacement } from './edit.js';
-import { driftNote } from './hunks.js';
+import { looseMatchNote } from './hunks.js';
 import { ambiguityError, LineFinder, missError, MOST_PLACES } from './matching.js';
 import { appliedError, checkPlacement, hasWord } from './placement.js';
 import { hunkBetween, splice } from './splice.js';
 import type { TextBuffer } from './text-buffer.js';
-import { contentOf, isBlank, lineEnd, shown, splitLines } from './text-file.js';
+import { contentOf, isBlank, lineEnd, displayLine, splitLines } from './text-file.js';
 
 const WHAT = 'The search text';
 
 const withLf = (text: string): string => text.replaceAll('\r\n', '\n');
 const wholeLinesOf = (text: string): string[] => splitLines(text).map((line) => `${contentOf(line)}\n`);
-const shownWithLf = (line: string): string => shown(line) + (lineEnd(line) && '\n');
+const shownWithLf = (line: string): string => displayLine(line) + (lineEnd(line) && '\n');
 
 function occurrences(text: string, part: string): number[] {
   const found = [];
@@ -75,20 +75,20 @@ const asText: MatchStrategy = (file, search, replace) => {
 const asLines: MatchStrategy = (file, search, replace) => {
   const quote = wholeLinesOf(search);
   const finder = new LineFinder(file);
-  const { starts = [], drift } = finder.find(quote).next().value ?? {};
+  const { starts = [], ignored } = finder.find(quote).next().value ?? {};
   const [start] = starts;
   if (start === undefined) return undefined;
   if (starts.length > 1) throw ambiguityError(WHAT, file.lines, starts);
   const lines = hunkBetween(quote, wholeLinesOf(replace));
-  checkPlacement('The edit', finder, { lines, headings: [] }, start, drift);
+  checkPlacement('The edit', finder, { lines, headings: [] }, start, ignored);
   splice(file, [{ lines, start }]);
-  return drift ? [driftNote(WHAT, start, drift)] : [];
+  return ignored ? [looseMatchNote(WHAT, start, ignored)] : [];
 };
 
 const TOKEN = /\w+|[!-~]|[^\s!-~]+/g;
 
 /** Each token between two spaces, so that only whole tokens match. */
-const tokens = (text: string): string => (shown(text).match(TOKEN) ?? []).map((token) => ` ${token} `).join('');
+const tokens = (text: string): string => (displayLine(text).match(TOKEN) ?? []).map((token) => ` ${token} `).join('');
 const tokensWithoutAccents = (text: string): string => tokens(text).replace(/[^ -~]+/g, '\uFFFD');
 
 /** For a part of a line, or a statement that the file wraps in another way. */
@@ -100,7 +100,7 @@ const asTokens: MatchStrategy = (file, search, replace) => {
   if (offset === undefined) return undefined;
   const [first, last] = positionsAt(lines, [offset + 1, offset + wanted.length - 2]).map(({ line, column }) => {
     const index = (lines[line] ?? '').slice(0, column).split('  ').length - 1;
-    return { line, token: [...shown(file.lines[line] ?? '').matchAll(TOKEN)][index] };
+    return { line, token: [...displayLine(file.lines[line] ?? '').matchAll(TOKEN)][index] };
   });
   if (!first?.token || !last?.token) return undefined;
   const whole = form(replace);
@@ -108,7 +108,7 @@ const asTokens: MatchStrategy = (file, search, replace) => {
   if (whole !== wanted && occurrences(whole, wanted).some(isRepeat)) throw appliedError('The edit', first.line);
   const to = { line: last.line, column: last.token.index + last.token[0].length };
   replaceSpan(file, { line: first.line, column: first.token.index }, to, replace.trim());
-  return [driftNote(WHAT, first.line, 'whitespace and line breaks')];
+  return [looseMatchNote(WHAT, first.line, 'whitespace and line breaks')];
 };
 
 /** Edits the file, and gives a note on any difference that had to be overlooked. */

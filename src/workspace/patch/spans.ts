@@ -3,9 +3,12 @@ import { UserError } from '../../support/errors.js';
 import type { SpanEdit } from './edit.js';
 import { hunkBetween, splice } from './splice.js';
 import type { TextBuffer } from './text-buffer.js';
-import { contentOf, lineEnd, shown, splitLines } from './text-file.js';
+import { contentOf, lineEnd, displayLine, splitLines } from './text-file.js';
 
-/** Decoders disagree about other characters than ASCII, and about how many there are, but not about where they are. */
+/**
+ * Splits text into ASCII and non-ASCII runs. Decoders may disagree on the content and length of a non-ASCII run, but
+ * not on where it is.
+ */
 const PIECES = /[\0-\x7f]+|[^\0-\x7f]+/g;
 
 const skeletonOf = (text: string): string => text.replace(/[^\0-\x7f]+/g, '\uFFFD').replaceAll('\r', '\n');
@@ -31,7 +34,7 @@ export function applySpans(file: TextBuffer, { seen, spans }: Omit<SpanEdit, 'fi
   if (sorted.some(({ from }, index) => from < (sorted[index - 1]?.to ?? 0)))
     throw new UserError(
       'Two edits change the same text, as those of a class and of its member do.',
-      'Make one edit of them.',
+      'Combine them into one edit.',
     );
   const offsets = translate(
     sorted.flatMap(({ from, to }) => [from, to]),
@@ -59,7 +62,11 @@ export function applySpans(file: TextBuffer, { seen, spans }: Omit<SpanEdit, 'fi
     const tail = text.slice(from, text.indexOf('\n', from) + 1 || text.length);
     return {
       start,
-      lines: hunkBetween(lines.slice(start, end + 1), splitLines(head + tail), (each) => shown(each) + lineEnd(each)),
+      lines: hunkBetween(
+        lines.slice(start, end + 1),
+        splitLines(head + tail),
+        (each) => displayLine(each) + lineEnd(each),
+      ),
     };
   });
   splice(file, placed);

@@ -3,9 +3,21 @@ import { append } from '../../support/collections.js';
 import { UserError } from '../../support/errors.js';
 import type { HunkLine } from './edit.js';
 import type { TextBuffer } from './text-buffer.js';
-import { asLegacyBytes, BOM, contentOf, hasRawBytes, isBlank, lineEnd, shown, type TextFile } from './text-file.js';
+import {
+  asLegacyBytes,
+  BOM,
+  contentOf,
+  hasRawBytes,
+  isBlank,
+  lineEnd,
+  displayLine,
+  type TextFile,
+} from './text-file.js';
 
-/** Comparing takes time in the square of this. Past it, all old lines count as replaced. */
+/**
+ * The largest edit distance that is computed, since the time is quadratic in it. Beyond it, all old lines count as
+ * replaced.
+ */
 export const MOST_EDITS_COMPARED = 3000;
 
 /** Lines of a hunk, and the index in the file of the first old one. */
@@ -15,7 +27,7 @@ export interface PlacedHunk {
 }
 
 /** The hunk from some lines to others, in which those with equal keys are context. */
-export function hunkBetween(olds: string[], news: string[], key = shown): HunkLine[] {
+export function hunkBetween(olds: string[], news: string[], key = displayLine): HunkLine[] {
   const parts = diffArrays(olds.map(key), news.map(key), { maxEditLength: MOST_EDITS_COMPARED }) ?? [
     { count: olds.length, removed: true, added: false },
     { count: news.length, removed: false, added: true },

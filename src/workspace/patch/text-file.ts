@@ -31,7 +31,7 @@ const asLatin1 = (text: string): string =>
 export const contentOf = (line: string): string => withoutEnd(line.startsWith(BOM) ? line.slice(1) : line);
 
 /** A line as a person reads it. It is as long as `contentOf` gives it. */
-export const shown = (line: string): string => asLatin1(contentOf(line));
+export const displayLine = (line: string): string => asLatin1(contentOf(line));
 
 export function decodeFile(bytes: Buffer): TextFile {
   if (isUtf8(bytes)) return { lines: splitLines(bytes.toString()), encoding: 'utf-8' };

@@ -3,7 +3,7 @@ import { framesOf, type ToolMessage } from './report.js';
 
 const PLACE = String.raw`(?<file>[^:\n]{1,1000}):(?<line>\d+)(?::\d+)?`;
 
-/** A line that GCC or Clang begins a statement with, and the excerpt of source under it. */
+/** One line of a GCC or Clang diagnostic, and the source excerpt under it. */
 const STATEMENT = new RegExp(
   [
     String.raw`^(?:(?<includer>In file included from | {8,}from )?${PLACE}`,
@@ -22,8 +22,8 @@ const TRACE_NOTE =
 /** The gold linker prints its errors in the compiler's form. */
 const LINKER_MESSAGE = /^undefined reference to /;
 
-/** Clang's suggested text, and the lines that GCC says it skips, lie between the statements of one error. */
-const INTERLUDE = /^(?:(?: .*|note: .*)\n){0,3}$/;
+/** Lines that may come between the parts of one error: Clang's fix-it text, and GCC's notes about skipped contexts. */
+const FILLER_LINES = /^(?:(?: .*|note: .*)\n){0,3}$/;
 
 export function* readCompilers(output: string): Generator<ToolMessage> {
   let report: ToolMessage | undefined;
@@ -32,7 +32,7 @@ export function* readCompilers(output: string): Generator<ToolMessage> {
   for (const match of output.matchAll(STATEMENT)) {
     const { includer, level, message = '', context } = match.groups ?? {};
     const frames = framesOf(match);
-    if (match.index - previousEnd > 1000 || !INTERLUDE.test(output.slice(previousEnd, match.index))) {
+    if (match.index - previousEnd > 1000 || !FILLER_LINES.test(output.slice(previousEnd, match.index))) {
       if (report) yield report;
       report = lead = undefined;
     }

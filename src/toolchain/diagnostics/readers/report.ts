@@ -1,13 +1,13 @@
 import type { Diagnostic, StackFrame } from '../diagnostic.js';
 
-/** What one tool said about one fault, with paths as it printed them. */
+/** One error or warning of a tool, with paths as the tool printed them. */
 export interface ToolMessage extends Pick<Diagnostic, 'kind' | 'severity' | 'message'> {
   /** Its span in the output. */
   start: number;
   end: number;
   /** Innermost first. */
   frames: StackFrame[];
-  /** The `#include` lines that lead to the first frame, which place it when no frame is the project's. */
+  /** The `#include` lines that lead to the first frame. They give the location if no frame is in the project. */
   includers?: StackFrame[];
   notes?: { message: string; frames: StackFrame[] }[];
   /** Where the tool gave no line: names to look for in the file, each after the one before. */

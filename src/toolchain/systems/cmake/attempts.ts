@@ -18,8 +18,8 @@ const NO_DOWNLOADS = { all_proxy: 'no network' };
 
 const NAMED_CHANGES = 8;
 
-/** What every build gets, and no result lists. */
-function plumbing(buildEnv: BuildEnvironment): string[] {
+/** Options that every build gets. They are not listed in results. */
+function internalOptions(buildEnv: BuildEnvironment): string[] {
   return [
     '-Wno-dev',
     '--no-warn-unused-cli',
@@ -41,13 +41,13 @@ export async function runCmake(
 ): Promise<string | undefined> {
   buildEnv.write(`${buildEnv.build}/${CODEMODEL_QUERY}`, '');
   for (const [path, text] of Object.entries(dependencies.buildFiles)) buildEnv.write(`${buildEnv.build}/${path}`, text);
-  const hasNetwork = dependencies.fetchInto !== undefined || buildEnv.site.project.settings.sandbox.unconfined;
+  const hasNetwork = dependencies.fetchInto !== undefined || buildEnv.location.project.settings.sandbox.unconfined;
   const generator = '-G "$(type -P ninja >/dev/null && echo Ninja || echo Unix Makefiles)"';
   const words = shellLine([
     ...(options.some((option) => option.startsWith('-S')) ? [] : ['-S.']),
     '-B',
     buildEnv.build,
-    ...plumbing(buildEnv),
+    ...internalOptions(buildEnv),
     ...options,
   ]);
   const outcome = await buildEnv.run(
@@ -83,7 +83,7 @@ async function installedPackages(buildEnv: BuildEnvironment): Promise<string[]> 
   return ['-DFETCHCONTENT_TRY_FIND_PACKAGE_MODE=ALWAYS', '-DCPM_USE_LOCAL_PACKAGES=ON', ...sources];
 }
 
-/** Of two settings of one option, the later stands. */
+/** If an option is set twice, the later setting wins. */
 function distinct(options: string[]): string[] {
   return [...new Map(options.map((option) => [optionName(option), option])).values()];
 }
@@ -102,18 +102,21 @@ async function attempt(
   return (await runCmake(context, all)) ?? { options: all, notes };
 }
 
-/** Configures from nothing. If that fails, it gives up step by step what can't be had here, and keeps `needed`. */
+/**
+ * Configures an empty build folder. If that fails, it drops the `optional` options, then downloads, then folders whose
+ * dependencies are missing. It always keeps `needed`.
+ */
 export async function configureAfresh(
   context: BuildContext,
   declared: Option[],
-  wished: string[],
+  optional: string[],
   needed: string[],
 ): Promise<BuildConfiguration | string> {
   const { buildEnv, ci, config, choices, dependencies } = context;
   const user = dependencies.user?.system === 'cmake' && !config.preset ? dependencies.user : undefined;
   const usual = user?.options ?? ciOptions(ci, (name) => declared.some((option) => option.name === name));
   const preferred = [
-    ...wished,
+    ...optional,
     ...usual.filter((option) => !choices.standard || optionName(option) !== 'CMAKE_CXX_STANDARD'),
   ];
   const first = await attempt(context, [...preferred, ...needed]);
@@ -122,7 +125,7 @@ export async function configureAfresh(
     return first;
   const sourceless = withoutSources(context, first);
   if (sourceless?.options.some((option) => !needed.includes(option))) {
-    const rest = await configureAfresh(context, declared, wished, [...needed, ...sourceless.options]);
+    const rest = await configureAfresh(context, declared, optional, [...needed, ...sourceless.options]);
     return typeof rest === 'string' ? rest : { ...rest, notes: [...sourceless.notes, ...rest.notes] };
   }
   const gaveUpFor = firstError(first);

@@ -42,7 +42,7 @@ function directCommand(buildEnv: BuildEnvironment, { name, artifact = name, fold
   };
 }
 
-/** What else the tests of some targets run: their fixtures' programs, and those in their arguments. */
+/** The further targets that some tests need: the programs of their fixtures, and those named in their arguments. */
 function furtherTargets(commands: TestCommand[], asked: string[], built: string[]): string[] {
   const chosen = commands.filter((command) => isForTargets(command, asked));
   const fixtures = new Set(chosen.flatMap(({ fixtures: own }) => (own ? [...own.before, ...own.after] : [])));
@@ -62,7 +62,7 @@ function expectsParallel(buildEnv: BuildEnvironment, commands: TestCommand[]): b
 
 export const cmake: BuildSystem = {
   name: 'cmake',
-  marks: ['CMakeLists.txt'],
+  buildFileNames: ['CMakeLists.txt'],
   inSource: false,
   configure: configureCmake,
   configureAs: (context, { options }) => runCmake(context, options),

@@ -42,7 +42,7 @@ export interface Codemodel {
   targets: CmakeTarget[];
   /** The outermost build folders that CTest can start in: a project may enable testing only in a subfolder. */
   testFolders: string[];
-  /** The base names of each test's words. */
+  /** For each test, the base names of its program and arguments. */
   testWords: Map<string, string[]>;
   declaredTests: () => DeclaredTest[];
   hasTests: boolean;
@@ -51,7 +51,10 @@ export interface Codemodel {
 /** The files that GoogleTest's, Catch2's and doctest's CMake modules have CTest include for a target's cases. */
 const DISCOVERY = /(?:\[\d+\]|-[\da-f]{7}|_[\da-f]{8})?_include(?:-\w+)?\.cmake$/;
 
-/** For each test in CTest's files, its words. CTest itself names no program that is not built yet. */
+/**
+ * Reads each test's command from the CTestTestfile.cmake files, since `ctest` omits the command of a program that is
+ * not built yet.
+ */
 function wordsOfTests(lists: string[]): [test: string, words: string[]][] {
   const statements = [
     ...lists.join('\n').matchAll(/^[ \t]*(?:add_test\((?:\[=*\[(.*?)\]=*\]|(\S+))|include\()(.*)/gim),
@@ -115,7 +118,9 @@ export function readCodemodel(buildEnv: BuildEnvironment): Codemodel {
       artifact,
       objects: type === 'OBJECT_LIBRARY' ? made : taken,
       isInstalled: install !== undefined,
-      sources: sources.flatMap(({ path }) => projectPath(buildEnv.site.sandbox.layout, path, model.paths.source) ?? []),
+      sources: sources.flatMap(
+        ({ path }) => projectPath(buildEnv.location.sandbox.layout, path, model.paths.source) ?? [],
+      ),
       dependencies: dependencies.map(({ id }) => id.replace(/::@.*/, '')),
       isTest: kind === 'program' && (registers ? isTested : isTestName(name)),
       folder: posix.resolve(buildEnv.build, own.build),

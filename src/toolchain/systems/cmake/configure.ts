@@ -36,10 +36,10 @@ export async function configureCmake(
     ? []
     : (await rankPresets(context)).slice(0, PRESETS_TRIED).map((name) => `--preset=${name}`);
   const switches = [...(config.preset ? [`--preset=${config.preset}`] : []), ...testOptions(own)];
-  const configureWith = (wished: string[], more: string[] = []): Promise<BuildConfiguration | string> =>
-    configureAfresh(context, own, wished, [...more, ...switches]);
+  const configureWith = (optional: string[], more: string[] = []): Promise<BuildConfiguration | string> =>
+    configureAfresh(context, own, optional, [...more, ...switches]);
 
-  // What the user builds with takes the place of a guess among the presets.
+  // If the user has a CMake build, its settings are used instead of a guessed preset.
   const best = context.dependencies.user?.system === 'cmake' ? [] : presets.slice(0, 1);
   const usual = await configureWith(best);
   if (typeof usual === 'string' || readCodemodel(buildEnv).hasTests) return usual;

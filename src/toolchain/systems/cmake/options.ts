@@ -56,7 +56,8 @@ const DEVELOPER_MODE = /(^|_)(DEV|DEVELOPER|DEVELOPMENT|MAINTAINER)_?(MODE|BUILD
 
 export function testOptions(options: Option[]): string[] {
   const names = new Set(options.map(({ name }) => name));
-  // Beside a plain switch, `FOO_ENABLE_ROBOT_TESTS` is for further tests that need tools of their own.
+  // If there is a general switch for tests, one such as `FOO_ENABLE_ROBOT_TESTS` is for extra tests that need their own
+  // tools.
   const hasPlain = options.some(({ name }) => testSwitchValue(name) !== undefined && !namesKindOfTests(name));
   const settings = options
     .filter(({ name }) => !hasPlain || !namesKindOfTests(name))
@@ -73,7 +74,7 @@ export function likelyTestOptions(options: Option[]): string[] {
   return options.filter(({ name, help }) => mayConcernTests(name, help)).map(({ name }) => set(name, true));
 }
 
-/** Turns off what downloads or is no test, and prefers what is installed. */
+/** Options that turn off downloads, benchmarks, examples and documentation, and that prefer installed packages. */
 export function offlineOptions(options: Option[]): string[] {
   return options.flatMap(({ name }) => {
     if (/(^|_)(NO|SKIP|DISABLE)_/i.test(name)) return [];

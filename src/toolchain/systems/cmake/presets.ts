@@ -4,7 +4,10 @@ import { wordsOfFileName } from '../../../workspace/file-kinds.js';
 import type { BuildContext } from '../system.js';
 import { isForAnotherPurpose } from './preset-names.js';
 
-/** The repository's presets of these kinds need more than most machines have. The user's own are for theirs. */
+/**
+ * Presets with these words in their names need more than most machines have. The user's own presets are not filtered
+ * this way.
+ */
 const DEMANDING = /^(vcpkg|conan|all|full)$/;
 const SUITABLE = /^(tests?|testing|dev\w*|debug|default|linux|unix|gcc|ninja|basic)$/;
 

@@ -1,4 +1,4 @@
-// Doing without the folders that need a download or a package. scripts/skip-folders.cmake is the other half.
+// Configures without the folders that need a download or a missing package, using scripts/skip-folders.cmake.
 import { posix } from 'node:path';
 import { quote } from '../../../sandbox/shell.js';
 import { isBuildFile } from '../../../workspace/file-kinds.js';
@@ -13,7 +13,7 @@ const NEEDS_MORE = /download|FetchContent|ExternalProject|CPMAddPackage|find_pac
 type Reconfigure = (options: string[], notes: string[]) => Promise<BuildConfiguration | string>;
 
 /** The folder whose CMakeLists.txt needs a download or a package, unless the changes may be to blame. */
-function folderInNeed({ buildEnv, folder, changed }: BuildContext, log: string): string | undefined {
+function folderLackingDependency({ buildEnv, folder, changed }: BuildContext, log: string): string | undefined {
   const [error = ''] = log.slice(log.indexOf('CMake Error')).split(/\n\n\n/, 1);
   const files = [...error.matchAll(/^(?:CMake Error at| ) (\S.*):\d+ \(\w+\)/gm)].map(([, file = '']) =>
     buildEnv.shortName(buildEnv.absolute(file, folder)),
@@ -42,7 +42,7 @@ export function withoutSources({ buildEnv, changed }: BuildContext, log: string)
 const refusedTargets = (log: string): string[] =>
   [...log.matchAll(/(?:links\s+to|contains)(?:\s+target|:)\s+"?([\w.+-]+::[\w.+:-]+)/g)].map(([, name = '']) => name);
 
-/** CMake takes any other unknown target for one of the system's libraries, which only the linker can deny. */
+/** CMake treats any other unknown target as a system library, so a trial link finds those that don't exist. */
 async function unknownLibraries(buildEnv: BuildEnvironment): Promise<string[]> {
   const words = [...new Set(readCodemodel(buildEnv).targets.flatMap(({ linkWords }) => linkWords))];
   const names = words.flatMap((word) => /^-l([\w.+-]+)$/.exec(word)?.[1] ?? []);
@@ -71,7 +71,7 @@ export async function configureWithoutFolders(
   while (true) {
     const names = typeof result === 'string' ? refusedTargets(result) : await unknownLibraries(buildEnv);
     const unknown = skipped.length > 0 ? names.filter((name) => !absent.has(name)) : [];
-    const folder = typeof result === 'string' ? folderInNeed(context, result) : undefined;
+    const folder = typeof result === 'string' ? folderLackingDependency(context, result) : undefined;
     if (unknown.length > 0) for (const name of unknown) absent.add(name);
     else if (folder && !skipped.includes(folder) && skipped.length < SKIPPED_FOLDERS) skipped.push(folder);
     else break;
@@ -82,7 +82,7 @@ export async function configureWithoutFolders(
         `-DCPPMEND_SKIPPED=${skipped.map((path) => buildEnv.absolute(path)).join(';')}`,
         ...(absent.size > 0 ? [`-DCPPMEND_EMPTY=${[...absent].join(';')}`] : []),
       ],
-      [`Left out, for want of a download or a package: ${skipped.join(', ')}.${emptied}`],
+      [`Left out, because they need a download or a package: ${skipped.join(', ')}.${emptied}`],
     );
   }
   return typeof result !== 'string' && readCodemodel(buildEnv).hasTests ? result : undefined;

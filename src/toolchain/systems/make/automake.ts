@@ -5,7 +5,7 @@ import { isBuildFile, isTestName, isVendored } from '../../../workspace/file-kin
 import type { TestResult, TestStatus } from '../../model.js';
 import { placeCase, resultOf, unbuiltResult } from '../../running/judge.js';
 import { notePassedAlone, runCommands } from '../../running/run-commands.js';
-import { programCommand, runWatched, type ObservedRun, withWhole } from '../../running/run-observed.js';
+import { programCommand, runObserved, type ObservedRun, withCommandResult } from '../../running/run-observed.js';
 import { readTapCases } from '../../running/tap-cases.js';
 import { lastLines, type BuildEnvironment } from '../../building/environment.js';
 import { buildWithMake, failedRebuild, recordedLink, withLinkedPrograms } from '../recorded.js';
@@ -43,7 +43,10 @@ function testTarget(buildEnv: BuildEnvironment, makefile: Makefile, test: string
 
 interface Suite {
   tests: BuildTarget[];
-  /** `TESTS`, a `check-local` rule alone, or neither: then the programs that are named as tests are run. */
+  /**
+   * What runs the tests: Automake's `TESTS`, only a `check-local` rule, or nothing, in which case the programs with
+   * test names are run directly.
+   */
   harness: 'tests' | 'rule' | 'none';
   /** How the tests are started and judged. */
   settings: string[];
@@ -92,7 +95,7 @@ async function readSuite(buildEnv: BuildEnvironment, options: string[]): Promise
 function readResults(buildEnv: BuildEnvironment, { whole, programs }: ObservedRun): TestResult[] {
   const folderAt = folderTracker(whole.log);
   const lines = [...whole.log.matchAll(VERDICT)];
-  const locate = locator(buildEnv.site.sandbox);
+  const locate = locator(buildEnv.location.sandbox);
   // Automake's TAP driver prints a line for each point.
   const byTest = groupBy(lines, ({ 2: file = '', index }) => buildEnv.absolute(file, folderAt(index)));
   const results = [...byTest].flatMap(([path, verdicts]) => {
@@ -155,7 +158,7 @@ export async function openAutomake(context: BuildContext): Promise<Driver> {
         ...(jobs ? ['export MAKEFLAGS=-j$CPPMEND_JOBS'] : []),
         ...(names ? lines : [makeIn(folder, ['check'])]),
       ];
-      return runWatched(buildEnv, { name: 'make check', program: 'make', line: line.join('\n') }, request);
+      return runObserved(buildEnv, { name: 'make check', program: 'make', line: line.join('\n') }, request);
     };
     let watched = await check(singly ? built.map(({ name }) => name) : undefined, parallel);
     let results = readResults(buildEnv, watched);
@@ -178,7 +181,7 @@ export async function openAutomake(context: BuildContext): Promise<Driver> {
           : unbuiltResult(command),
       );
     return {
-      tests: [...(!singly || built.length > 0 ? withWhole(buildEnv, watched.whole, results) : []), ...missing],
+      tests: [...(!singly || built.length > 0 ? withCommandResult(buildEnv, watched.whole, results) : []), ...missing],
       rebuilt: failedRebuild(buildEnv, watched.whole),
     };
   };

@@ -28,10 +28,10 @@ async function configureAs(context: BuildContext, { options }: BuildConfiguratio
   return outcome.exitCode === 0 ? undefined : logOf(outcome);
 }
 
-/** In the source folder, which is the one way that every such project supports. */
+/** Builds in the source folder, since not every Autotools project supports a separate build folder. */
 export const autotools: BuildSystem = {
   name: 'autotools',
-  marks: ['configure.ac', 'configure.in', 'configure'],
+  buildFileNames: ['configure.ac', 'configure.in', 'configure'],
   inSource: true,
   configureAs,
   async configure(context, earlier) {
@@ -54,13 +54,15 @@ export const autotools: BuildSystem = {
       if (failure === undefined)
         return {
           options,
-          notes: log ? [`Configuring failed at first, so it did without ${fromCi.join(' ')}: ${firstError(log)}`] : [],
+          notes: log
+            ? [`Configuring failed at first, so it was configured without ${fromCi.join(' ')}: ${firstError(log)}`]
+            : [],
         };
       log = failure;
     }
     return log;
   },
-  isConfigured: ({ buildEnv, folder }) => make.marks.some((name) => buildEnv.stat(posix.join(folder, name))),
+  isConfigured: ({ buildEnv, folder }) => make.buildFileNames.some((name) => buildEnv.stat(posix.join(folder, name))),
   // Autoconf without Automake, or a script written by hand, gives an ordinary Makefile.
   open: (context) =>
     context.buildEnv.stat(posix.join(context.folder, 'Makefile.am'))

@@ -68,7 +68,10 @@ export function prerequisitesOf(
   return [...found];
 }
 
-/** The sources that a goal is made from. An object that a pattern rule makes is taken to come from its namesake. */
+/**
+ * The sources that a goal is made from. An object that a pattern rule makes is assumed to come from the source of the
+ * same name.
+ */
 export function sourcesOf(buildEnv: BuildEnvironment, makefile: Makefile, goal: string): string[] {
   const names = prerequisitesOf(makefile, goal).flatMap((name) => [
     name,
@@ -76,6 +79,6 @@ export function sourcesOf(buildEnv: BuildEnvironment, makefile: Makefile, goal: 
   ]);
   const paths = names
     .filter(isTranslationUnit)
-    .flatMap((name) => projectPath(buildEnv.site.sandbox.layout, name, buildEnv.absolute(makefile.folder)) ?? []);
+    .flatMap((name) => projectPath(buildEnv.location.sandbox.layout, name, buildEnv.absolute(makefile.folder)) ?? []);
   return [...new Set(paths)].filter((path) => buildEnv.stat(path));
 }

@@ -3,7 +3,7 @@ import { isCode, isTestName } from '../../../workspace/file-kinds.js';
 import type { BuildOutcome, TestRequest, TestResult } from '../../model.js';
 import { compilerIn } from '../../reproduction/compiler.js';
 import { runCommands } from '../../running/run-commands.js';
-import { programCommand, runWatched, withWhole } from '../../running/run-observed.js';
+import { programCommand, runObserved, withCommandResult } from '../../running/run-observed.js';
 import type { BuildEnvironment } from '../../building/environment.js';
 import { buildWithMake, failedRebuild, recordedLink, withLinkedPrograms } from '../recorded.js';
 import { type BuildContext, type BuildSystem, type Driver, filesNamedIn, type BuildTarget } from '../system.js';
@@ -108,7 +108,7 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
   const make = (makefile: Makefile, goals: string[]): string =>
     makeLine(buildEnv, makefile.folder, ['-k', ...options, '--', ...goals]);
 
-  /** A target is named from ROOT, and Make wants it from the folder of its Makefile. */
+  /** Target names are relative to ROOT, but Make needs them relative to the folder of their Makefile. */
   function placeOf(name: string): [Makefile, string] {
     const inner = suite && posix.relative(suite.makefile.folder, name);
     if (suite && inner && suite.makefile.rules.has(inner)) return [suite.makefile, inner];
@@ -153,7 +153,7 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
       const tests: TestResult[] = [];
       let rebuilt: BuildOutcome | undefined;
       for (const [makefile, goal] of asked.filter((place) => !makesFile(...place))) {
-        const { whole, programs } = await runWatched(
+        const { whole, programs } = await runObserved(
           buildEnv,
           { name: `make ${goal}`, program: 'make', line: make(makefile, [goal]), cwd: makefile.folder },
           request,
@@ -168,7 +168,7 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
           (name) => !makesFile(makefile, name),
         );
         const checksMore = steps.some((name) => OWN_CHECK.test(makefile.rules.get(name)?.recipe ?? ''));
-        tests.push(...(didNothing ? results : withWhole(buildEnv, whole, results, checksMore)));
+        tests.push(...(didNothing ? results : withCommandResult(buildEnv, whole, results, checksMore)));
         rebuilt ??= failedRebuild(buildEnv, whole);
       }
       // A recipe stops at its first failure, and some goals only build the tests.
@@ -205,7 +205,7 @@ async function open(context: BuildContext, options: string[]): Promise<Driver> {
 
 export const make: BuildSystem = {
   name: 'make',
-  marks: MAKEFILES,
+  buildFileNames: MAKEFILES,
   inSource: true,
   configure: ({ choices }) =>
     Promise.resolve({

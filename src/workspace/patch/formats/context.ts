@@ -28,7 +28,10 @@ function readSide(lines: string[], from: number, marks: string): { side: string[
   return { side: side.every((line) => line === ' ') ? [] : side, next };
 }
 
-/** A side with no change is left out, since the other one has all the context. */
+/**
+ * Merges the two sides into unified lines. `diff -c` omits a side that has no change, since the other has all the
+ * context.
+ */
 function interleave(olds: string[], news: string[]): string[] {
   const lines: string[] = [];
   let [old, fresh] = [0, 0];

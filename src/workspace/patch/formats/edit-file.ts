@@ -46,7 +46,7 @@ export function readEditFile(patch: PatchText, at: number): ParsedEdits | undefi
   throw new UserError(`The edit_file at line ${at + 1} names no file.`, 'Write `edit_file: PATH`, then the code.');
 }
 
-/** Code with such comments under a file's name alone, in a fence or not. */
+/** Code that has elision comments and is headed only by a file's name, in a fence or not. */
 export function readBareSketch(patch: PatchText, at: number, floor: number): ParsedEdits | undefined {
   const line = patch.lines[at] ?? '';
   const fenced = isFence(line);

@@ -1,8 +1,9 @@
-// A local alignment of a passage with a file. Lines pair only where the braces between pairs balance alike on both sides.
+// A local alignment of one section of a sketch with a file. Lines are paired only if the braces between pairs balance
+// in the same way on both sides.
 import { append } from '../../../support/collections.js';
 import { UserError } from '../../../support/errors.js';
 import { lineSimilarity } from '../matching.js';
-import { braceOf, type CodeLines, depthAt, isWordy, leadingCall } from './code.js';
+import { braceOf, type CodeLines, depthAt, hasWordCharacter, leadingCall } from './code.js';
 
 export const SIMILAR = 0.6;
 const CONTROL = /^(if|constexpr|for|while|switch|catch)$/;
@@ -12,10 +13,16 @@ const MOST_PAIRS = 200_000;
 const MOST_STEPS = 2e8;
 
 const WEIGHT = { unique: 2, wordy: 1, punctuation: 0.5, changed: 0.75, inARow: 0.5 };
-/** The format has unchanged lines at a passage's edges, so leaving an edge unpaired costs, most if the file has that line. */
+/**
+ * A section should start and end with unchanged lines, so an unpaired first or last line is penalized, most of all if
+ * the file has that line.
+ */
 const COST = { gap: 0.5, deletedLine: 0.01, deletedBlock: 1.5, newEdge: 1, knownEdge: 4 };
 
-/** A line of the passage and its line in the file. `changed` marks an opening line that is only alike. */
+/**
+ * A line of the section (`own`) and its line in the file (`real`). `changed` marks a block's opening line that is only
+ * similar.
+ */
 export interface LinePair {
   own: number;
   real: number;
@@ -28,13 +35,16 @@ interface Alignment {
   /** The other places that fit as many of its lines, by their first line. */
   rivals: number[];
   /** A first or last line that the file has, but not at this place. */
-  loose: number | undefined;
+  unmatchedEdge: number | undefined;
 }
 
-/** A changed signature or condition pairs with the lines that open a block under the same name. Test macros all share one. */
-function changedOpenings(file: CodeLines, passage: CodeLines, own: number): LinePair[] {
-  const key = passage.keys[own] ?? '';
-  const brace = braceOf(passage, own);
+/**
+ * A changed signature or condition pairs with the lines that open a block under the same name. Macros are excluded,
+ * since every test case starts with the same one.
+ */
+function changedOpenings(file: CodeLines, section: CodeLines, own: number): LinePair[] {
+  const key = section.keys[own] ?? '';
+  const brace = braceOf(section, own);
   const name = brace === undefined ? undefined : leadingCall(key);
   if (name === undefined || name === name.toUpperCase()) return [];
   const isControl = CONTROL.test(name);
@@ -46,22 +56,25 @@ function changedOpenings(file: CodeLines, passage: CodeLines, own: number): Line
   });
 }
 
-/** What a wholly new block shares with the file, such as `return 0;` or its closing brace, is chance. */
-function possiblePairs(file: CodeLines, passage: CodeLines, earliest: number): LinePair[] {
+/**
+ * All pairs of matching lines. A wholly new block is skipped, since any line that it shares with the file, such as
+ * `return 0;`, matches by chance.
+ */
+function possiblePairs(file: CodeLines, section: CodeLines, earliest: number): LinePair[] {
   const rows: LinePair[][] = [];
-  for (let own = 0, count = 0; own < passage.keys.length; own++) {
-    const key = passage.keys[own] ?? '';
+  for (let own = 0, count = 0; own < section.keys.length; own++) {
+    const key = section.keys[own] ?? '';
     const places = file.positions.get(key) ?? [];
-    const weight = isWordy(key) ? (places.length === 1 ? WEIGHT.unique : WEIGHT.wordy) : WEIGHT.punctuation;
-    const row = places.length > 0 ? places.map((real) => ({ own, real, weight })) : changedOpenings(file, passage, own);
+    const weight = hasWordCharacter(key) ? (places.length === 1 ? WEIGHT.unique : WEIGHT.wordy) : WEIGHT.punctuation;
+    const row = places.length > 0 ? places.map((real) => ({ own, real, weight })) : changedOpenings(file, section, own);
     count += row.length;
-    if (count > MOST_PAIRS || count * passage.keys.length > MOST_STEPS) {
-      throw new UserError('A passage is too long to place.', 'Give a diff, or shorter passages.');
+    if (count > MOST_PAIRS || count * section.keys.length > MOST_STEPS) {
+      throw new UserError('A section of the code is too long to place.', 'Give a diff, or shorter sections.');
     }
     rows.push(row);
-    const brace = row.length === 0 ? braceOf(passage, own) : undefined;
-    const depth = depthAt(passage, own);
-    const end = brace === undefined ? -1 : passage.depths.findIndex((after, line) => line > brace && after <= depth);
+    const brace = row.length === 0 ? braceOf(section, own) : undefined;
+    const depth = depthAt(section, own);
+    const end = brace === undefined ? -1 : section.depths.findIndex((after, line) => line > brace && after <= depth);
     if (end > 0) own = end - 1;
   }
   return rows.flat().filter(({ real }) => real >= earliest);
@@ -77,7 +90,10 @@ interface AlignedPair extends LinePair {
   previous?: AlignedPair;
 }
 
-/** What deleting the file up to each line would cost. A passage seldom means to drop whole blocks at its own outer level. */
+/**
+ * What deleting the file up to each line would cost. A section seldom means to drop whole blocks at its own outer
+ * level.
+ */
 function deletionCosts(file: CodeLines, outerDepth: number): number[] {
   let cost = 0;
   return file.keys.map((_, line) => {
@@ -86,18 +102,18 @@ function deletionCosts(file: CodeLines, outerDepth: number): number[] {
   });
 }
 
-/** The best chain of pairs that ends at each, scored as an alignment of the whole passage. */
+/** The best chain of pairs that ends at each, scored as an alignment of the whole section. */
 function chains(
   pairs: LinePair[],
   file: CodeLines,
-  passage: CodeLines,
+  section: CodeLines,
   offset: number,
   known: Set<number>,
 ): AlignedPair[] {
-  const last = passage.keys.length - 1;
+  const last = section.keys.length - 1;
 
   const edgeCost = (line: number): number => (known.has(line) ? COST.knownEdge : COST.newEdge);
-  const deleting = deletionCosts(file, offset + passage.depths.reduce((a, b) => Math.min(a, b)));
+  const deleting = deletionCosts(file, offset + section.depths.reduce((a, b) => Math.min(a, b)));
   const reach = (link: AlignedPair | undefined): number => (link ? link.score + (deleting[link.real] ?? 0) : -Infinity);
   const bestOfRow: (AlignedPair | undefined)[] = [];
   const latestOfRow: (AlignedPair | undefined)[] = [];
@@ -105,7 +121,7 @@ function chains(
   for (const pair of pairs.sort((a, b) => a.real - b.real || b.own - a.own)) {
     const { own, real, weight } = pair;
     let previous: AlignedPair | undefined;
-    let score = depthAt(passage, own) === 0 ? -(own && edgeCost(0)) : -Infinity;
+    let score = depthAt(section, own) === 0 ? -(own && edgeCost(0)) : -Infinity;
     for (let row = 0; row < own; row++) {
       const afterGap = reach(bestOfRow[row]) - (deleting[real - 1] ?? 0) - COST.gap;
       if (afterGap > score) [previous, score] = [bestOfRow[row], afterGap];
@@ -114,8 +130,8 @@ function chains(
     if (above?.real === real - 1 && above.score + WEIGHT.inARow > score)
       [previous, score] = [above, above.score + WEIGHT.inARow];
     if (score === -Infinity) continue;
-    const key = passage.keys[own] ?? '';
-    const anchors = pair.changed ? !CONTROL.test(leadingCall(key) ?? '') : isWordy(key);
+    const key = section.keys[own] ?? '';
+    const anchors = pair.changed ? !CONTROL.test(leadingCall(key) ?? '') : hasWordCharacter(key);
     const link = {
       ...pair,
       previous,
@@ -126,27 +142,30 @@ function chains(
     };
     latestOfRow[own] = link;
     if (reach(link) > reach(bestOfRow[own])) bestOfRow[own] = link;
-    const balanced = depthAt(passage, own + 1) === depthAt(passage, last + 1);
+    const balanced = depthAt(section, own + 1) === depthAt(section, last + 1);
     if (balanced) ends.push({ ...link, score: link.score - (own < last ? edgeCost(last) : 0) });
   }
   return ends;
 }
 
-/** Where the passage fits best from line `earliest` on. `insideBlock` lets the brace that closes the open block place it. */
+/**
+ * Where the section fits best from line `earliest` on. With `insideBlock`, the brace that closes the open block is
+ * enough to place it.
+ */
 export function align(
   file: CodeLines,
-  passage: CodeLines,
+  section: CodeLines,
   earliest: number,
   insideBlock: boolean,
 ): Alignment | undefined {
   const byOffset = new Map<number, LinePair[]>();
-  const possible = possiblePairs(file, passage, earliest);
+  const possible = possiblePairs(file, section, earliest);
   const known = new Set(possible.flatMap(({ own, changed }) => (changed ? [] : own)));
   for (const pair of possible) {
-    const offset = depthAt(file, pair.real) - depthAt(passage, pair.own);
+    const offset = depthAt(file, pair.real) - depthAt(section, pair.own);
     append(byOffset, offset, pair);
   }
-  const all = [...byOffset].flatMap(([offset, pairs]) => chains(pairs, file, passage, offset, known));
+  const all = [...byOffset].flatMap(([offset, pairs]) => chains(pairs, file, section, offset, known));
   const closing = file.depths.findIndex((depth, line) => line > earliest && depth < depthAt(file, earliest)) - 1;
   const closesBlock = ({ first, real }: AlignedPair): boolean => insideBlock && first <= closing && closing <= real;
   const ends = all.filter((link) => link.anchored || closesBlock(link)).sort((a, b) => b.score - a.score);
@@ -158,6 +177,8 @@ export function align(
     ({ first, real, evidence, score }) =>
       evidence >= best.evidence && score > best.score - MARGIN && (first > best.real || real < best.first),
   );
-  const loose = [0, passage.keys.length - 1].find((edge) => known.has(edge) && !pairs.some(({ own }) => own === edge));
-  return { pairs: pairs.reverse(), loose, rivals: [...new Set(rivals.map(({ first }) => first))] };
+  const unmatchedEdge = [0, section.keys.length - 1].find(
+    (edge) => known.has(edge) && !pairs.some(({ own }) => own === edge),
+  );
+  return { pairs: pairs.reverse(), unmatchedEdge, rivals: [...new Set(rivals.map(({ first }) => first))] };
 }

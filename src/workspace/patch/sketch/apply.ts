@@ -1,15 +1,15 @@
-// A sketch is new code in passages, between comments that stand for unchanged code.
-// A passage replaces the file's lines from the first to the last that it has in common with them.
+// A sketch is an `edit_file` body: sections of new code, separated by comments such as `// ... existing code ...`. Each
+// section replaces the file's lines from the first to the last that it has in common with them.
 import { UserError } from '../../../support/errors.js';
 import type { HunkLine } from '../edit.js';
 import { isElision } from '../formats/edit-file.js';
-import { driftNote } from '../hunks.js';
+import { looseMatchNote } from '../hunks.js';
 import { ambiguityError, lineSimilarity } from '../matching.js';
 import { hunkBetween, noteIndent, type PlacedHunk, reindent, splice } from '../splice.js';
 import type { TextBuffer } from '../text-buffer.js';
-import { isBlank, shown, type TextFile } from '../text-file.js';
+import { isBlank, displayLine, type TextFile } from '../text-file.js';
 import { align, type LinePair, SIMILAR } from './align.js';
-import { braceOf, type CodeLines, codeOf, depthAt, isWordy, leadingCall } from './code.js';
+import { braceOf, type CodeLines, codeOf, depthAt, hasWordCharacter, leadingCall } from './code.js';
 
 interface SketchSection {
   what: string;
@@ -17,7 +17,7 @@ interface SketchSection {
   code: CodeLines;
 }
 
-function passagesOf(sketch: string[]): SketchSection[] {
+function sectionsOf(sketch: string[]): SketchSection[] {
   const parts: string[][] = [[]];
   for (const line of sketch) {
     if (isElision(line)) parts.push([]);
@@ -30,8 +30,9 @@ function passagesOf(sketch: string[]): SketchSection[] {
 }
 
 /**
- * New lines at an edge are an insertion. If the nearest is much like its neighbour in the file, it could as well be that
- * line's new form. Only a second `return` before a closing brace is never meant.
+ * New lines at the edge of a section are an insertion. If the nearest one resembles its neighbour in the file, it could
+ * also be a replacement, and the edit is refused as ambiguous. The exception is a `return` before a closing brace,
+ * which always replaces the old one.
  */
 function edgePair(
   { what, code }: SketchSection,
@@ -58,7 +59,7 @@ function hunkOf(
   file: TextFile,
   fileCode: CodeLines,
   pairs: LinePair[],
-): PlacedHunk & { drifts: boolean } {
+): PlacedHunk & { whitespaceDiffers: boolean } {
   const placed = pairs.map(({ own, real, changed }) => ({
     own: code.indexes[own] ?? 0,
     real: fileCode.indexes[real] ?? 0,
@@ -81,9 +82,9 @@ function hunkOf(
   const all = [...hunk, ...upTo((code.indexes.at(-1) ?? 0) + 1, next.real)];
   return {
     start,
-    lines: all.map(({ sign, text }) => ({ sign, text: `${shown(text)}\n` })),
-    drifts: placed.some(
-      ({ own, real, changed }) => !changed && shown(lines[own] ?? '') !== shown(file.lines[real] ?? ''),
+    lines: all.map(({ sign, text }) => ({ sign, text: `${displayLine(text)}\n` })),
+    whitespaceDiffers: placed.some(
+      ({ own, real, changed }) => !changed && displayLine(lines[own] ?? '') !== displayLine(file.lines[real] ?? ''),
     ),
   };
 }
@@ -100,16 +101,19 @@ function placeWithoutAnchor(
   const redefines =
     name !== undefined && name !== name.toUpperCase() && fileCode.keys.some((key) => leadingCall(key) === name);
   if (isFirst !== isLast && !redefines && code.depths.at(-1) === 0) return isFirst ? 0 : file.lines.length;
-  throw new UserError(`${what} fits nowhere, so its place is unknown.`, 'Put unchanged lines of the file around it.');
+  throw new UserError(
+    `${what} matches no lines of the file, so its place is unknown.`,
+    'Put unchanged lines of the file around it.',
+  );
 }
 
 export function applySketch(file: TextBuffer, sketch: string[]): string[] {
-  const passages = passagesOf(sketch);
-  if (file.lines.length === 0 && passages.length === 1) {
+  const sections = sectionsOf(sketch);
+  if (file.lines.length === 0 && sections.length === 1) {
     file.replace(
       0,
       0,
-      passages.flatMap(({ lines }) => lines),
+      sections.flatMap(({ lines }) => lines),
     );
     return [];
   }
@@ -118,19 +122,19 @@ export function applySketch(file: TextBuffer, sketch: string[]): string[] {
   const notes: string[] = [];
   let earliest = 0;
   let openBlocks = 0;
-  for (const [index, passage] of passages.entries()) {
-    const { what, code } = passage;
+  for (const [index, section] of sections.entries()) {
+    const { what, code } = section;
     const insideBlock = openBlocks > 0;
     openBlocks += depthAt(code, code.keys.length);
-    // Braces alone close what an earlier passage opened, and are in the file already.
-    if (!code.keys.some(isWordy)) continue;
+    // Braces alone close what an earlier section opened, and are in the file already.
+    if (!code.keys.some(hasWordCharacter)) continue;
     const alignment = align(fileCode, code, earliest, insideBlock);
     if (!alignment) {
-      const start = placeWithoutAnchor(passage, file, fileCode, index === 0, index === passages.length - 1);
-      placed.push({ lines: hunkBetween([], passage.lines), start });
+      const start = placeWithoutAnchor(section, file, fileCode, index === 0, index === sections.length - 1);
+      placed.push({ lines: hunkBetween([], section.lines), start });
       continue;
     }
-    const { pairs, rivals, loose } = alignment;
+    const { pairs, rivals, unmatchedEdge } = alignment;
     if (rivals.length > 0) {
       const starts = [pairs[0]?.real ?? 0, ...rivals].map((line) => fileCode.indexes[line] ?? 0);
       throw ambiguityError(
@@ -139,19 +143,19 @@ export function applySketch(file: TextBuffer, sketch: string[]): string[] {
         starts.sort((a, b) => a - b),
       );
     }
-    if (loose !== undefined) {
+    if (unmatchedEdge !== undefined) {
       throw new UserError(
-        `${what} fits at line ${(fileCode.indexes[pairs[0]?.real ?? 0] ?? 0) + 1}, but the file has its line "${code.keys[loose]?.slice(0, 100) ?? ''}" only elsewhere.`,
+        `${what} fits at line ${(fileCode.indexes[pairs[0]?.real ?? 0] ?? 0) + 1}, but the file has its line "${code.keys[unmatchedEdge]?.slice(0, 100) ?? ''}" only elsewhere.`,
         'Start and end it with unchanged lines, or give a diff.',
       );
     }
     const whole = [
-      ...edgePair(passage, fileCode, pairs[0], -1),
+      ...edgePair(section, fileCode, pairs[0], -1),
       ...pairs,
-      ...edgePair(passage, fileCode, pairs.at(-1), 1),
+      ...edgePair(section, fileCode, pairs.at(-1), 1),
     ];
-    const hunk = hunkOf(passage, file, fileCode, whole);
-    if (hunk.drifts) notes.push(driftNote(what, hunk.start, 'whitespace'));
+    const hunk = hunkOf(section, file, fileCode, whole);
+    if (hunk.whitespaceDiffers) notes.push(looseMatchNote(what, hunk.start, 'whitespace'));
     placed.push(hunk);
     earliest = (whole.at(-1)?.real ?? 0) + 1;
   }

@@ -1,6 +1,6 @@
 import { positionsOf, squeezed } from '../matching.js';
 
-/** The lines of a file or a passage that are not blank. */
+/** The lines of a file or of a sketch's section that are not blank. */
 export interface CodeLines {
   /** Each line without its spaces. */
   keys: string[];
@@ -40,4 +40,4 @@ export function braceOf(code: CodeLines, line: number): number | undefined {
 /** `add` in `int add(int a) {`, and `if` in a condition. */
 export const leadingCall = (key = ''): string | undefined => /(?<!\w)\w+(?=\()/.exec(key)?.[0];
 
-export const isWordy = (key = ''): boolean => /\w/.test(key);
+export const hasWordCharacter = (key = ''): boolean => /\w/.test(key);
