@@ -1,4 +1,4 @@
-// Writes the pages of docs/ that derive from schemas. A test fails when one differs.
+// Writes the pages of docs/ that are generated from schemas. A test fails when one of them is out of date.
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { userSettings } from '../../dist/config/settings.js';
@@ -8,7 +8,7 @@ import { toolsPage } from './tools.js';
 const settingsPage = `${[
   '# Settings',
   '<!-- `npm run docs` writes this page from src/config/. -->',
-  'The keys of the [settings file](cli.md#settings). A `?` marks what may be left out. Under `models`, `*` is a `PROVIDER:NAME`.',
+  'This page lists the keys of the [settings file](cli.md#settings). A `?` marks a key that you may leave out. Under `models`, `*` stands for a model, written as `PROVIDER:NAME`.',
   table('Key', userSettings.shape, 'input'),
 ].join('\n\n')}\n`;
 

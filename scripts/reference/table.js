@@ -1,4 +1,4 @@
-// A zod shape as a Markdown table.
+// Renders a zod shape as a Markdown table.
 import { z } from 'zod';
 import { symbolSchema } from '../../dist/tools/results/symbol.js';
 
@@ -13,8 +13,8 @@ function typeName(schema) {
   return isSymbol(schema) ? '[Symbol](#symbol)' : [schema.type].flat().join(' or ');
 }
 
-/** A row for each field, and for the fields inside it that a Symbol doesn't explain. */
-function rows({ properties = {}, required = [] }, prefix = '', known = []) {
+/** Makes a row for each field and each nested field. The fields of a Symbol are left to its own table. */
+function rows({ properties = {}, required = [] }, prefix = '', known = [], meaningOf = undefined) {
   return Object.entries(properties)
     .filter(([name]) => !known.includes(name))
     .flatMap(([name, field]) => {
@@ -23,7 +23,8 @@ function rows({ properties = {}, required = [] }, prefix = '', known = []) {
         'default' in field && typeof field.default !== 'object'
           ? `Default \`${JSON.stringify(field.default)}\``
           : undefined;
-      const meaning = [field.description?.replace(/\.$/, ''), byDefault].filter(Boolean).join('. ');
+      const description = field.details ?? meaningOf?.(name) ?? field.description;
+      const meaning = [description?.replace(/\.$/, ''), byDefault].filter(Boolean).join('. ');
       const entry = field.propertyNames && field.additionalProperties;
       const inner = field.items ?? entry ?? field.anyOf?.[0] ?? field;
       return [
@@ -37,8 +38,11 @@ function rows({ properties = {}, required = [] }, prefix = '', known = []) {
     });
 }
 
-export function table(heading, shape, io) {
-  return [`| ${heading} | Type | Meaning |`, '|---|---|---|', ...rows(z.toJSONSchema(z.object(shape), { io }))].join(
-    '\n',
-  );
+/** `meaningOf` may give a fuller description of a top-level field than its schema has. */
+export function table(heading, shape, io, meaningOf) {
+  return [
+    `| ${heading} | Type | Meaning |`,
+    '|---|---|---|',
+    ...rows(z.toJSONSchema(z.object(shape), { io }), '', [], meaningOf),
+  ].join('\n');
 }

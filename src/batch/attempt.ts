@@ -16,7 +16,7 @@ import { checkOut } from './checkout.js';
 import { batchIssue } from './issues.js';
 import { failure, NO_SPEND, type IssueOutcome, type TotalSpend } from './outcome.js';
 
-/** One issue and how to repair it. It is all that travels through a queue. */
+/** One issue, and the options for repairing it. A worker needs nothing else. */
 export const task = z.object({ issue: batchIssue, options: repairOptions });
 
 export type IssueTask = z.output<typeof task>;
@@ -30,15 +30,15 @@ const totalOf = ({ turns, tokens, cost }: RunSpend): Omit<TotalSpend, 'minutes'>
   cost,
 });
 
-/** A task as `fix` takes it. An image that the issue names comes before the batch's. */
+/** The sandbox options for a task. An image that the issue names takes precedence over the batch's. */
 const sandboxOf = ({ issue, options }: IssueTask): RepairOptions['sandbox'] => ({
   ...options.sandbox,
   image: issue.image ?? options.sandbox.image,
 });
 
 /**
- * Lends `work` a new checkout of a task's base, after pulling its image. The checkout and its builds go when the work
- * has ended, but an interrupted one keeps them. `key` tells it from other checkouts.
+ * Pulls the task's image, checks out its base commit in a new folder, and runs `work` there. The checkout and its
+ * builds are then removed, unless the work was interrupted. `key` distinguishes it from other checkouts.
  */
 export function withCheckout<T>(
   given: IssueTask,
@@ -62,7 +62,7 @@ export function withCheckout<T>(
   });
 }
 
-/** Attempts on this machine. One that was interrupted keeps its workspaces, and goes on with them. */
+/** Repairs issues on this machine. An interrupted attempt keeps its workspaces, and uses them when it resumes. */
 export function attemptHere(clones: string | undefined): IssueRunner {
   return async (given, out, signal) => {
     let spent = NO_SPEND;

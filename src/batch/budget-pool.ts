@@ -10,7 +10,7 @@ export type TotalBudget = Partial<Record<BudgetMeasure, number>>;
 /** What one attempt may spend. */
 export interface BudgetShare {
   budget: RepairOptions['budget'];
-  /** Gives back what the attempt left. */
+  /** Returns the unspent part of the share to the pool. */
   settle(spent: TotalSpend): void;
 }
 
@@ -28,7 +28,10 @@ export class BudgetPool {
     }
   }
 
-  /** One of `ways` equal shares of what is left, on top of what the issue spent `before`. None once nothing is. */
+  /**
+   * Grants one of `ways` equal shares of the remaining budget, on top of what the issue spent `before`. Returns
+   * undefined once the budget is spent.
+   */
   grant(own: RepairOptions['budget'], ways: number, before: TotalSpend = NO_SPEND): BudgetShare | undefined {
     const shares = MEASURES.flatMap((measure) => {
       const left = this.#left[measure];

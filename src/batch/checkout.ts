@@ -9,7 +9,9 @@ import { withLock } from '../support/locks.js';
 import { standardProgram } from '../support/programs.js';
 import type { BatchIssue } from './issues.js';
 
-/** The variables by which a hook that starts us would point git at its own repository. Those for credentials stay. */
+/**
+ * A git hook that starts cppmend sets these to its own repository, so they are unset. Variables for credentials stay.
+ */
 const NO_REPOSITORY = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
 const SETTINGS = [`core.hooksPath=${devNull}`, 'core.autocrlf=false', 'gc.auto=0', 'maintenance.auto=false'];
@@ -58,8 +60,8 @@ function mirror(url: string, base: string, signal: AbortSignal): Promise<{ folde
 }
 
 /**
- * Makes `target` a new repository that holds the issue's base and its ancestors, and no other object, ref or remote.
- * A clone would hold the fix.
+ * Makes `target` a new repository that holds the issue's base and its ancestors, and no other object, ref or remote. A
+ * full clone would contain the later commit that fixes the issue.
  */
 export async function checkOut(
   { repo, base }: BatchIssue,

@@ -1,4 +1,4 @@
-// Checks all that a batch needs but its model: each issue's image, its checkout, the sandbox and the project's build.
+// Checks everything that a batch needs except the model: each issue's image, its checkout, the sandbox and the build.
 import pLimit from 'p-limit';
 import { describeError } from '../support/errors.js';
 import type { CallContext } from '../support/progress.js';

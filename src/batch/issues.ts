@@ -6,7 +6,7 @@ import { checkIssueText } from '../schemas/issue-text.js';
 import { nullAsAbsent, parseJson } from '../support/json.js';
 import { decodeText } from '../support/text.js';
 
-/** A file is read as one string, and V8's hold no more. */
+/** A file is read as one string, and a V8 string can't be much larger than this. */
 const LARGEST_FILE_MEGABYTES = 500;
 
 /** An id names a folder and a queue's job. */
@@ -14,7 +14,7 @@ const id = z.string().regex(/^\w[\w.-]{0,149}$/, 'use 1 to 150 letters, digits, 
 const gitArgument = z.string().regex(/^[^-+\s][^\0\n]*$/, 'give a name that does not start with -, + or a space');
 const revision = z.string().regex(/^\w[\w./-]*$/, 'give a commit, a tag or a branch');
 
-/** All that an attempt may know of an issue. */
+/** The only information about an issue that an attempt gets. */
 export const batchIssue = z.object({
   id,
   /** `owner/name` on GitHub, a git URL, or an absolute path. */
@@ -30,7 +30,9 @@ const ownRecord = batchIssue
   .extend({ id: z.union([z.string(), z.int()]).transform(String).pipe(id), clone: gitArgument.optional() })
   .transform(({ clone, ...issue }) => ({ ...issue, repo: clone ?? issue.repo }));
 
-/** The record's own title and body are the pull request's, and tell the fix. They stay behind, with both patches. */
+/**
+ * The record's own title and body come from the pull request and reveal the fix. They are dropped, as are both patches.
+ */
 const multiSweBenchRecord = z
   .object({
     org: id,
@@ -47,7 +49,7 @@ const multiSweBenchRecord = z
     image: `mswebench/${org}_m_${repo}:pr-${number}`.toLowerCase(),
   }));
 
-/** A line of the input that is no issue. */
+/** A line of the input that is not a valid issue. */
 export interface BadLine {
   file: string;
   line: number;
@@ -85,7 +87,7 @@ function readLines(file: string): string[] {
   return text.split(/\r\n?|\n/);
 }
 
-/** The issues of JSONL files, and the lines that hold none. */
+/** Reads the issues in JSONL files, and reports the lines that are not valid issues. */
 export function readIssues(files: string[]): { issues: ListedIssue[]; badLines: BadLine[] } {
   // Two ids that differ only in letter case would share a folder on some file systems.
   const issues = new Map<string, ListedIssue>();
@@ -97,7 +99,10 @@ export function readIssues(files: string[]): { issues: ListedIssue[]; badLines: 
         const issue = readRecord(text.trim(), file);
         const earlier = issues.get(issue.id.toLowerCase());
         if (earlier)
-          throw new UserError(`The id ${issue.id} is also at ${earlier.file}:${earlier.line}.`, 'Change one.');
+          throw new UserError(
+            `The id ${issue.id} is also at ${earlier.file}:${earlier.line}.`,
+            'Give one of the two another id.',
+          );
         issues.set(issue.id.toLowerCase(), { ...issue, file, line: index + 1 });
       } catch (error) {
         if (!(error instanceof UserError)) throw error;

@@ -25,7 +25,7 @@ export const outcome = spend.extend({
   verdict: z.enum(VERDICTS).optional(),
   error: z.string().optional(),
   patch: z.string(),
-  /** It was stopped by something other than its own budget, so a later run goes on with it. */
+  /** True if something other than the issue's own budget stopped the attempt, so that a later run resumes it. */
   cutShort: z.boolean().optional(),
 });
 

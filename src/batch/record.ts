@@ -16,12 +16,12 @@ const FORMAT = 1;
 
 const format = z.literal(FORMAT, 'a newer cppmend wrote this; upgrade to read it');
 
-/** The options that make a batch one experiment. Budgets, endpoints and sandbox flags may change between runs. */
+/** These options must stay the same for a whole batch. Budgets, endpoints and sandbox flags may change between runs. */
 const method = repairOptions.pick({ models: true, preset: true, candidates: true, seed: true, parts: true });
 
 const header = z.object({ format, id: z.string().regex(/^\w+$/), method });
 
-/** A batch's folder: what it is, and how each issue ended. One process holds it at a time. */
+/** A batch's folder, which records its options and how each issue ended. Only one process uses it at a time. */
 export class BatchRecord {
   readonly folder: string;
   /** Tells this batch's jobs from those of others on one queue. */

@@ -16,7 +16,7 @@ export interface Batch {
   options: RepairOptions;
   /** Whether an issue that names a container image runs in it. */
   images: boolean;
-  /** How many issues are open at a time. */
+  /** How many issues are worked on at once. */
   jobs: number;
   total: TotalBudget;
   attempt: IssueRunner;

@@ -5,7 +5,7 @@ import type { Batch } from '../batch/run.js';
 import { loadSettings } from '../config/settings.js';
 import { CLONES_FLAG, positiveInteger, positiveNumber } from './options.js';
 import { type RepairFlags, repairOptionsOf, withRepairFlags } from './repair-flags.js';
-import { notice, print, supervised } from './terminal.js';
+import { notice, print, runInTerminal } from './terminal.js';
 
 interface BatchFlags extends RepairFlags {
   out: string;
@@ -28,7 +28,7 @@ async function checkOnly(files: string[], flags: BatchFlags): Promise<void> {
   const { issues, badLines } = readIssues(files);
   const { images = false, jobs = LOCAL_JOBS, clones } = flags;
   const batch = { issues, options: repairOptionsOf(flags), images, jobs, clones };
-  const checked = await supervised((supervision) => dryRun(batch, supervision));
+  const checked = await runInTerminal((callContext) => dryRun(batch, callContext));
   print(flags.json, { issues: checked, badLines }, describeReadiness(checked, badLines));
   if (badLines.length > 0 || checked.some(({ ready }) => !ready)) process.exitCode = 1;
 }
@@ -55,7 +55,7 @@ async function run(files: string[], flags: BatchFlags): Promise<void> {
       attempt: attemptFor(record.id),
       onOutcome: (id: string, outcome: IssueOutcome) => notice(describeOutcome(id, outcome)),
     };
-    const summary = await supervised((supervision) => runBatch(batch, supervision)).finally(record.close);
+    const summary = await runInTerminal((callContext) => runBatch(batch, callContext)).finally(record.close);
     const predictions = join(record.folder, 'predictions.jsonl');
     print(flags.json, { ...summary, predictions }, `${describeSummary(summary)}\nPredictions: ${predictions}`);
     if (summary.badLines.length + summary.failed.length + summary.unfinished.length > 0) process.exitCode = 1;
@@ -74,16 +74,30 @@ async function run(files: string[], flags: BatchFlags): Promise<void> {
 
 export default function register(program: Command): void {
   withRepairFlags(program.command('batch'))
-    .description('fix every issue of JSONL files, here or through a queue')
-    .argument('<file...>', "one issue a line: {id, repo, base, text}, or Multi-SWE-bench's records")
-    .option('--out <dir>', 'where runs, predictions and the summary go; a second run goes on there', 'cppmend-batch')
-    .option('--jobs <n>', `issues at a time (default: ${LOCAL_JOBS}, or ${QUEUED_JOBS} with --redis)`, positiveInteger)
-    .option('--total-cost <dollars>', "the whole batch's budget of money", positiveNumber)
-    .option('--total-tokens <n>', "the whole batch's budget of tokens", positiveInteger)
-    .option('--redis <url>', 'hand the issues to workers through this Redis')
+    .description('fix all the issues in JSONL files, on this machine or through a queue of workers')
+    .argument(
+      '<file...>',
+      'files with one issue on each line, as {id, repo, base, text} or as a Multi-SWE-bench record',
+    )
+    .option(
+      '--out <dir>',
+      'the folder for the runs, the predictions and the summary; running again with it resumes the batch',
+      'cppmend-batch',
+    )
+    .option(
+      '--jobs <n>',
+      `how many issues to work on at once (default: ${LOCAL_JOBS}, or ${QUEUED_JOBS} with --redis)`,
+      positiveInteger,
+    )
+    .option('--total-cost <dollars>', 'the most that the whole batch may cost', positiveNumber)
+    .option('--total-tokens <n>', 'the most tokens that the whole batch may use', positiveInteger)
+    .option('--redis <url>', 'send the issues to workers through this Redis server')
     .option(...CLONES_FLAG)
-    .option('--images', 'run each issue in the container image that its record names, pulled if need be')
-    .option('--dry-run', "check each issue's image, checkout and build on this machine, and ask no model")
+    .option(
+      '--images',
+      'run each issue in the container image that its record names, and pull the image if it is missing',
+    )
+    .option('--dry-run', "check each issue's image, checkout and build on this machine, without calling a model")
     .option('--json', 'print the summary as JSON')
     .action((files: string[], flags: BatchFlags) => (flags.dryRun ? checkOnly : run)(files, flags));
 }

@@ -3,7 +3,7 @@ import { loadSettings, type SandboxFlags } from '../config/settings.js';
 import { invoke, withConfinement } from '../tools/invoke.js';
 import { Projects } from '../tools/project.js';
 import { withSandboxFlags } from './options.js';
-import { print, supervised } from './terminal.js';
+import { print, runInTerminal } from './terminal.js';
 import { readToolArguments, toolHelp, toolsHelp } from './tool-arguments.js';
 
 interface CallFlags extends SandboxFlags {
@@ -14,9 +14,12 @@ interface CallFlags extends SandboxFlags {
 
 export default function register(program: Command): void {
   withSandboxFlags(program.command('call'))
-    .description('make one tool call')
+    .description('call one tool and print its result')
     .argument('[tool]', 'the tool; `cppmend call TOOL --help` lists its arguments')
-    .argument('[arguments...]', 'a JSON object (- reads it from stdin), flags such as --className Search, or both')
+    .argument(
+      '[arguments...]',
+      'a JSON object, flags such as --className Search, or both; - reads the object from stdin',
+    )
     .option('--root <folder>', 'the repository', '.')
     .option('--json', 'print the structured result')
     .helpOption(false)
@@ -38,8 +41,8 @@ export default function register(program: Command): void {
       const input = await readToolArguments(tool, words);
       const projects = new Projects([flags.root], loadSettings(flags));
       try {
-        const answer = await supervised((supervision) =>
-          invoke(tool, input, projects, { ...supervision, patient: true }),
+        const answer = await runInTerminal((callContext) =>
+          invoke(tool, input, projects, { ...callContext, patient: true }),
         );
         const { structured, text } = withConfinement(tool, projects.settings, answer);
         print(flags.json, structured, text);

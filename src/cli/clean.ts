@@ -36,9 +36,9 @@ async function clean(root: string, { all, force, json }: CleanFlags): Promise<vo
 export default function register(program: Command): void {
   program
     .command('clean')
-    .description("free the disk space of a repository's copies and builds")
+    .description("free the disk space that cppmend's copies and builds of a repository use")
     .argument('[root]', 'the repository', '.')
-    .option('--all', 'clean those of every repository')
+    .option('--all', 'clean the copies and builds of every repository')
     .option('--force', 'also remove workspaces that hold edits')
     .option('--json', 'print the result as JSON')
     .action(clean);

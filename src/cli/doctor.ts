@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { SandboxFlags } from '../config/settings.js';
 import type { Finding } from './checks/finding.js';
 import { withSandboxFlags } from './options.js';
-import { print, supervised } from './terminal.js';
+import { print, runInTerminal } from './terminal.js';
 
 const MARKS = { ok: 'ok  ', warning: 'warn', failure: 'FAIL' };
 
@@ -18,12 +18,12 @@ function describe(findings: Finding[]): string {
 
 export default function register(program: Command): void {
   withSandboxFlags(program.command('doctor'))
-    .description("say what works on this machine, and how to mend what doesn't")
-    .argument('[root]', 'also configure this repository, and say what it lacks')
+    .description("check what works on this machine, and say how to fix what doesn't")
+    .argument('[root]', 'also configure this repository, and report what its build is missing')
     .option('--json', 'print the findings as JSON')
     .action(async (root: string | undefined, flags: SandboxFlags & { json?: boolean }) => {
-      const { runChecks: examine } = await import('./checks/run-checks.js');
-      const checks = await supervised((supervision) => examine(flags, root, supervision));
+      const { runChecks } = await import('./checks/run-checks.js');
+      const checks = await runInTerminal((callContext) => runChecks(flags, root, callContext));
       print(flags.json, { checks }, describe(checks));
       if (checks.some(({ status }) => status === 'failure')) process.exitCode = 1;
     });

@@ -15,8 +15,8 @@ const FINDING_CHARACTERS = 160;
 const QUIET_SECONDS = 30;
 const CLEAR_LINE = '\r\x1b[K';
 
-/** Models and code wrote much of what is shown, and must not drive the terminal. */
-const inert = (text: string): string => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
+/** Much of the text comes from models and from the project's code, which must not be able to control the terminal. */
+const withoutControlCodes = (text: string): string => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
 
 const painter =
   (stream: NodeJS.WriteStream) =>
@@ -49,15 +49,15 @@ function lineOf(event: RepairEvent): string | undefined {
     case 'stage-end':
       return event.seconds < 1 ? undefined : paint('dim', `  Took ${durationText(event.seconds)}`);
     case 'finding':
-      return `  ${inert(headline(event.message, FINDING_CHARACTERS))}`;
+      return `  ${withoutControlCodes(headline(event.message, FINDING_CHARACTERS))}`;
     case 'warning':
-      return paint('yellow', `  ${inert(event.message)}`);
+      return paint('yellow', `  ${withoutControlCodes(event.message)}`);
     case 'activity':
       return undefined;
   }
 }
 
-/** Prints a line for each stage and finding, and keeps telling what is going on and how long the stage has run. */
+/** Prints a line for each stage and finding, and keeps showing the current activity and how long the stage has run. */
 export class ProgressDisplay {
   readonly #ticker = setInterval(() => this.#showActivity(), 1000).unref();
   #activity = '';
@@ -66,7 +66,7 @@ export class ProgressDisplay {
 
   show(event: RepairEvent): void {
     if (event.type === 'stage') this.#stageBegan = performance.now();
-    if (event.type === 'activity') this.#activity = `${spendText(event.spend)} | ${inert(event.message)}`;
+    if (event.type === 'activity') this.#activity = `${spendText(event.spend)} | ${withoutControlCodes(event.message)}`;
     const line = lineOf(event);
     if (line !== undefined) this.#print(line);
     else if (process.stderr.isTTY) this.#showActivity();
@@ -93,23 +93,16 @@ export class ProgressDisplay {
 
 export function repairSummary(result: RepairResult): string {
   const paint = painter(process.stdout);
-  const { verdict, candidates, selected, expectations, out, patch } = result;
-  const indented = (sign: string, text: string): string => inert(text).replace(/^/gm, `    ${sign} `);
+  const { verdict, expectations, out, patch } = result;
+  const indented = (sign: string, text: string): string => withoutControlCodes(text).replace(/^/gm, `    ${sign} `);
   return [
-    ...candidates.map(({ status, duplicateOf }, index) =>
-      [
-        `  Candidate ${index}: ${status}`,
-        duplicateOf === undefined ? '' : ` of ${duplicateOf}`,
-        index === selected ? ', selected' : '',
-      ].join(''),
-    ),
     '',
     paint(['bold', COLOURS[verdict]], `Verdict: ${verdict}`),
     ...evidenceOf(result).map(
-      ({ holds, text }) => `  ${holds ? paint('green', '✓') : paint('yellow', '!')} ${inert(text)}`,
+      ({ holds, text }) => `  ${holds ? paint('green', '✓') : paint('yellow', '!')} ${withoutControlCodes(text)}`,
     ),
     ...expectations.flatMap((one) => [
-      `    ${inert(one.file)}:${one.line}`,
+      `    ${withoutControlCodes(one.file)}:${one.line}`,
       indented('-', one.old),
       indented('+', one.new),
     ]),

@@ -30,7 +30,7 @@ async function fix(source: string, flags: FixFlags): Promise<void> {
   const [issue, author] = [await readIssue(source), await authorIn(root)];
   const request = { ...repairOptionsOf(flags), issue, root, out, resume, apply, applyTest, author };
   const { repairIssue } = await import('../repair/run.js');
-  const { ProgressDisplay, repairSummary: resultText } = await import('./fix-display.js');
+  const { ProgressDisplay, repairSummary } = await import('./fix-display.js');
   const signal = interruption();
   const display = new ProgressDisplay();
   const result = await repairIssue(request, { signal, onEvent: (event) => display.show(event) })
@@ -38,22 +38,28 @@ async function fix(source: string, flags: FixFlags): Promise<void> {
       throw signal.aborted ? new UserError('Interrupted.', 'Run the same command with --resume to go on.') : error;
     })
     .finally(() => display.close());
-  print(flags.json, result, resultText(result));
+  print(flags.json, result, repairSummary(result));
   process.exitCode = EXIT_CODES[result.verdict];
 }
 
 export default function register(program: Command): void {
   const command = program
     .command('fix')
-    .description('reproduce an issue, write patches, select one, and make it a pull request')
+    .description('reproduce an issue, write candidate patches, select one, and prepare it as a pull request')
     .argument('<issue>', "a file, - for stdin, or a GitHub issue's URL")
     .option('--root <folder>', 'the repository', '.')
-    .option('--out <folder>', 'where the patch, the report and the records go (default: under CPPMEND_HOME)')
+    .option(
+      '--out <folder>',
+      "the folder for the patch, the report and the run's records (default: under CPPMEND_HOME)",
+    )
     .option('--apply', 'apply a verified patch to the repository')
     .option('--apply-test', 'apply a verified patch together with its regression test')
-    .option('--resume', 'go on with the run in --out, or with the latest on this issue')
+    .option('--resume', 'resume the run in --out or, without --out, the latest run on this issue')
     .option('--json', 'print the result as JSON');
   withRepairFlags(command)
-    .addHelpText('after', '\nExit: 0 verified, 3 needs-review or unverified, 4 none, 1 an error, 2 wrong usage.')
+    .addHelpText(
+      'after',
+      '\nThe exit code is 0 for verified, 3 for needs-review or unverified, 4 for none, 1 for an error, and 2 for wrong usage.',
+    )
     .action(fix);
 }

@@ -12,7 +12,10 @@ interface RequestFailure {
   response?: { headers: Record<string, string | undefined> };
 }
 
-/** github.com, or the server that GITHUB_SERVER_URL and GITHUB_API_URL name. The token goes to no other. */
+/**
+ * Parses an issue's URL. It must be on github.com, or on the server that GITHUB_SERVER_URL and GITHUB_API_URL name, so
+ * that the token is never sent to another host.
+ */
 function locate(address: string): { owner: string; repo: string; issue_number: number } {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   const server = new URL(process.env.GITHUB_SERVER_URL || 'https://github.com');

@@ -71,7 +71,7 @@ export default function register(program: Command): void {
     .addOption(
       new Option('--bundle <file>', 'for claude-desktop, write an .mcpb bundle instead').conflicts(['write', 'file']),
     )
-    .option('--read-only', 'offer no tool that edits or runs')
+    .option('--read-only', 'offer only the tools that neither edit files nor run code')
     .addOption(resultsOption('by default, whichever suits the host'))
     .action(configure);
 }

@@ -4,7 +4,7 @@ import { loadSettings, type Settings } from '../config/settings.js';
 import { count } from '../support/text.js';
 import type { Describer } from '../intent/features/descriptions.js';
 import type { IntentSummary } from '../intent/intent-index.js';
-import { print, supervised } from './terminal.js';
+import { print, runInTerminal } from './terminal.js';
 
 interface IndexFlags {
   model?: string;
@@ -41,11 +41,11 @@ async function index(root: string, flags: IndexFlags): Promise<void> {
   const project = new Project(checkRoot(root), loadSettings());
   const describe = await describerOf(flags, project.settings);
   try {
-    const { view, summary } = await supervised(async (supervision) => {
-      const caller = { ...supervision, project, patient: true };
+    const { view, summary } = await runInTerminal(async (callContext) => {
+      const caller = { ...callContext, project, patient: true };
       const view = await completeIndex(caller);
       if (flags.structureOnly) return { view };
-      return { view, summary: await (await intentOf(caller)).complete(view, supervision, describe) };
+      return { view, summary: await (await intentOf(caller)).complete(view, callContext, describe) };
     });
     const files = view.files().length;
     const notes = [skippedNote(view) ?? [], summary?.notes ?? []].flat();
@@ -59,11 +59,16 @@ async function index(root: string, flags: IndexFlags): Promise<void> {
 export default function register(program: Command): void {
   program
     .command('index')
-    .description('index everything now, so that no later question waits for it')
+    .description('index the whole repository now, so that later queries do not have to wait')
     .argument('[root]', 'the repository', '.')
-    .option('--model <provider:name>', 'have this language model describe the features, from their names and comments')
+    .option(
+      '--model <provider:name>',
+      'have this language model summarize each feature (a group of related code) from its names and comments',
+    )
     .option('--base-url <url>', "the model's endpoint")
-    .addOption(new Option('--structure-only', 'leave out what only QueryCodeIntent needs').conflicts('model'))
+    .addOption(
+      new Option('--structure-only', 'skip the parts of the index that only QueryCodeIntent needs').conflicts('model'),
+    )
     .option('--json', 'print the result as JSON')
     .action(index);
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { loadSettings } from '../config/settings.js';
 import { readIssue } from './issue.js';
 import { positiveInteger } from './options.js';
-import { print, supervised } from './terminal.js';
+import { print, runInTerminal } from './terminal.js';
 
 interface LocateFlags {
   root: string;
@@ -17,8 +17,8 @@ async function locate(source: string, { root, limit, json }: LocateFlags): Promi
   const projects = new Projects([root], loadSettings());
   const query = await readIssue(source);
   try {
-    const { structured } = await supervised((supervision) =>
-      invoke(tool, { query, limit }, projects, { ...supervision, patient: true }),
+    const { structured } = await runInTerminal((callContext) =>
+      invoke(tool, { query, limit }, projects, { ...callContext, patient: true }),
     );
     const { nextCursor, ...result } = structured;
     print(json, result, tool.text(result) + (nextCursor ? '\n--limit shows more.' : ''));

@@ -6,9 +6,9 @@ export function withSandboxFlags(command: Command): Command {
     .option('--image <image>', 'run commands in this Docker or Podman image')
     .option(
       '--allow-prepare-network',
-      'let the project fetch its dependencies once, by configuring or by its prepare command',
+      'let the project use the network once to fetch its dependencies, while it configures or runs its prepare command',
     )
-    .option('--unconfined', 'run commands with no sandbox, with your own rights');
+    .option('--unconfined', "run commands without a sandbox, with your own user's rights");
 }
 
 export const resultsOption = (byDefault: string): Option =>
@@ -29,5 +29,5 @@ export function positiveNumber(value: string): number {
 
 export const CLONES_FLAG = [
   '--clones <pattern>',
-  "where GitHub's repositories are instead, such as /data/{owner}/{name}",
+  'read GitHub repositories from this place instead of github.com, such as /data/{owner}/{name}',
 ] as const;

@@ -22,7 +22,7 @@ export interface RepairFlags extends SandboxFlags {
   regressionTest: boolean;
 }
 
-/** As many as SelectPatch compares at once. */
+/** The most candidates that SelectPatch compares in one call. */
 const MOST_CANDIDATES = 64;
 
 function anotherModel(id: string, earlier: string[] = []): string[] {
@@ -45,34 +45,45 @@ export function withRepairFlags(command: Command): Command {
   command
     .requiredOption(
       '--model <provider:name>',
-      'anthropic, openai, google or openai-compatible, and a model; repeat it to mix models',
+      "the provider (anthropic, openai, google or openai-compatible) and the model's name; repeat the flag to mix models",
       anotherModel,
     )
     .option('--base-url <url>', "the models' endpoint")
-    .addOption(new Option('--preset <name>', 'how candidates are made').choices(PRESET_NAMES).default('default'))
-    .option('--candidates <n>', 'the most candidates to make (by preset: 4, 10, 32, 1)', candidateCount)
-    .option('--seed <n>', 'shuffles the order that the vote sees', wholeNumber, 0)
-    .option('--max-turns <n>', "an issue's budget of model calls", positiveInteger)
-    .option('--max-tokens <n>', "an issue's budget of tokens, in and out", positiveInteger)
+    .addOption(
+      new Option('--preset <name>', 'how candidate patches are written').choices(PRESET_NAMES).default('default'),
+    )
+    .option(
+      '--candidates <n>',
+      'the most candidate patches to write (default preset: 4, infcode: 10, cortexa: 32, shell: 1)',
+      candidateCount,
+    )
+    .option(
+      '--seed <n>',
+      'the seed for the order in which candidates are shown to the model that votes',
+      wholeNumber,
+      0,
+    )
+    .option('--max-turns <n>', 'the most model calls to make for one issue', positiveInteger)
+    .option('--max-tokens <n>', 'the most tokens to use for one issue, counting input and output', positiveInteger)
     .option(
       '--max-cost <dollars>',
-      `an issue's budget of money (default preset: ${PRESETS.default.budget?.cost ?? ''})`,
+      `the most to spend on one issue (default preset: ${PRESETS.default.budget?.cost ?? ''})`,
       positiveNumber,
     )
     .option(
       '--max-minutes <n>',
-      `an issue's budget of time (default preset: ${PRESETS.default.budget?.minutes ?? ''})`,
+      `the most time to spend on one issue (default preset: ${PRESETS.default.budget?.minutes ?? ''})`,
       positiveNumber,
     )
-    .option('--no-intent', 'without QueryCodeIntent')
-    .option('--no-structure', 'without the structural queries')
-    .option('--no-reproducer', 'without the Reproducer')
-    .option('--no-selector', 'without the Selector: the first candidate is the patch')
-    .option('--no-regression-test', 'ask no model for a regression test and a commit message');
+    .option('--no-intent', 'do not use QueryCodeIntent')
+    .option('--no-structure', 'do not use the structural queries, such as FindClass and GetFunctionCalls')
+    .option('--no-reproducer', 'do not write a test that reproduces the issue')
+    .option('--no-selector', 'write only one candidate and take it as the patch, without the Selector')
+    .option('--no-regression-test', 'do not ask a model for a regression test and a commit message');
   return withSandboxFlags(command);
 }
 
-/** `Infinity` lifts a preset's budget. */
+/** A limit of `Infinity` removes the preset's limit. */
 const finite = (limit: number | undefined): number | undefined => (limit === Infinity ? undefined : limit);
 
 export function repairOptionsOf(flags: RepairFlags): RepairOptions {

@@ -22,7 +22,10 @@ async function listen(service: ToolService, port: number | undefined): Promise<v
   if (port === undefined) return (await import('../mcp/stdio.js')).serveOnStdio(service, interruption());
   const token = process.env.CPPMEND_TOKEN || randomBytes(24).toString('base64url');
   if (/[^!-~]/.test(token))
-    throw new UserError("CPPMEND_TOKEN holds a character that a header can't carry.", 'Use ASCII with no spaces.');
+    throw new UserError(
+      'CPPMEND_TOKEN holds a character that is not allowed in an HTTP header.',
+      'Use ASCII with no spaces.',
+    );
   const shown = process.env.CPPMEND_TOKEN ? '$CPPMEND_TOKEN' : token;
   const onListening = (url: string): void => console.error(`Listening on ${url}\nAuthorization: Bearer ${shown}`);
   return (await import('../mcp/http.js')).serveOnHttp(service, { port, token, signal: interruption(), onListening });
@@ -32,8 +35,12 @@ export default function register(program: Command): void {
   withSandboxFlags(program.command('serve'))
     .description('run the MCP server')
     .argument('[root...]', 'the repositories to serve (default: the current folder)')
-    .option('--http <port>', 'serve Streamable HTTP on loopback instead of stdio; 0 takes a free port', portNumber)
-    .option('--read-only', 'offer no tool that edits or runs')
+    .option(
+      '--http <port>',
+      'serve Streamable HTTP on this loopback port instead of stdio; 0 picks a free port',
+      portNumber,
+    )
+    .option('--read-only', 'offer only the tools that neither edit files nor run code')
     .addOption(resultsOption('by default, both'))
     .action(async (roots: string[], flags: ServeFlags) => {
       const { ToolService } = await import('../mcp/server.js');

@@ -8,8 +8,8 @@ export function interruption(): AbortSignal {
   return controller.signal;
 }
 
-/** Runs `work` under Ctrl-C, with a progress bar where stderr is a terminal. */
-export async function supervised<T>(work: (supervision: Required<CallContext>) => Promise<T>): Promise<T> {
+/** Runs `work` so that Ctrl-C aborts it, and shows a progress bar if stderr is a terminal. */
+export async function runInTerminal<T>(work: (callContext: Required<CallContext>) => Promise<T>): Promise<T> {
   const bar = new SingleBar({
     format: ({ barsize = 0 }, { value, total }, { message, counted }: { message: string; counted: boolean }) =>
       counted

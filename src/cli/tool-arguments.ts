@@ -97,7 +97,7 @@ export function toolHelp(tool: Tool): string {
     .filter(([name]) => name !== 'root')
     .map(([name, field]): [string, string] => [
       `--${name}${placeholder(field)}`,
-      `${field.description ?? ''}${required.includes(name) ? ' (required)' : ''}`,
+      `${typeof field.details === 'string' ? field.details : (field.description ?? '')}${required.includes(name) ? ' (required)' : ''}`,
     ]);
   return `Usage: cppmend call ${tool.name} [JSON] [--root FOLDER] [--json]\n\n${tool.description}\n\nArguments (the value - is read from stdin):\n${columns(rows)}`;
 }

@@ -36,11 +36,16 @@ async function run({ redis: address, jobs, lease, clones, baseUrl, ...sandbox }:
 
 export default function register(program: Command): void {
   withSandboxFlags(program.command('worker'))
-    .description('fix the issues that `batch --redis` queues, until stopped')
-    .requiredOption('--redis <url>', 'the Redis that holds the queue')
-    .option('--jobs <n>', 'issues at a time', positiveInteger, 1)
-    .option('--lease <seconds>', "after this long a silent worker's issue goes to another", positiveInteger, 60)
-    .option('--base-url <url>', "the models' endpoint, in place of the batch's")
+    .description('fix the issues that `batch --redis` puts in the queue, until the worker is stopped')
+    .requiredOption('--redis <url>', 'the Redis server that holds the queue')
+    .option('--jobs <n>', 'how many issues to work on at once', positiveInteger, 1)
+    .option(
+      '--lease <seconds>',
+      'how long a worker may be silent before its issue goes to another worker',
+      positiveInteger,
+      60,
+    )
+    .option('--base-url <url>', "the models' endpoint, instead of the one that the batch names")
     .option(...CLONES_FLAG)
     .action(run);
 }

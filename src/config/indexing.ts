@@ -4,7 +4,7 @@ export const indexSettings = z.strictObject({
   exclude: z
     .array(z.string().min(1))
     .default([])
-    .describe('Patterns, as in .gitignore, of files to leave out of the index and of searches'),
+    .describe('The files to leave out of the index and of searches, as patterns like those of .gitignore'),
 });
 
 export type IndexSettings = z.output<typeof indexSettings>;

@@ -3,16 +3,16 @@ import { z } from 'zod';
 const dollarsPerMillion = z.number().min(0);
 
 const oneModel = z.strictObject({
-  baseUrl: z.string().optional().describe("The endpoint, in place of the provider's own"),
-  keyVariable: z.string().optional().describe('The environment variable that holds its key'),
-  contextTokens: z.int().min(4000).optional().describe('The size of its context window'),
-  maxOutputTokens: z.int().min(1).optional().describe('The longest reply to ask for'),
+  baseUrl: z.string().optional().describe("The URL to use instead of the provider's own endpoint"),
+  keyVariable: z.string().optional().describe("The environment variable that holds the model's API key"),
+  contextTokens: z.int().min(4000).optional().describe("The size of the model's context window, in tokens"),
+  maxOutputTokens: z.int().min(1).optional().describe('The longest reply to ask for, in tokens'),
   timeoutSeconds: z
     .number()
     .positive()
     .max(86_400)
     .optional()
-    .describe('How long the endpoint may send nothing, before or within a reply; default 1800'),
+    .describe('How long to wait while the endpoint sends nothing, before or during a reply. The default is 1800'),
   price: z
     .strictObject({
       input: dollarsPerMillion,
@@ -21,8 +21,11 @@ const oneModel = z.strictObject({
       cacheWrite: dollarsPerMillion.optional(),
     })
     .optional()
-    .describe('US dollars for a million tokens'),
-  options: z.record(z.string(), z.json()).optional().describe("The AI SDK's provider options, such as reasoningEffort"),
+    .describe("The model's prices, in US dollars for a million tokens"),
+  options: z
+    .record(z.string(), z.json())
+    .optional()
+    .describe('Provider options to pass to the AI SDK, such as `reasoningEffort`'),
 });
 
 /** Keyed by `PROVIDER:NAME`. */

@@ -5,20 +5,26 @@ const limits = z.strictObject({
     .int()
     .min(16)
     .optional()
-    .describe("For all of a command's processes; default: 3/4 of the machine's"),
-  processes: z.int().min(8).default(2048).describe('Processes and threads at one time'),
-  diskMegabytes: z.int().min(1).default(20_480).describe('What one command may write, temporary files included'),
-  outputMegabytes: z.int().min(1).max(256).default(32).describe('What one command may print'),
+    .describe(
+      "How much memory all of a command's processes may use together. The default is three quarters of the machine's memory",
+    ),
+  processes: z.int().min(8).default(2048).describe('How many processes and threads a command may have at one time'),
+  diskMegabytes: z
+    .int()
+    .min(1)
+    .default(20_480)
+    .describe('How much one command may write to disk, including temporary files'),
+  outputMegabytes: z.int().min(1).max(256).default(32).describe('How much output one command may print'),
 });
 
 export const sandboxSettings = z.strictObject({
   backend: z.enum(['auto', 'bubblewrap', 'docker', 'podman', 'seatbelt']).default('auto'),
-  image: z.string().optional().describe('The container image, for docker and podman'),
+  image: z.string().optional().describe('The container image that the `docker` and `podman` back ends use'),
   readOnlyPaths: z.array(z.string()).default([]).describe('Further paths that commands may read, such as a toolchain'),
   environment: z
     .record(z.string().regex(/^[A-Za-z_]\w*$/), z.string())
     .default({})
-    .describe('Variables that every command gets'),
+    .describe('The environment variables to set for every command'),
   limits: limits.prefault({}),
 });
 

@@ -34,7 +34,7 @@ export function sandboxArguments({ unconfined, allowPrepareNetwork, image }: San
   ];
 }
 
-/** The user's settings. A repository has no say in them. */
+/** Loads the user's settings. Nothing in a repository can change them. */
 export function loadSettings(flags: SandboxFlags = {}): Settings {
   const file = settingsFile();
   const text = process.env.CPPMEND_CONFIG || existsSync(file) ? decodeText(readFileSync(file)) : '';

@@ -30,7 +30,9 @@ import { Tally } from './tally.js';
 
 const UNFINISHED = 'Words and history are still being indexed: ask again for a better answer.';
 const EMBEDDINGS_OFF = 'Embeddings are off: this answer comes from words, names and history alone.';
-/** A query embeds what it needs, so `complete` does only those that queries are most likely to share. */
+/**
+ * A query embeds the passages that it needs, so `complete` embeds only this many that queries are most likely to need.
+ */
 const PREPARED_PASSAGES = 128;
 
 export interface IntentSummary {
@@ -56,7 +58,10 @@ function embedderOf({ embeddings }: Settings): Embedder | undefined {
   return typeof model === 'string' ? new LocalEmbedder(model) : new EndpointEmbedder(model);
 }
 
-/** Functions before declarations, and files by how often they change. */
+/**
+ * The passages most worth embedding in advance: functions rather than declarations, in the files that change most
+ * often.
+ */
 function likeliest(passages: Passage[], history: History): Passage[] {
   const likelihood = ({ file, kind }: Passage): number =>
     (1 + history.ofFile(file).length) * (kind === 'function' ? 2 : 1);
@@ -69,7 +74,7 @@ export class IntentIndex {
   readonly #closing = new AbortController();
   readonly #histories: Histories;
   readonly #embeddings: EmbeddingIndex | undefined;
-  /** They cost money, so they have a store of their own, which outlives the index. */
+  /** Descriptions cost money to make, so they have a store of their own, which outlives the index. */
   readonly #descriptions: RecoveringStore;
   readonly #builders = new WeakMap<TreeView, CorpusBuilder>();
   #latest: CorpusBuilder | undefined;
@@ -112,15 +117,18 @@ export class IntentIndex {
     return { search, evidence: shortlistEvidence(search, ofFiles), notes, isPartial };
   }
 
-  /** Does ahead all that queries would. A model that can't be used costs only the embeddings, and a note says so. */
-  async complete(view: TreeView, watch: CallContext, describe?: Describer): Promise<IntentSummary> {
-    const queryContext = { ...watch, deadline: Infinity };
+  /**
+   * Does in advance all the work that queries would do. If the model can't be used, only the embeddings are skipped,
+   * and a note says so.
+   */
+  async complete(view: TreeView, callContext: CallContext, describe?: Describer): Promise<IntentSummary> {
+    const queryContext = { ...callContext, deadline: Infinity };
     const { corpus, history } = await this.#read(view, queryContext);
     const product = new Shortlist(corpus, queryContext);
     await product.add(corpus.files.filter(({ role }) => role === 'product'));
-    const prepared = await this.#embeddings?.prepare(likeliest(product.passages, history), corpus, watch);
+    const prepared = await this.#embeddings?.prepare(likeliest(product.passages, history), corpus, callContext);
     const features = featuresIn(product, history);
-    if (describe) await describeFeatures(features, corpus, this.#descriptions, describe, watch);
+    if (describe) await describeFeatures(features, corpus, this.#descriptions, describe, callContext);
     return {
       passages: product.passages.length,
       commits: history.changes.length,
@@ -137,7 +145,7 @@ export class IntentIndex {
     this.#descriptions.close();
   }
 
-  /** What outlasts the caller's deadline goes on in the background. */
+  /** Work that is not finished by the caller's deadline continues in the background. */
   async #read(
     view: TreeView,
     queryContext: QueryContext,

@@ -1,4 +1,4 @@
-/** A number for each item; zero for the rest. */
+/** A map from items to numbers, in which a missing item counts as zero. */
 export class Tally<T> extends Map<T, number> {
   of(item: T): number {
     return this.get(item) ?? 0;

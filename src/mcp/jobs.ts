@@ -12,13 +12,13 @@ const RUNNING_JOBS = 32;
 const KEPT_RESULTS = 64;
 
 export const jobArguments = {
-  job: z.string().optional().describe('Wait again for this job'),
-  cancel: z.boolean().optional().describe('With job: stop it'),
+  job: z.string().optional().describe('The id of a job to wait for again'),
+  cancel: z.boolean().optional().describe('Stops the job that `job` names'),
 };
 
 export const jobFields = {
-  running: z.boolean().optional().describe('True while the job goes on'),
-  job: z.string().optional().describe('The id to call again with'),
+  running: z.boolean().optional().describe('True while the job is still running'),
+  job: z.string().optional().describe('The id to pass as `job` in the next call'),
   progress: z.string().optional().describe('What the job is doing'),
   cancelled: z.boolean().optional().describe('True once the job has been stopped'),
 };
@@ -33,17 +33,20 @@ interface Job {
   settled: boolean;
   began: number;
   latest?: Progress;
-  /** What the next answer has yet to tell. */
+  /** A notice that the caller has not seen yet, and that the next answer includes. */
   notice?: string | undefined;
   listeners: Set<CallContext>;
   expiry?: NodeJS.Timeout;
 }
 
-/** Calls that take longer than a host waits. They run on between waits, and end with the server. */
+/** Calls that take longer than a host will wait. They keep running between calls, and end when the server stops. */
 export class Jobs {
   readonly #jobs = new Map<string, Job>();
 
-  /** Where a client can leave unseen, as over HTTP, a running job that nobody asks about `expires`. */
+  /**
+   * Set `expires` if a client can disconnect unnoticed, as over HTTP. A running job that nobody asks about is then
+   * stopped.
+   */
   constructor(private readonly expires: boolean) {}
 
   /** Starts `work` on the call's own arguments, or waits again for the job that they name, or stops it. */
@@ -51,26 +54,26 @@ export class Jobs {
     tool: string,
     given: unknown,
     caller: CallContext,
-    work: (input: unknown, supervision: CallContext) => Promise<Answer>,
+    work: (input: unknown, callContext: CallContext) => Promise<Answer>,
   ): Promise<Answer> {
     const request = parseArguments(jobRequest, given);
     if (!request.success)
       throw new UserError(
         `Wrong arguments for ${tool}: ${describeFaults(request.error)}.`,
-        'Pass `job` as it was given.',
+        'Pass `job` exactly as the earlier result gave it.',
       );
     const { job: id, cancel, ...input } = request.data;
     if (id === undefined) {
       if (cancel) throw new UserError('`cancel` needs a job.', 'Pass the `job` of the call to stop.');
       return this.#wait(
-        this.#start(tool, (supervision) => work(input, supervision)),
+        this.#start(tool, (callContext) => work(input, callContext)),
         caller,
       );
     }
     const job = this.#jobs.get(id);
     if (!job)
       throw new UserError(
-        `There is no job "${id.slice(0, 64)}"; jobs end with their server, or when nobody waits for them.`,
+        `There is no job "${id.slice(0, 64)}"; a job ends when its server stops, or when nobody waits for it.`,
         `Call ${tool} again with the first arguments.`,
       );
     if (job.tool !== tool) throw new UserError(`Job ${id} belongs to ${job.tool}.`, `Call ${job.tool} with it.`);
@@ -83,7 +86,7 @@ export class Jobs {
     await Promise.all([...this.#jobs.values()].map((job) => this.#stop(job)));
   }
 
-  #start(tool: string, work: (supervision: CallContext) => Promise<Answer>): Job {
+  #start(tool: string, work: (callContext: CallContext) => Promise<Answer>): Job {
     const finished = [...this.#jobs.values()].filter(({ settled }) => settled);
     if (this.#jobs.size - finished.length >= RUNNING_JOBS) {
       throw new UserError(`${RUNNING_JOBS} jobs are running already.`, 'Wait for one, or cancel it.');

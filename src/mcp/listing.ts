@@ -17,8 +17,12 @@ const SHARED_DESCRIPTIONS = {
   cancel: 'Stop job',
 };
 
-/** The server checks these itself, and a model would pay for them on every turn. */
+/**
+ * A model would pay for these keywords on every turn. The server checks the constraints itself, and `details` is an
+ * argument's longer description, for the reference page and the command line.
+ */
 const UNLISTED = new Set([
+  'details',
   '$schema',
   'additionalProperties',
   'minimum',

@@ -5,7 +5,9 @@ import { fill, loadRole, type RoleName } from '../roles/roles.js';
 /** Each prompt's name, and its role. */
 export const STAGES = { reproduce: 'reproducer', localize: 'localizer', patch: 'patch', select: 'selector' } as const;
 
-/** A host has every tool, and no Submit tool to end a role with. */
+/**
+ * The template values for a host. Its model has every tool of the server, but no Submit tool with which to end a role.
+ */
 const HOST = { host: true, intent: true, structure: true };
 
 /** Roles share some sections word for word, and the whole procedure needs each only once. */

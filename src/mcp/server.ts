@@ -11,13 +11,15 @@ import { Jobs } from './jobs.js';
 import { listingOf } from './listing.js';
 import { registerPrompts } from './prompts.js';
 
-/** Some hosts drop these and others cut them short, so each tool's own schema must be enough without them. */
+/**
+ * Some hosts drop the instructions and others cut them short, so each tool's own schema must be enough without them.
+ */
 const INSTRUCTIONS = `These tools understand C++ without a build. Start from QueryCodeIntent with a phrase or a whole issue, then ask the Find* and Get* tools by name or id: they are more exact than a text search. \
 A workspace is a private copy that the first edit or command in it creates. Without one, ApplyPatch edits the user's files.`;
 
 const PROGRESS_INTERVAL_MS = 250;
 
-function supervisionOf({ mcpReq }: ServerContext): CallContext {
+function callContextOf({ mcpReq }: ServerContext): CallContext {
   const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return { signal: mcpReq.signal };
   // The protocol wants a number that only grows, and work has stages that each count from 0.
@@ -74,7 +76,7 @@ export class ToolService {
     }));
     server.server.setRequestHandler('tools/call', async ({ params }, context): Promise<CallToolResult> => {
       try {
-        const { structured, text } = await this.#call(params.name, params.arguments ?? {}, supervisionOf(context));
+        const { structured, text } = await this.#call(params.name, params.arguments ?? {}, callContextOf(context));
         return wellFormed({ content: [{ type: 'text', text }], ...(!textOnly && { structuredContent: structured }) });
       } catch (error) {
         return { content: [{ type: 'text', text: describeError(error).toWellFormed() }], isError: true };
@@ -91,8 +93,8 @@ export class ToolService {
 
   async #call(name: string, given: unknown, caller: CallContext): Promise<Answer> {
     const tool = findTool(name, this.#tools);
-    const work = (input: unknown, supervision: CallContext): Promise<Answer> =>
-      invoke(tool, input, this.projects, supervision);
+    const work = (input: unknown, callContext: CallContext): Promise<Answer> =>
+      invoke(tool, input, this.projects, callContext);
     const answer = await (tool.long ? this.#jobs.call(tool.name, given, caller, work) : work(given, caller));
     return withConfinement(tool, this.projects.settings, answer);
   }

@@ -46,22 +46,24 @@ export interface ModelReply {
   /** True when the reply hit the limit on output. */
   cutOff: boolean;
   tokens: Tokens;
-  /** Set where the endpoint seems to have read only a part of the request. It says so, and what mends that. */
+  /** Set if the endpoint seems to have read only a part of the request. The text says so, and says how to fix it. */
   warning?: string;
 }
 
 export interface RetryOptions {
   signal?: AbortSignal;
-  /** How often to try again after a passing failure. */
+  /** How many times to try again after a transient failure. */
   retries?: number;
   onRetry?: (failure: ModelFailure, waitMs: number) => void;
-  /** Hears how many characters of the reply have arrived. */
+  /** Called with the number of characters of the reply that have arrived. */
   onReceive?: (characters: number) => void;
 }
 
 const RETRIES = 6;
 const FIRST_WAIT_MS = Number(process.env.CPPMEND_RETRY_SECONDS ?? 0.5) * 1000;
-/** A provider that asks for longer has run out of a daily quota, which is better resumed than waited for. */
+/**
+ * A provider that asks for a longer wait has run out of a daily quota. It is better to stop and resume the run later.
+ */
 const LONGEST_WAIT_MS = 15 * 60_000;
 
 /** For endpoints that report no usage, and for text not yet sent. Code runs to fewer characters a token than prose. */
@@ -148,7 +150,7 @@ async function askOnce(model: Model, request: ModelRequest, { signal, onReceive 
   return { ...reply, content: withReasoningFields(reply.content, chunks), ...(warning && { warning }) };
 }
 
-/** One reply, after as many tries as passing failures need. Throws a `ModelFailure`, or the signal's reason. */
+/** Gets one reply, and tries again after transient failures. Throws a `ModelFailure`, or the signal's reason. */
 export async function ask(model: Model, request: ModelRequest, options: RetryOptions = {}): Promise<ModelReply> {
   const { signal, retries = RETRIES, onRetry } = options;
   for (let attempt = 0; ; attempt++) {
@@ -158,9 +160,10 @@ export async function ask(model: Model, request: ModelRequest, options: RetryOpt
       signal?.throwIfAborted();
       const failure = failureOf(model, error);
       const waitMs = Math.max(failure.retryAfterMs ?? 0, FIRST_WAIT_MS * 2 ** attempt * (1 + Math.random() / 4));
-      // An endpoint that names a time will be back, however little the caller needs it.
+      // An endpoint that says when to retry will be back, so it gets the usual retries even if the caller asked for
+      // fewer.
       const allowed = failure.retryAfterMs === undefined ? retries : RETRIES;
-      if (failure.kind !== 'passing' || attempt >= allowed || waitMs > LONGEST_WAIT_MS) throw failure;
+      if (failure.kind !== 'transient' || attempt >= allowed || waitMs > LONGEST_WAIT_MS) throw failure;
       onRetry?.(failure, waitMs);
       await sleep(waitMs, undefined, { signal });
     }

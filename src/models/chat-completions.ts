@@ -1,4 +1,5 @@
-// Servers that copy OpenAI's Chat Completions each depart from it somewhere. This gives the SDK one behaviour.
+// Servers that imitate OpenAI's Chat Completions API each differ from it in some way. This hides the differences from
+// the SDK.
 import { z } from 'zod';
 
 const plainReply = z.looseObject({
@@ -56,7 +57,10 @@ function withoutFields(body: string, fields: Set<string>): string {
   return JSON.stringify({ ...strip(request), messages: request.messages.map(strip) });
 }
 
-/** The `fetch` for one model. An optional field that its server refuses is left out, then and from then on. */
+/**
+ * The `fetch` for one model. If the server refuses an optional field, this retries without it and leaves it out of
+ * later requests.
+ */
 export function chatCompletionsFetch(send: typeof fetch): typeof fetch {
   const refused = new Set<string>();
   return async function request(input, init): Promise<Response> {

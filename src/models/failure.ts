@@ -5,7 +5,7 @@ import type { Model } from './providers.js';
 
 const NEXT_STEPS = {
   /** Too many requests, a server's fault, a lost connection: the same request may work later. */
-  passing: 'Check the endpoint and the network, or try again later.',
+  transient: 'Check the endpoint and the network, or try again later.',
   /** No request to this model will work. */
   refused: "Check the model's name, the base URL, the key and the account's credit and spend limit.",
   'context-full': 'Set contextTokens for this model in the settings file.',
@@ -42,7 +42,7 @@ export class ModelFailure extends UserError {
 function kindOf(status: number | undefined, text: string): Kind {
   if (NO_CREDIT.test(text)) return 'refused';
   if (status !== 429 && (status === 413 || CONTEXT_FULL.test(text))) return 'context-full';
-  if (status === undefined || status < 300 || status >= 500 || [408, 409, 429].includes(status)) return 'passing';
+  if (status === undefined || status < 300 || status >= 500 || [408, 409, 429].includes(status)) return 'transient';
   return [401, 402, 403, 404, 405].includes(status) ? 'refused' : 'rejected';
 }
 

@@ -22,9 +22,11 @@ interface Provider {
   options?: Options;
   /** The options that switch a model's reasoning on. Gemini's is on already, and compatible servers share no option. */
   reasoningOptions?(name: string): Options;
-  /** What marks a message as the end of a prefix worth caching. The other providers cache prefixes unasked. */
+  /**
+   * The options that mark a message as the end of a prefix to cache. The other providers cache prefixes automatically.
+   */
   cacheMark?: Options;
-  /** A reasoning block is signed together with all that came before it, so editing the history voids it. */
+  /** A reasoning block is signed together with everything before it, so editing the history makes it invalid. */
   bindsReasoning?: true;
   /** Tools are strict unless they say otherwise, and a strict schema can have no optional argument. */
   strictByDefault?: true;
@@ -130,7 +132,7 @@ export function openModel(id: string, allSettings: ModelSettings, baseUrl?: stri
   };
 }
 
-/** One `--base-url` serves the `openai-compatible` models among several, or all of them where none is. */
+/** `--base-url` applies to the `openai-compatible` models. If there are none, it applies to all the models. */
 export function openModels(ids: string[], settings: ModelSettings, baseUrl?: string): Model[] {
   const isCompatible = (id: string): boolean => parseModelId(id).provider === 'openai-compatible';
   return ids.map((id) => openModel(id, settings, isCompatible(id) || !ids.some(isCompatible) ? baseUrl : undefined));

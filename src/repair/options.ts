@@ -8,7 +8,7 @@ export const repairOptions = z.object({
   models: z.array(z.string()).min(1),
   baseUrl: z.string().optional(),
   preset: z.enum(PRESET_NAMES),
-  /** In place of the preset's number. */
+  /** How many candidates to write, instead of the preset's number. */
   candidates: z.int().min(1).optional(),
   /** Shuffles the ballots. */
   seed: z.int(),
@@ -44,6 +44,6 @@ export interface RepairRequest extends RepairOptions {
   apply?: boolean;
   /** Applies its regression test with it. */
   applyTest?: boolean;
-  /** Whose commit the pull request is. */
+  /** The author of the pull request's commit. */
   author?: { name: string; email: string } | undefined;
 }

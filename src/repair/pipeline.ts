@@ -1,6 +1,6 @@
 // The stages in their order, from an issue to a run's result.
 import { withinTimeBudget } from './agent/budget.js';
-import { contextText } from './presets.js';
+import { contextText, PRESETS } from './presets.js';
 import type { RunRecord } from './record/record.js';
 import { resultSchema, type RunResult } from './record/result.js';
 import { ENDINGS, spendOf } from './record/trajectory.js';
@@ -70,13 +70,16 @@ async function analyze(run: RunContext): Promise<IssueAnalysis> {
 
 export async function runStages(run: RunContext): Promise<RunResult> {
   const analysis = await analyze(run);
+  // After a model's failure no new candidate is written, but a resumed run may have earlier ones to choose from.
+  const hasCandidates = run.record.trajectories.some(({ role }) => role === PRESETS[run.request.preset].role);
+  if (run.failure && !hasCandidates) throw run.failure;
   const candidates = await inStage(run, 'generate', () => generate(run, analysis));
   if (run.failure && !candidates.some(({ patch }) => patch)) throw run.failure;
   const choice =
     candidates.length > 0 ? await inStage(run, 'select', () => select(run, analysis, candidates)) : NO_CHOICE;
   const result = await resultOf(run, analysis, candidates, choice);
   if (!result.patch) return result;
-  // The fix is on disk before the test is begun, so that an interruption does not cost it.
+  // The fix is saved before work on the test begins, so that an interruption does not lose it.
   run.record.write('patch.diff', result.patch);
   const pullRequest = await inStage(run, 'pull-request', () => writePullRequest(run, analysis, result));
   return { ...result, ...totalsOf(run), pullRequest };

@@ -21,14 +21,18 @@ export interface CandidatePlan {
 interface Preset {
   candidates: number;
   role: 'patch' | 'one-shot' | 'shell';
-  /** Each candidate hears why earlier ones failed, and none is begun once two are the same verified patch. */
+  /**
+   * Each candidate's agent is told why earlier ones failed, and generation stops once two are the same verified patch.
+   */
   untilAgreed?: true;
-  /** Agents build, and builds use every core, so only one-shot edits are made side by side. */
+  /**
+   * How many candidates are written at once. An agent's builds use every core, so only one-shot edits run in parallel.
+   */
   atOnce: number;
-  /** In place of the turns in the roles' files, which are the papers'. */
+  /** Overrides the turn limits in the roles' files, which are those of the papers. */
   turns?: Partial<Record<RoleName, number>>;
   reasoning?: true;
-  /** Holds where the user gives none. */
+  /** The budget that applies if the user gives none. */
   budget?: RepairOptions['budget'];
 }
 
@@ -71,7 +75,7 @@ const AGENT_CONTEXTS: CodeContext[] = [
   { from: 'shortlist', entities: 2, margin: 60 },
 ];
 
-/** Sixteen, so that a single model in two formats is not asked the same thing twice. */
+/** There are sixteen, so that one model with two edit formats gets 32 different prompts. */
 const ONE_SHOT_CONTEXTS: CodeContext[] = [10, 40, 3, 100].flatMap((margin): CodeContext[] => [
   { from: 'shortlist', entities: 6, margin },
   { from: 'both', entities: 12, margin },

@@ -7,22 +7,22 @@ import { secondsSince } from './record/trajectory.js';
 import type { RunRecord } from './record/record.js';
 import type { Connection } from './server/connection.js';
 
-/** One stretch of a run, from its start or a resume to its end or an interruption. */
+/** The state of a run, from when it starts or resumes until it ends or is interrupted. */
 export interface RunContext {
   request: RepairRequest;
   models: Model[];
   record: RunRecord;
   server: Connection;
-  /** Only the user can interrupt it. It is for quick calls, and for SelectPatch, which is told the time that is left. */
-  supervision: CallContext;
-  /** For all other work, which ends early enough to leave selection some of the time. */
+  /** For quick calls, and for SelectPatch, which is told how much time is left. Only the user can abort it. */
+  untimed: CallContext;
+  /** For all other work. It is aborted early enough to leave some of the time budget for selection. */
   timed: CallContext;
   emit(event: RunEvent): void;
   /** Model calls that have been sent and not answered. */
-  asking: number;
+  pendingModelCalls: number;
   /** Why no more model calls are made. The run then ends with the best patch so far, and can be resumed. */
   stopped?: string;
-  /** Set where a model's failure is why. */
+  /** The model's failure, if that is why the run stopped. */
   failure?: Error;
 }
 
@@ -35,7 +35,7 @@ export async function inStage<T>(run: RunContext, stage: RepairStage, work: () =
   return result;
 }
 
-/** The models take candidates and ballots in turn. */
+/** Picks from a list in rotation, which is how the models share the candidates and the ballots. */
 export function inTurn<T>(list: readonly T[], turn: number): T {
   const item = list[turn % list.length];
   if (item === undefined) throw new RangeError('The list is empty');

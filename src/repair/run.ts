@@ -33,10 +33,10 @@ export interface RepairObserver {
   onEvent?: (event: RepairEvent) => void;
 }
 
-/** What `setTimeout` can hold. */
+/** The longest delay that `setTimeout` accepts. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Of the time that is left, this much is kept from the roles, so that their patches can be judged. */
+/** The roles may not use this fraction of the remaining time, so that their patches can still be judged. */
 const SELECTION_SHARE = 0.25;
 const MOST_JUDGEMENTS = 3;
 
@@ -54,7 +54,10 @@ function finishedResult({ record, request }: RunContext): RunResult | undefined 
   const result = record.read('result.json', resultSchema);
   if (!result || result.stopped !== undefined) return undefined;
   if (result.pullRequest || !result.patch) return result;
-  return { ...result, pullRequest: withoutTest(result, 'The run was made by a release that wrote none.') };
+  return {
+    ...result,
+    pullRequest: withoutTest(result, 'This run was made by an older release, which did not write regression tests.'),
+  };
 }
 
 function publish({ record, request }: RunContext, result: RunResult): void {
@@ -67,9 +70,9 @@ function publish({ record, request }: RunContext, result: RunResult): void {
 }
 
 async function apply(run: RunContext, result: RunResult): Promise<RunResult> {
-  const { server, supervision, record, request } = run;
+  const { server, untimed, record, request } = run;
   const { patch } = (request.applyTest && result.pullRequest) || result;
-  await unlessToolFails(server.result('ApplyPatch', { patch }, z.object({}), supervision), (message) => {
+  await unlessToolFails(server.result('ApplyPatch', { patch }, z.object({}), untimed), (message) => {
     throw new UserError(`The patch was not applied: ${message}`, `It is in ${record.folder}/patch.diff.`);
   });
   const applied = { ...result, applied: true };
@@ -97,13 +100,16 @@ async function completeRun(run: RunContext): Promise<RunResult> {
   if (result.applied) {
     run.emit({
       type: 'warning',
-      message: 'The patch was applied earlier. Its verdict is that of the checkout then.',
+      message: 'The patch was applied earlier. Its verdict is about the checkout as it was at that time.',
     });
     return result;
   }
   for (let round = 0; await isOutdated(run, result); round++) {
     if (round === MOST_JUDGEMENTS)
-      throw new UserError('The checkout keeps changing, so no verdict holds for it.', 'Let it rest, and add --resume.');
+      throw new UserError(
+        'The checkout keeps changing while the patch is judged, so no verdict is valid for it.',
+        'Stop changing its files, and run again with --resume.',
+      );
     result = await judgeAgain(run, result);
     publish(run, result);
   }
@@ -124,11 +130,11 @@ async function runInFolder(
   const deadline = new AbortController();
   const forRoles = secondsLeft({ request, record }) * (1 - SELECTION_SHARE) * 1000;
   const timer = setTimeout(() => deadline.abort(), Math.min(forRoles, LONGEST_TIMER_MS));
-  const supervision = { signal, onProgress };
+  const untimed = { signal, onProgress };
   const timed = { signal: AbortSignal.any([deadline.signal, ...(signal ? [signal] : [])]), onProgress };
   const server = new Connection();
   try {
-    return await completeRun({ request, models, record, server, supervision, timed, emit, asking: 0 });
+    return await completeRun({ request, models, record, server, untimed, timed, emit, pendingModelCalls: 0 });
   } finally {
     clearTimeout(timer);
     await server.close();

@@ -35,7 +35,10 @@ const agentFile = (name: string): string =>
 export function loadRole(name: RoleName): Role {
   const [, head, instructions, task] = /^---\n(.*?)\n---\n(.*?)^# Task\n(.*)/ms.exec(agentFile(`${name}.md`)) ?? [];
   if (head === undefined || instructions === undefined || task === undefined)
-    throw new UserError(`agents/${name}.md lacks its front matter or its "# Task" heading.`, 'Put that back.');
+    throw new UserError(
+      `agents/${name}.md lacks its front matter or its "# Task" heading.`,
+      'Restore it, or install cppmend again.',
+    );
   return { name, ...frontMatter.parse(parse(head)), instructions, task };
 }
 
@@ -50,7 +53,8 @@ let notices: Record<string, string> | undefined;
 export function promptNotice(name: string, values: object = {}): string {
   notices ??= z.record(z.string(), z.string()).parse(parse(agentFile('notices.yaml')));
   const template = notices[name];
-  if (template === undefined) throw new UserError(`agents/notices.yaml has no "${name}".`, 'Put it back.');
+  if (template === undefined)
+    throw new UserError(`agents/notices.yaml has no "${name}".`, 'Restore it, or install cppmend again.');
   return fill(template, values);
 }
 
@@ -67,6 +71,6 @@ export function abridgeForPrompt(text: string, characters: number): string {
   if (text.length <= characters) return text;
   const [head, tail] = [Math.ceil(characters * 0.7), Math.floor(characters * 0.3)];
   const gap = promptNotice('left-out', { characters: text.length - head - tail });
-  // Providers reject half of a surrogate pair, which a trip through UTF-8 replaces.
+  // Providers reject half of a surrogate pair. Encoding the text as UTF-8 replaces any that the cut has left.
   return Buffer.from(`${text.slice(0, head)}\n${gap}\n${text.slice(text.length - tail)}`).toString();
 }

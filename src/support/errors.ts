@@ -10,7 +10,7 @@ export class UserError extends Error {
   }
 }
 
-/** A command line that makes no sense, as against one that failed. */
+/** The command line itself is wrong, as opposed to a command that ran and failed. */
 export class UsageError extends UserError {}
 
 const REMEDIES: Record<string, string> = {
@@ -24,7 +24,7 @@ const REMEDIES: Record<string, string> = {
   ERR_DLOPEN_FAILED: "If Node was upgraded since cppmend was installed, run `npm rebuild` in cppmend's folder.",
 };
 
-/** What mends a place that can't be written, apart from using another. */
+/** The remedies for a path that can't be written. `remedyFor` adds the advice to use another folder. */
 const WRITE_REMEDIES: Record<string, string> = {
   ENOSPC: 'Free some disk space',
   EDQUOT: 'Free some of your disk quota',
@@ -33,7 +33,10 @@ const WRITE_REMEDIES: Record<string, string> = {
   EPERM: "Check that path's permissions",
 };
 
-/** An error in a write to an open file names no path. Those outside CPPMEND_HOME get theirs from `writing`. */
+/**
+ * An error in writing to an open file has no path, and is taken to be in CPPMEND_HOME. Writes elsewhere use `writing`,
+ * which adds the path.
+ */
 function remedyFor(error: Error, code = ''): string | undefined {
   const remedy = WRITE_REMEDIES[code];
   if (remedy === undefined) return REMEDIES[code];

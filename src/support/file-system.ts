@@ -3,8 +3,9 @@ import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import { errorCode } from './errors.js';
 
-// A POSIX file name is any bytes. Those of a name that is not UTF-8 are held as U+F080 to U+F0FF, in the Private Use Area,
-// as Cygwin does. Unlike U+FFFD that leads back to the file, and unlike a lone surrogate it survives JSON and SQLite.
+// A POSIX file name may hold any bytes. In a name that is not UTF-8, bytes above 0x7F are mapped to U+F080 to U+F0FF in
+// the Private Use Area, as Cygwin does. Unlike U+FFFD this can be reversed, and unlike a lone surrogate it survives
+// JSON and SQLite.
 const ESCAPE_BASE = 0xf000;
 const ESCAPED_BYTE = /([\uf080-\uf0ff])/;
 
@@ -58,8 +59,8 @@ export function readdir(folder: string): FolderEntry[] {
 }
 
 /**
- * The one spelling of an existing path. Node's other `realpathSync` keeps the caller's letter case and `subst` drive,
- * so a folder could lie outside itself if both were used.
+ * The canonical form of an existing path. Node's non-native `realpathSync` keeps the caller's letter case and `subst`
+ * drive, so mixing the two could give one folder two different paths.
  */
 export const realPath = (path: string): string => decodePath(fs.realpathSync.native(encodePath(path), 'buffer'));
 

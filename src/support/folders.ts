@@ -6,12 +6,12 @@ import { digest } from './digest.js';
 
 const platformFolders = (): { cache: string; config: string; data: string } => envPaths('cppmend', { suffix: '' });
 
-/** Indexes, workspaces, caches and models. */
+/** The folder that holds the indexes, workspaces, caches and models. */
 export function homeFolder(): string {
   return resolve(process.env.CPPMEND_HOME || platformFolders().cache);
 }
 
-/** What is kept about one root, given by its real path. The caller creates it. */
+/** The folder for everything that is stored about one root, which is given by its real path. The caller creates it. */
 export function rootFolder(root: string): string {
   const name = basename(root).replace(/[^\w.-]/g, '_');
   return join(homeFolder(), 'roots', `${name.slice(0, 40)}-${digest(root).slice(0, 12)}`);

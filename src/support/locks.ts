@@ -33,7 +33,7 @@ export interface LockOptions {
   onWait?: () => void;
 }
 
-/** Runs `work` under a lock that binds every call of every process. */
+/** Runs `work` under a lock that applies to every caller, in this process and in others. */
 export async function withLock<T>(
   file: string,
   access: Access,

@@ -5,7 +5,7 @@ import { errorCode } from './errors.js';
 import { rename } from './file-system.js';
 import { homeFolder } from './folders.js';
 
-/** A longer log is moved to a second file, which it replaces. */
+/** A longer log is renamed to `cppmend.log.old`, which replaces any earlier file of that name. */
 const MAX_LOG_BYTES = 1 << 20;
 
 export const logFile = (): string => join(homeFolder(), 'cppmend.log');

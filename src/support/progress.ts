@@ -7,7 +7,7 @@ export interface Progress {
   total?: number;
 }
 
-/** What long work takes from its caller. */
+/** The signal that cancels long work, and the callback through which it reports progress. */
 export interface CallContext {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;

@@ -8,13 +8,13 @@ export const placeArguments = {
     .string()
     .regex(/^[\w-]{1,64}$/, 'use 1 to 64 letters, digits, _ or -')
     .optional()
-    .describe('A private copy to work in'),
-  root: z.string().optional().describe('Which root, by path or folder name'),
+    .describe('The name of a workspace, which is a private copy of the root'),
+  root: z.string().optional().describe("The root to work on, given by its path or by its folder's name"),
 };
 
 export const pageArguments = {
-  limit: z.int().min(1).optional().describe('Items in each list'),
-  cursor: z.string().optional().describe('nextCursor of the previous page'),
+  limit: z.int().min(1).optional().describe('How many items each list holds on this page'),
+  cursor: z.string().optional().describe('The `nextCursor` of the previous page'),
 };
 
 /** Every argument that a tool takes, apart from those of a job. */
@@ -22,7 +22,10 @@ export function argumentsOf(tool: Tool): z.ZodRawShape {
   return { ...tool.input, ...(tool.pageSize === undefined ? {} : pageArguments), ...placeArguments };
 }
 
-/** An empty `workspace` is not among them: taken for none, it would send an edit to the user's own files. */
+/**
+ * For these arguments an empty string counts as absent. `workspace` is not one, because an edit would then go to the
+ * user's own files.
+ */
 const ABSENT_IF_EMPTY = ['cursor', 'job', 'root'];
 
 /**

@@ -6,7 +6,7 @@ import { fitPage } from './paging.js';
 import type { Projects } from './project.js';
 import type { Tool } from './tool.js';
 
-/** The two halves of a result. */
+/** A result in its two forms. */
 export interface Answer {
   structured: Record<string, unknown>;
   text: string;
@@ -15,10 +15,10 @@ export interface Answer {
 const sharedArguments = z.object({ ...placeArguments, ...pageArguments });
 
 export const hintFields = {
-  hint: z.string().optional().describe('What to call next, in the words that the text uses'),
+  hint: z.string().optional().describe('Advice on what to call next. The text of the result ends with the same words'),
 };
 
-/** A host shows the model only one half of a result, so advice on what to call next goes in both. */
+/** A host shows the model only one form of a result, so advice on what to call next goes in both. */
 function answerOf(tool: Tool, result: unknown): Answer {
   const { nextCursor } = result as { nextCursor?: string };
   const hints = [
@@ -54,7 +54,7 @@ export async function invoke(
   const input = checkArguments(tool, given);
   const { workspace, root, limit, cursor } = sharedArguments.parse(input);
   const project = projects.select(root);
-  function longerHalf(page: unknown): number {
+  function resultLength(page: unknown): number {
     const { structured, text } = answerOf(tool, page);
     return Math.max(JSON.stringify(structured).length, text.length);
   }
@@ -66,7 +66,7 @@ export async function invoke(
       patient: caller.patient ?? false,
       signal: caller.signal ?? new AbortController().signal,
       onProgress: caller.onProgress ?? (() => undefined),
-      page: (build) => fitPage({ limit, cursor }, tool.pageSize ?? 1, build, longerHalf),
+      page: (build) => fitPage({ limit, cursor }, tool.pageSize ?? 1, build, resultLength),
     });
     return answerOf(tool, result);
   } finally {

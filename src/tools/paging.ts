@@ -1,10 +1,12 @@
 import { digest } from '../support/digest.js';
 import { UserError } from '../support/errors.js';
 
-/** Neither half of a result passes this, unless `limit` asks for more than the tool's own page size. */
+/** Neither the text nor the JSON of a result is longer than this, unless `limit` exceeds the tool's own page size. */
 export const RESULT_CHARACTERS = 25_000;
 
-/** The limit even then. The official client closes its connection on a message of 10 MB. */
+/**
+ * The limit when `limit` does exceed the page size. The official client closes its connection on a message of 10 MB.
+ */
 const MOST_CHARACTERS = 1_500_000;
 
 /** Cuts one page from a result's lists, and notes whether any goes on. */
@@ -24,12 +26,14 @@ export interface PageRequest {
   cursor?: string;
 }
 
-/** Items stay on the page, `held` of them, until their nested lists have been given whole. */
+/**
+ * Where a page starts. If nested lists are unfinished, `held` items are repeated on each page until those lists end.
+ */
 interface PagePosition {
   start: number;
   held: number;
   nestedStart: number;
-  /** Tells which items came just before the page. */
+  /** A digest of the items just before the page, which shows whether the list has changed. */
   check?: string;
 }
 

@@ -11,7 +11,7 @@ export interface Resource {
 
 /** One root, and whatever has been opened on it. Making one does no work. */
 export class Project {
-  /** Grows whenever a tool may have changed files, so that the next query looks again at once. */
+  /** Incremented whenever a tool may have changed files, so that the next query checks the files again at once. */
   revision = 0;
   readonly #resources = new Map<unknown, Resource>();
 

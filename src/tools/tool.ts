@@ -21,16 +21,19 @@ export interface ToolContext<Result> {
 export interface Tool<Input extends z.ZodRawShape = z.ZodRawShape, Result = unknown> {
   name: string;
   title: string;
-  /** Read by a model on every turn, so short. */
+  /** A model reads this on every turn, so it must be short. */
   description: string;
-  /** What only the reference page says, in Markdown. */
+  /**
+   * Further description, in Markdown, for the reference page and the roles of `cppmend fix`. A host's model does not
+   * get it.
+   */
   details?: string;
   effect: 'reads' | 'edits' | 'runs';
   /** Its own arguments. `workspace`, `root`, and those for paging and jobs are added. */
   input: Input;
   /** Its result's fields. `nextCursor` and the fields of a job are added. */
   output: z.ZodObject & z.ZodType<Result>;
-  /** Makes it a list tool, with `limit` and `cursor`: how many items a list has by default. */
+  /** How many items a list holds by default. Setting it gives the tool the arguments `limit` and `cursor`. */
   pageSize?: number;
   /** Over MCP, a call that outlasts the wait becomes a job. */
   long?: true;

@@ -110,14 +110,14 @@ test('arguments that are not JSON go back to Anthropic as an object', async (t) 
   assert.deepEqual((await turn()).body.messages[1].content.at(-1).input, {});
 });
 
-test("an error inside Anthropic's stream, and a stream that just ends, are passing failures", async (t) => {
+test("an error inside Anthropic's stream, and a stream that just ends, are transient failures", async (t) => {
   const begun = anthropicEvents('{}').slice(0, 3);
   for (const events of [
     [...begun, { type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } }],
     begun,
   ]) {
     const { turn } = await conversation(t, 'anthropic:claude-sonnet-4-5', events);
-    await assert.rejects(turn(), { kind: 'passing' });
+    await assert.rejects(turn(), { kind: 'transient' });
   }
 });
 

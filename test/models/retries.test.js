@@ -43,9 +43,9 @@ test('a Retry-After date that is hours away ends the wait at once', async (t) =>
   assert.ok(reply.retryAfterMs > 80_000_000);
 });
 
-test('failures are told apart, and only passing ones are tried again', async (t) => {
+test('failures are told apart, and only transient ones are tried again', async (t) => {
   for (const [status, error, kind, tries] of [
-    [503, 'Busy', 'passing', 7],
+    [503, 'Busy', 'transient', 7],
     [401, 'Wrong key', 'refused', 1],
     [404, 'No such model', 'refused', 1],
     [429, 'insufficient_quota', 'refused', 1],

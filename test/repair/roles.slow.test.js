@@ -50,7 +50,7 @@ test('roles hear of their own tools alone, a later candidate of earlier failures
   const result = await run.repair({ candidates: 3 });
   assertToldOnlyOfItsTools(run.requests);
   const [first, second, third] = run.of('patch').filter(({ turn }) => turn === 0);
-  assert.match(JSON.stringify(first.body.tools), /A parameter list narrows the overloads/);
+  assert.match(JSON.stringify(first.body.tools), /Add a parameter list.*? to choose among overloads/);
   assert.match(first.body.messages[0].content, /You have 250 turns/);
   assert.doesNotMatch(first.task, /<attempt>|ran \d+ line/);
   assert.match(second.task, /<attempt>[^]*n % 2 != 0[^]*broke tests[^]*- halves .*failed/);

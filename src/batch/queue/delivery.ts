@@ -11,15 +11,15 @@ import { outcome } from '../outcome.js';
 
 const LARGEST_FILE = 256 << 20;
 
-/** By path, each gzipped and in base64. */
+/** Maps each file's path to its content, gzipped and in base64. */
 const files = z.record(z.string(), z.base64());
 
 type Files = z.output<typeof files>;
 
-export const order = task.extend({ files });
+export const queuedIssue = task.extend({ files });
 export const delivery = z.object({ outcome, files });
 
-export type QueuedIssue = z.output<typeof order>;
+export type QueuedIssue = z.output<typeof queuedIssue>;
 export type Delivery = z.output<typeof delivery>;
 
 export function pack(folder: string): Files {
@@ -29,7 +29,10 @@ export function pack(folder: string): Files {
   return Object.fromEntries(packed);
 }
 
-/** Makes `folder` hold the delivered files. A delivery of none, from an attempt that never began, leaves it alone. */
+/**
+ * Replaces the content of `folder` with the delivered files. An attempt that never began delivers no files, and the
+ * folder is then left alone.
+ */
 export function unpack(delivered: Files, folder: string): void {
   if (Object.keys(delivered).length === 0) return;
   rmSync(folder, { recursive: true, force: true });

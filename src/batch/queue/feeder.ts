@@ -11,8 +11,9 @@ import { QUEUE } from './redis.js';
 const POLL_MS = 500;
 
 /**
- * Attempts by workers. A job's id is its batch's and its issue's, so adding it twice adds it once, and a second run
- * collects what was finished meanwhile. Jobs are polled because a restart of Redis can lose events, and jobs too.
+ * Sends issues to workers. A job's id is made of the batch's id and the issue's, so a job is never added twice, and a
+ * second run collects the jobs that finished in the meantime. Jobs are polled because a restart of Redis can lose both
+ * events and jobs.
  */
 export function attemptThroughQueue(redis: Redis, batchId: string, onNotice: (text: string) => void): IssueRunner {
   const queue = new Queue<QueuedIssue, unknown>(QUEUE, { connection: redis });
@@ -43,7 +44,7 @@ export function attemptThroughQueue(redis: Redis, batchId: string, onNotice: (te
 
   return async (task, out, signal) => {
     const collected = collect(task, out, signal).catch((error: unknown) => failure(describeError(error)));
-    // A command to a Redis that is away waits for ever, and Ctrl-C must not.
+    // While Redis is unreachable a command waits forever, but Ctrl-C must still end the wait.
     await Promise.race([collected, aborted(signal, collected)]);
     signal.throwIfAborted();
     return collected;

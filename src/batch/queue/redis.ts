@@ -1,10 +1,15 @@
 import { Redis } from 'ioredis';
 import { UsageError, UserError } from '../../support/errors.js';
 
-/** The number is that of the messages' format, so that a feeder and a worker of different formats never meet. */
+/**
+ * The number is the version of the message format, so a feeder and a worker of different versions use separate queues.
+ */
 export const QUEUE = 'cppmend-1';
 
-/** Connects, or says why not. After that, commands wait out a restart of Redis, which `onNotice` hears of. */
+/**
+ * Connects to Redis, or throws an error that says why it can't. If Redis restarts later, commands wait for it and
+ * `onNotice` is told.
+ */
 export async function connectRedis(address: string, onNotice: (text: string) => void): Promise<Redis> {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url?.host || !/^rediss?:$/.test(url.protocol)) {

@@ -12,10 +12,10 @@ import { loadSettings } from '../../config/settings.js';
 import type { RepairOptions } from '../../repair/options.js';
 import type { IssueRunner } from '../attempt.js';
 import { failure, type IssueOutcome } from '../outcome.js';
-import { type Delivery, order, pack, unpack } from './delivery.js';
+import { type Delivery, queuedIssue, pack, unpack } from './delivery.js';
 import { QUEUE } from './redis.js';
 
-/** An issue that has outlived this many workers is probably what kills them. */
+/** If this many workers have died while holding an issue, the issue is probably the cause. */
 const MOST_LOST_WORKERS = 3;
 
 const HAND_BACK_MS = 10_000;
@@ -34,7 +34,7 @@ function ownOptions(queued: RepairOptions, { baseUrl, sandbox }: WorkerSettings)
   if (baseUrl === undefined && queued.baseUrl !== undefined) {
     if (openModels(queued.models, loadSettings().models, queued.baseUrl).some(({ keyed }) => keyed)) {
       throw new UserError(
-        'A worker sends its key to no endpoint that comes from the queue.',
+        'A worker does not send its API key to an endpoint that the queue names.',
         'Give --base-url to `cppmend worker`.',
       );
     }
@@ -47,7 +47,7 @@ const runFolder = (job: Job): string => join(homeFolder(), 'queued-runs', digest
 /** Takes issues from the queue until `signal` fires, and then hands back those that it holds. */
 export async function work(redis: Redis, settings: WorkerSettings, signal: AbortSignal): Promise<void> {
   async function repair(job: Job): Promise<IssueOutcome> {
-    const { issue, options, files } = order.parse(job.data);
+    const { issue, options, files } = queuedIssue.parse(job.data);
     if (!existsSync(runFolder(job))) unpack(files, runFolder(job));
     settings.onStart(issue.id);
     const outcome = await settings.attempt({ issue, options: ownOptions(options, settings) }, runFolder(job), signal);
@@ -70,7 +70,8 @@ export async function work(redis: Redis, settings: WorkerSettings, signal: Abort
     stalledInterval: lease,
     maxStalledCount: MOST_LOST_WORKERS,
   });
-  // Until Redis has the result, the run's files stay: the issue may come back, and then repeats no model call here.
+  // The run's files are kept until Redis has the result. If the issue comes back to this worker, no model call is
+  // repeated.
   worker.on('completed', (job) => rmSync(runFolder(job), { recursive: true, force: true }));
   worker.on('error', () => undefined);
   await aborted(signal, worker);

@@ -11,13 +11,13 @@ interface ProgramRequirement {
   check: string;
   /** Any one of these will do. */
   programs: string[];
-  /** What goes without it. */
+  /** What does not work when it is missing. */
   loss: string;
   debian: string;
   essential?: true;
 }
 
-const NEEDS: ProgramRequirement[] = [
+const REQUIREMENTS: ProgramRequirement[] = [
   { check: 'compiler', programs: ['c++', 'g++', 'clang++'], loss: 'nothing builds', debian: 'g++', essential: true },
   { check: 'cmake', programs: ['cmake'], loss: "CMake projects don't build", debian: 'cmake' },
   { check: 'make', programs: ['make'], loss: "Make and Autotools projects don't build", debian: 'make' },
@@ -29,14 +29,14 @@ const NEEDS: ProgramRequirement[] = [
     loss: "Autotools checkouts don't configure",
     debian: 'autoconf automake',
   },
-  { check: 'ccache', programs: ['ccache'], loss: 'every workspace compiles from the start', debian: 'ccache' },
+  { check: 'ccache', programs: ['ccache'], loss: 'every workspace compiles everything again', debian: 'ccache' },
   {
     check: 'clang-format',
     programs: ['clang-format'],
     loss: "patches don't follow a project's .clang-format",
     debian: 'clang-format',
   },
-  { check: 'git', programs: ['git'], loss: 'no ranking by history, and no batch', debian: 'git' },
+  { check: 'git', programs: ['git'], loss: "ranking can't use the history, and `batch` doesn't work", debian: 'git' },
 ];
 
 function installCommand({ check, debian }: ProgramRequirement): string {
@@ -44,7 +44,7 @@ function installCommand({ check, debian }: ProgramRequirement): string {
   return check === 'compiler' ? 'xcode-select --install' : `brew install ${debian.replace('-build', '')}`;
 }
 
-/** The first with the file API, which tells a build's targets. */
+/** The first version with the file API, from which cppmend reads a build's targets. */
 const LEAST_CMAKE = '3.14';
 
 function findingOn({ check }: ProgramRequirement, versionText: string): Finding {
@@ -60,9 +60,9 @@ function findingOn({ check }: ProgramRequirement, versionText: string): Finding 
   };
 }
 
-/** Looks in a container. git is left out, because it runs on the host. */
+/** Checks the programs in a container image. git is left out, because it runs on the host. */
 export function checkImagePrograms(sandbox: Sandbox, timeoutSeconds: number): Promise<Finding[]> {
-  const examineOne = async (need: ProgramRequirement): Promise<Finding> => {
+  const checkOne = async (need: ProgramRequirement): Promise<Finding> => {
     const command = need.programs.map((program) => `${program} --version 2>/dev/null`).join(' || ');
     const { exitCode, output } = await sandbox.run({ command, timeoutSeconds });
     const check = `image: ${need.check}`;
@@ -70,14 +70,14 @@ export function checkImagePrograms(sandbox: Sandbox, timeoutSeconds: number): Pr
     const remedy = `Install it in the image, as with \`apt-get install ${need.debian}\`.`;
     return { check, status: need.essential ? 'failure' : 'warning', detail: `not found: ${need.loss}`, remedy };
   };
-  return Promise.all(NEEDS.filter(({ check }) => check !== 'git').map(examineOne));
+  return Promise.all(REQUIREMENTS.filter(({ check }) => check !== 'git').map(checkOne));
 }
 
-/** Looks where a sandboxed command looks, which is not everywhere that the user's shell does. */
+/** Checks the programs on the sandbox's PATH, which may lack some folders of the user's PATH. */
 export function checkPrograms(settings: SandboxSettings, root: string): Promise<Finding>[] {
   const tools = userTools(root);
   const env = { PATH: searchPath(allowedPaths(settings), tools.folders) };
-  return NEEDS.map(async (need): Promise<Finding> => {
+  return REQUIREMENTS.map(async (need): Promise<Finding> => {
     const { check, programs, loss, essential } = need;
     for (const program of programs) {
       const { failed, stdout } = await execa(program, ['--version'], { env, reject: false });

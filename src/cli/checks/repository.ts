@@ -22,7 +22,7 @@ async function findingsOn(build: ProjectBuild): Promise<Finding[]> {
       remedy,
     }));
     if (missing.length > 0) return [...missing, ...notes];
-    // A build that is not configured only gives the reason.
+    // Since configuring failed, this compiles nothing and only returns the log of that failure.
     const { log } = await build.build();
     return [
       {
@@ -51,14 +51,14 @@ async function findingsOn(build: ProjectBuild): Promise<Finding[]> {
 }
 
 /** Configures a repository as RunTests does, in the same copy, and builds nothing. */
-export async function checkRepository(root: string, settings: Settings, supervision: CallContext): Promise<Finding[]> {
-  const place = { project: { root, settings }, ...supervision };
+export async function checkRepository(root: string, settings: Settings, callContext: CallContext): Promise<Finding[]> {
+  const place = { project: { root, settings }, ...callContext };
   try {
     return await useSandboxAlone(place, async (sandbox, copy) =>
       findingsOn(await configureBuild({ ...place, copy, sandbox })),
     );
   } catch (error) {
-    supervision.signal?.throwIfAborted();
+    callContext.signal?.throwIfAborted();
     return [{ check: 'build', status: 'failure', detail: 'not configured', remedy: describeError(error) }];
   }
 }

@@ -17,7 +17,7 @@ import { checkRepository } from './repository.js';
 import { checkNativeModules, checkNode } from './runtime.js';
 import { checkSandbox } from './sandbox.js';
 
-/** Runs a check that tells of a fault by throwing. The message of such an error holds its own remedy. */
+/** Runs a check that reports a fault by throwing. The error's message already includes the remedy. */
 async function attempt(
   check: string,
   broken: Finding['status'],
@@ -36,7 +36,7 @@ function writableHome(): string {
   return homeFolder();
 }
 
-function examineLog(): Finding {
+function checkLog(): Finding {
   const written = entryAt(logFile())?.mtime;
   const state = written ? `last written ${written.toISOString()}` : 'nothing has failed in the background';
   return { check: 'log', status: 'ok', detail: `${logFile()} (${state})` };
@@ -52,7 +52,7 @@ async function workingEmbeddings({ embeddings }: Settings, { onProgress }: CallC
 }
 
 /** Names the variables that are set. It shows no key and sends none. */
-function examineKeys({ models }: Settings): Finding {
+function checkKeys({ models }: Settings): Finding {
   const configured = Object.values(models).flatMap(({ keyVariable }) => keyVariable ?? []);
   const isSet = (variable: string): boolean => Boolean(process.env[variable]?.trim());
   const present = [...new Set([...Object.values(KEY_VARIABLES).flat(), ...configured])].filter(isSet);
@@ -66,11 +66,11 @@ function examineKeys({ models }: Settings): Finding {
   };
 }
 
-/** Tries everything that cppmend needs of a machine, and what a repository needs if one is `given`. */
+/** Checks everything that cppmend needs from the machine. If a repository is `given`, checks its build too. */
 export async function runChecks(
   flags: SandboxFlags,
   given: string | undefined,
-  supervision: CallContext,
+  callContext: CallContext,
 ): Promise<Finding[]> {
   const root = given === undefined ? undefined : checkRoot(given);
   let further: (Finding | Promise<Finding | Finding[]>)[] = [];
@@ -79,9 +79,9 @@ export async function runChecks(
     further = [
       ...checkPrograms(settings.sandbox, root ?? homeFolder()),
       checkSandbox(settings.sandbox),
-      attempt('embeddings', 'warning', () => workingEmbeddings(settings, supervision)),
-      examineKeys(settings),
-      ...(root ? [checkRepository(root, settings, supervision)] : []),
+      attempt('embeddings', 'warning', () => workingEmbeddings(settings, callContext)),
+      checkKeys(settings),
+      ...(root ? [checkRepository(root, settings, callContext)] : []),
     ];
     return existsSync(settingsFile()) ? settingsFile() : `the defaults; there is no ${settingsFile()}`;
   });
@@ -89,7 +89,7 @@ export async function runChecks(
     checkNode(),
     ...checkNativeModules(),
     attempt('home', 'failure', writableHome),
-    examineLog(),
+    checkLog(),
     configuration,
   ];
   return (await Promise.all([...findings, ...further].map(async (finding) => finding))).flat();

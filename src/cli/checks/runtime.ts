@@ -3,7 +3,7 @@ import { packageFile } from '../../support/folders.js';
 import { quote } from '../../sandbox/shell.js';
 import type { Finding } from './finding.js';
 
-/** The first release of each line that the dependencies run on. */
+/** For each major version of Node, the lowest minor version that the dependencies support. */
 const LEAST_MINOR: Record<number, number> = { 20: 19, 22: 12 };
 
 export function checkNode(): Finding {

@@ -49,6 +49,6 @@ export async function checkSandbox(settings: SandboxSettings): Promise<Finding[]
       ];
     });
   } catch (error) {
-    return failure(`${probe.name} runs no command.`, describeError(error));
+    return failure(`${probe.name} could not run a command.`, describeError(error));
   }
 }

@@ -19,7 +19,7 @@ type ConfigEntry = [path: string[], value: unknown];
 const isTable = (value: unknown): value is ConfigObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** The values of `wanted` that `present` lacks or has otherwise. Keys that the user added to our entry stay. */
+/** The values of `wanted` that are missing or different in `present`. Keys that the user added to our entry stay. */
 function differences(present: unknown, wanted: unknown, path: string[] = []): ConfigEntry[] {
   if (!isTable(wanted) || present === undefined) return isDeepStrictEqual(present, wanted) ? [] : [[path, wanted]];
   if (!isTable(present)) throw new SyntaxError(`${path.join('.') || 'its top level'} is not an object`);
@@ -38,7 +38,8 @@ function mergeJson(text: string, wanted: ConfigObject, eol: string): string {
     return `${text.trim() && text.trimEnd() + eol}${JSON.stringify(wanted, null, 2).replaceAll('\n', eol)}${eol}`;
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol };
-  // After the last property, a new one would come between that and the comment at the end of its line.
+  // New properties go first. One added last would separate the previous property from the comment at the end of its
+  // line.
   const options = { formattingOptions, getInsertionIndex: () => 0 };
   return differences(present, wanted).reduce(
     (merged, [path, value]) => jsonc.applyEdits(merged, jsonc.modify(merged, path, value, options)),
@@ -68,7 +69,10 @@ export function withEntry(text: string, { format, section }: Host, entry: object
   return merge(text, { [section]: { [SERVER]: entry } }, text.includes('\r\n') ? '\r\n' : '\n');
 }
 
-/** Writes a file in one step, through a link and with its old permissions. Gives false if it had that content already. */
+/**
+ * Replaces a file atomically, following a symbolic link and keeping the permissions. Returns false if the file already
+ * had that content.
+ */
 export function updateFile(file: string, content: Buffer): boolean {
   const exists = existsSync(file);
   if (exists && readFileSync(file).equals(content)) return false;
@@ -81,7 +85,7 @@ export function updateFile(file: string, content: Buffer): boolean {
   return true;
 }
 
-/** Gives false if the file had the entry already. */
+/** Returns false if the file already had the entry. */
 export function writeEntry(file: string, host: Host, entry: object): boolean {
   const { lines, encoding } = decodeFile(existsSync(file) ? readFileSync(file) : Buffer.alloc(0));
   const text = lines.join('');

@@ -13,7 +13,7 @@ export interface Host {
   entry(launch: Launch): object;
   /** The folder of the user's own Agent Skills. */
   skills?: () => string;
-  /** Given both halves of a result, it shows the model the JSON, which takes about twice the tokens of the text. */
+  /** When a result has both text and JSON, this host shows the model the JSON, which takes about twice the tokens. */
   prefersJson?: true;
 }
 

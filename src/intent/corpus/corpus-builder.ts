@@ -23,14 +23,14 @@ function wantedFiles(view: TreeView): UncountedFile[] {
   });
 }
 
-/** The work of counting the words of one view's files. It goes on when the caller that began it has left. */
+/** Counts the words in the files of one view. The work continues even if the caller that began it stops waiting. */
 export class CorpusBuilder {
   readonly finished: Promise<Corpus>;
   readonly progress = { message: 'Indexing words', done: 0, total: 0 } satisfies Progress;
   readonly #wanted: UncountedFile[];
   readonly #words = new Map<string, FileWords>();
 
-  /** It takes from the `earlier` one what has not changed. */
+  /** Reuses the `earlier` builder's counts for the files that have not changed. */
   constructor(
     private readonly view: TreeView,
     earlier: CorpusBuilder | undefined,

@@ -9,10 +9,10 @@ import type { FileWords } from './tasks.js';
 import { linesOf } from './text.js';
 
 export interface CorpusFile {
-  /** Its place in the corpus's `files`. */
+  /** The file's index in the corpus's `files`. */
   at: number;
   path: string;
-  /** Of its content. */
+  /** The hash of the file's content. */
   hash: string;
   role: CodeCategory;
   words: FileWords;
@@ -27,7 +27,7 @@ function sharedFolders(a: string, b: string): number {
   return others.filter((folder) => folders.has(folder)).length - Math.abs(folders.size - others.length) / 100;
 }
 
-/** The source files and documents of one tree, known by their words. Nothing has been parsed for it. */
+/** The source files and documents of one tree, with their word counts. Building it needs no parsing. */
 export class Corpus {
   readonly byPath: Map<string, CorpusFile>;
   readonly #byFileName: Map<string, CorpusFile[]>;
@@ -61,12 +61,14 @@ export class Corpus {
     return this.#byFileName.get(fileName.toLowerCase()) ?? [];
   }
 
-  /** From 1 for a name that one file spells to near 0 for one that all do. */
+  /** How rare a name is: 1 if only one file contains it, and near 0 if every file does. */
   rarity(name: string): number {
     return 1 - Math.log(Math.max(1, this.view.filesSpelling(name))) / Math.log(2 * this.files.length + 2);
   }
 
-  /** A header's source file, or the reverse: of the same name, and the nearest where there are several. */
+  /**
+   * The source file for a header, or the header for a source file. If several have that name, the nearest are chosen.
+   */
   partners(file: CorpusFile): CorpusFile[] {
     return getOrAdd(this.#partners, file, () => this.#nearestNamesakes(file));
   }

@@ -1,4 +1,5 @@
-// What the pool's threads do for ranking: count the words of every file, and cut the leading files into passages.
+// The ranking work that runs in worker threads: counting the words of every file, and cutting the best files into
+// passages.
 import type { FileFacts } from '../../cpp/facts.js';
 import { rangesOutside } from '../../cpp/scan/layout.js';
 import { hashOfText } from '../../cpp/scan/token-table.js';
@@ -10,12 +11,14 @@ import { countsOf, termCounts } from '../words/term-counts.js';
 import { inName, termsOf, termsOfToken, tokensOf } from '../words/terms.js';
 import { cutDocument, cutSource, type PassageSpan } from './passages.js';
 import { type FileWords, FILE_WORDS, PASSAGES, type StoredPassage, type TextRequest } from './tasks.js';
-import { linesOf, passageNames, sortText, passageSource } from './text.js';
+import { linesOf, passageNames, splitByTokenKind, passageSource } from './text.js';
 
-/** About the length of a passage. How many blocks have a term stands for how many passages do. */
+/**
+ * A block is about as long as a passage, so the number of blocks with a term estimates the number of passages with it.
+ */
 const BLOCK_LINES = 20;
 
-/** The fingerprints of its lines of code and of its messages. */
+/** The fingerprints of a text's lines of code and of the messages in its string literals. */
 function quotesIn(text: string, strings: string[]): string[] {
   const phrases = strings.flatMap(phraseQuotes).map(([quote]) => quote);
   return [...text.split('\n').flatMap((line) => lineQuote(line) ?? []), ...phrases];
@@ -45,7 +48,7 @@ function countWords(store: Store, { hash, role, document }: TextRequest): FileWo
         known.lastBlock = blocks;
       }
     }
-    const strings = text.includes('"') ? sortText(text).strings : [];
+    const strings = text.includes('"') ? splitByTokenKind(text).strings : [];
     for (const quote of document === undefined ? new Set(quotesIn(text, strings)) : []) counts.add(quote);
   }
   let length = 0;
@@ -65,7 +68,8 @@ function countWords(store: Store, { hash, role, document }: TextRequest): FileWo
 function passageOf(span: PassageSpan, lines: string[], role: TextRequest['role']): StoredPassage {
   const whole = passageSource(span, lines);
   const text = role === 'generated' ? '' : whole;
-  const { code, comments, strings } = role === 'doc' ? { code: text, comments: [], strings: [] } : sortText(text);
+  const { code, comments, strings } =
+    role === 'doc' ? { code: text, comments: [], strings: [] } : splitByTokenKind(text);
   const identifiers = tokensOf(code);
   const words = [
     ...identifiers.flatMap(termsOfToken),
@@ -87,7 +91,7 @@ function cutPassages(store: Store, { hash, role, document, factsKey }: TextReque
   return (facts ? cutSource(facts, lines) : cutDocument(lines)).map((span) => passageOf(span, lines, role));
 }
 
-/** A task that gives what is stored for each request, and otherwise makes and stores it. */
+/** Makes a task that returns the stored value for each request, and computes and stores any that is missing. */
 const stored =
   <Value>(table: Table<Value>, make: (store: Store, request: TextRequest) => Value) =>
   (store: Store) =>

@@ -10,7 +10,7 @@ export interface PassageSpan {
   scope: string[];
   /** The function, or the run's declarations, each with the line of its name. */
   declares: [name: string, line: number][];
-  /** The classes that a class which starts here derives from. Absent where none starts. */
+  /** If a class starts in this span, the names of its bases. Otherwise it is absent. */
   bases?: string[];
 }
 
@@ -19,7 +19,7 @@ const LONGEST_SPAN = 48;
 const PART_LINES = 32;
 const RUN_LINES = 20;
 const NOT_RANKED = ['namespace', 'using-namespace', 'namespace-alias', 'enumerator'];
-/** What is left of the code above: a blank line, a closing brace, an `#endif`. */
+/** Matches a line that belongs to the preceding code, such as a blank line, a closing brace or an `#endif`. */
 const LEFTOVER = /^\s*(\}[\s;]*(\/\/.*)?|#\s*endif.*|\{\s*)?$/;
 
 function parentsOf(declaration: Declaration, all: Declaration[]): Declaration[] {
@@ -32,7 +32,10 @@ function basesOf(declaration: Declaration): string[] | undefined {
   return declaration.bases.flatMap((base) => (Array.isArray(base) ? (base.at(-1)?.name ?? []) : []));
 }
 
-/** One span for each declaration outside a function, from its first token. A class's holds only its head. */
+/**
+ * Makes one span for each declaration outside a function, from its first token. The span of a class holds only its
+ * head.
+ */
 function bareSpans({ declarations, includes }: FileFacts): PassageSpan[] {
   const spans = includes.map(({ line }): PassageSpan => ({
     line,
@@ -71,7 +74,7 @@ function continuesRun(run: PassageSpan, next: PassageSpan): boolean {
   return scope.join() === next.scope.join() && next.endLine - run.line < RUN_LINES;
 }
 
-/** Equal parts, each moved to start after a blank line where one is near. */
+/** Splits a long span into equal parts. A part starts after a blank line if there is one nearby. */
 function inParts(span: PassageSpan, lines: string[]): PassageSpan[] {
   const length = span.endLine - span.line + 1;
   if (length <= LONGEST_SPAN) return [span];

@@ -12,7 +12,7 @@ export interface Passage extends StoredPassage {
 
 export const lineCount = ({ line, endLine }: Passage): number => endLine - line + 1;
 
-/** As a reason or a feature names it: `Shelf::add`. */
+/** The name by which reasons and features refer to a passage, such as `Shelf::add`. */
 export function shortName({ scope, declares: [first], kind, file }: Passage): string {
   if (!first) return file.path;
   return kind === 'function' ? [...scope.slice(-1), first[0]].join('::') : first[0];
@@ -20,7 +20,7 @@ export function shortName({ scope, declares: [first], kind, file }: Passage): st
 
 /** The files that have been parsed and cut into passages for one query. */
 export class Shortlist {
-  /** Both are in the order in which the files were added. */
+  /** `files` and `passages` are both in the order in which the files were added. */
   readonly files: CorpusFile[] = [];
   readonly passages: Passage[] = [];
   readonly #byFile = new Map<CorpusFile, Passage[]>();

@@ -5,12 +5,12 @@ import type { PassageSpan } from './passages.js';
 import type { CodeCategory } from './roles.js';
 
 export interface TextRequest {
-  /** That of the result in the store. */
+  /** The key under which the result is stored. */
   key: string;
-  /** Of the file's content. */
+  /** The hash of the file's content. */
   hash: string;
   role: CodeCategory;
-  /** The text of a file that is no source, and so is not in the store. */
+  /** The text of a file that is not source code, and so is not in the store. */
   document?: string | undefined;
   factsKey?: string | undefined;
 }

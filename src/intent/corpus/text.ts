@@ -1,7 +1,7 @@
 // The text of a span, as ranking and embedding read it.
 import type { PassageSpan } from './passages.js';
 
-/** Tables of data have lines of any length, and nothing to say. */
+/** Longer lines are cut. They are mostly tables of data, which do not help ranking. */
 export const LONGEST_LINE = 400;
 const COMMENT_OR_STRING = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\.)*"?/g;
 
@@ -14,8 +14,8 @@ export function passageSource({ line, endLine }: Pick<PassageSpan, 'line' | 'end
     .join('\n');
 }
 
-/** A span's text, sorted into what the compiler, the maintainer and the user read. */
-export function sortText(text: string): { code: string; comments: string[]; strings: string[] } {
+/** Splits a span's text into its code, its comments and its string literals. */
+export function splitByTokenKind(text: string): { code: string; comments: string[]; strings: string[] } {
   const comments: string[] = [];
   const strings: string[] = [];
   const code = text.replace(COMMENT_OR_STRING, (found) => {
@@ -26,7 +26,7 @@ export function sortText(text: string): { code: string; comments: string[]; stri
   return { code, comments, strings };
 }
 
-/** Its own names, and that of the class or namespace that holds them. */
+/** The names that a passage declares, and the name of the class or namespace that holds them. */
 export function passageNames({ scope, declares }: PassageSpan): string {
   return [...scope.slice(-1), ...declares.map(([name]) => name)].join(' ');
 }

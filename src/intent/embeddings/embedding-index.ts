@@ -12,7 +12,7 @@ import type { Embedder } from './embedder.js';
 import { passageText, queryTexts } from './texts.js';
 import { cosine, quantized, Vectors } from './vectors.js';
 
-/** The work of getting the vectors of some texts. It goes on when its caller has left. */
+/** The work of embedding some texts. It continues even if its caller stops waiting. */
 interface EmbeddingJob {
   vectors: Map<string, Int8Array | undefined>;
   progress: Progress;
@@ -26,7 +26,7 @@ export interface Similarities {
   note?: string;
 }
 
-/** A query does without the model once that has been silent for this long. */
+/** A query is answered without embeddings once the model has been silent for this long. */
 const SILENCE_MS = 10_000;
 /** A model that has failed is not started again for each query. */
 const RETRY_AFTER_MS = 60_000;
@@ -59,10 +59,14 @@ export class EmbeddingIndex {
   }
 
   /** Embeds passages ahead of any query. */
-  async prepare(passages: Passage[], corpus: Corpus, watch: CallContext): Promise<{ embedded: number; note?: string }> {
+  async prepare(
+    passages: Passage[],
+    corpus: Corpus,
+    callContext: CallContext,
+  ): Promise<{ embedded: number; note?: string }> {
     const [job, texts] = [newJob(), this.#textsOf(passages, corpus)];
     try {
-      await waitFor(this.#fill(job, texts), () => job.progress, watch);
+      await waitFor(this.#fill(job, texts), () => job.progress, callContext);
       return { embedded: texts.length };
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
@@ -107,8 +111,8 @@ export class EmbeddingIndex {
   }
 
   /**
-   * Each batch is stored as it comes, so a kill loses no more than that. A service can put another model behind the
-   * same name, which shows where a stored vector's length is not `width`.
+   * Each batch is stored as it arrives, so a killed process loses at most one. A service may put another model behind
+   * the same name, so a stored vector whose length is not `width` is computed again.
    */
   async #fill(job: EmbeddingJob, texts: string[], width?: number): Promise<void> {
     job.vectors = await this.#vectors.find(texts);

@@ -11,7 +11,7 @@ const reply = z.object({
   data: z.array(z.object({ index: z.int().default(0), embedding: z.array(z.number()).min(1) })),
 });
 
-/** How services refuse a batch or a text that passes their limits. */
+/** The HTTP statuses with which services refuse a batch or a text that exceeds their limits. */
 const TOO_LARGE = [400, 413, 422];
 const SHORTEST_TEXT = 100;
 const NEXT_STEP = 'Check `embeddings.endpoint` in your settings.';
@@ -65,7 +65,9 @@ export class EndpointEmbedder implements Embedder {
     this.#closing.abort();
   }
 
-  /** Limits are counted in tokens, which only the service can count: what it refuses is halved and sent again. */
+  /**
+   * Only the service can count the tokens that its limits are set in, so a refused request is halved and sent again.
+   */
   async #withinLimits(texts: string[], type: InputType): Promise<Float32Array[]> {
     try {
       return await this.#request(texts, type);
@@ -90,7 +92,7 @@ export class EndpointEmbedder implements Embedder {
       json: { model, input, input_type: inputTypes?.[type], encoding_format: 'float' },
       signal: this.#closing.signal,
       fetch: (sent, init) => this.#fetch(sent, init).then(withTrueStatus),
-      // Someone is waiting for a query's answer, which can do without its vector.
+      // A query gives up sooner, because a caller is waiting and the query can be answered without its vector.
       ...(type === 'query' ? { timeout: 10_000, retry: QUICK_RETRY } : { timeout: 120_000, retry: RETRY }),
     });
     const { data } = parseJson(await request.text(), reply, "The embeddings endpoint's reply");

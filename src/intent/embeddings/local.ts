@@ -21,7 +21,7 @@ interface PendingRequest {
 
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
-/** Another model can be put in the same folder, so a folder is known by its weights too. */
+/** Another model can be put in the same folder, so the identity includes the sizes and times of the weight files. */
 function folderIdentity(folder: string): string {
   const weights = join(folder, 'onnx');
   const stamps = (isFolder(weights) ? readdirSync(weights) : []).map((name) => {

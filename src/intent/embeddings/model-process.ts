@@ -19,7 +19,7 @@ import type { EmbeddingReply, EmbeddingRequest } from './local.js';
 const WEIGHTS = ['onnx/model_quantized.onnx', 'onnx/model.onnx'];
 const NO_WEIGHTS = `it has neither ${WEIGHTS.join(' nor ')}`;
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
-/** A batch of short texts gains nothing from more. */
+/** More threads do not speed up a batch of short texts. */
 const MOST_THREADS = 4;
 const MEGABYTE = 1e6;
 

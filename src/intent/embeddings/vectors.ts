@@ -2,10 +2,12 @@ import { digest } from '../../support/digest.js';
 import { RecoveringStore } from '../../index/store/cache.js';
 import { rowOf, type Table } from '../../index/store/store.js';
 
-/** By the digest of the embedded text. */
+/** Keyed by the digest of the embedded text. */
 const VECTORS: Table<Int8Array> = { name: 'vector' };
 
-/** A cosine ignores length, so each vector is scaled to fill a byte a number. */
+/**
+ * Stores each component in one byte. A cosine ignores length, so the vector is scaled to use the byte's whole range.
+ */
 export function quantized(vector: Float32Array): Int8Array {
   const largest = vector.reduce((most, number) => Math.max(most, Math.abs(number)), Number.MIN_VALUE);
   return Int8Array.from(vector, (number) => Math.round((127 * number) / largest));
@@ -23,7 +25,7 @@ export function cosine(one: Float32Array | Int8Array, other: Float32Array | Int8
   return product / (Math.sqrt(squares * otherSquares) || 1);
 }
 
-/** One model's vectors, by the texts that they stand for. Two models' vectors never meet, and all roots share them. */
+/** Stores one model's vectors, keyed by their texts. Each model has its own store, which all roots share. */
 export class Vectors {
   readonly #store: RecoveringStore;
 

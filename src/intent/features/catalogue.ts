@@ -12,16 +12,19 @@ import { type Feature, featuresOf } from './features.js';
 export interface FeatureHit {
   name: string;
   summary?: string;
-  /** Those that match the query first, in both. */
+  /** In `files` and in `passages`, those that match the query come first. */
   files: CorpusFile[];
   passages: Passage[];
 }
 
 const MOST_FEATURES = 3;
-/** Of the best feature's odds. */
-const FAINTEST_FEATURE = 0.1;
+/** A feature is left out if its odds are below this fraction of the best feature's. */
+const LEAST_RELATIVE_ODDS = 0.1;
 
-/** The features of the shortlist's code. Those that were described keep their members, and the rest is grouped now. */
+/**
+ * The features of the shortlist's code. A feature with a stored description keeps its members, and the remaining code
+ * is grouped now.
+ */
 export function featuresIn(shortlist: Shortlist, history: History, descriptions: Description[] = []): Feature[] {
   const describing = new Map(descriptions.flatMap((each) => [...each.members].map((member) => [member, each])));
   const groups = groupBy(shortlist.passages, (passage) => describing.get(memberKey(passage)));
@@ -32,7 +35,7 @@ export function featuresIn(shortlist: Shortlist, history: History, descriptions:
   ];
 }
 
-/** A feature has the odds of all its passages together. */
+/** A feature's odds are the sum of its passages' odds. */
 export function rankFeatures(hits: Hit<Passage>[], features: Feature[]): FeatureHit[] {
   const featureOf = new Map(features.flatMap((feature) => feature.passages.map((passage) => [passage, feature])));
   const odds = new Tally<Feature>();
@@ -42,7 +45,7 @@ export function rankFeatures(hits: Hit<Passage>[], features: Feature[]): Feature
   }
   const best = odds.top(MOST_FEATURES);
   return best
-    .filter(([, own]) => own >= FAINTEST_FEATURE * (best[0]?.[1] ?? 0))
+    .filter(([, own]) => own >= LEAST_RELATIVE_ODDS * (best[0]?.[1] ?? 0))
     .map(([feature]) => {
       const matching = hits.map(({ item }) => item).filter((item) => featureOf.get(item) === feature);
       const passages = [...new Set([...matching, ...feature.passages])];

@@ -3,7 +3,7 @@ import type { CallContext } from '../../support/progress.js';
 import type { Store } from '../../index/store/store.js';
 import type { Corpus } from '../corpus/corpus.js';
 import { History } from './history.js';
-import { type Commit, commitsBehind, headCommit } from './log.js';
+import { type Commit, commitsUpTo, headCommit } from './log.js';
 
 /** ROOT's history, as each tree sees it. A workspace has no history of its own. */
 export class Histories {
@@ -31,7 +31,7 @@ export class Histories {
   async #read(head: string, store: Store): Promise<Commit[]> {
     let isKept = false;
     try {
-      const { commits, isWhole } = await commitsBehind(this.root, head, store, this.background);
+      const { commits, isWhole } = await commitsUpTo(this.root, head, store, this.background);
       isKept = isWhole;
       return commits;
     } finally {

@@ -10,7 +10,7 @@ export interface CommitChange {
   commit: Commit;
   /** How many commits came after it. */
   age: number;
-  /** Each with the path that it had then. */
+  /** The files that it changed, each with the path that it had at that commit. */
   files: Map<CorpusFile, string>;
 }
 
@@ -18,7 +18,9 @@ function termsOfCommit({ terms, paths }: Commit): string[] {
   return [...terms.split(' '), ...new Set(paths.flatMap((path) => termsOf(posix.parse(path).name)))];
 }
 
-/** A file that has moved is known by its name, where no other has that. */
+/**
+ * Finds the present file for an old path. A file that has moved is found by its name, if no other file has that name.
+ */
 function fileNow(corpus: Corpus, path: string): CorpusFile[] {
   const file = corpus.byPath.get(path);
   const found = file ? [file] : corpus.named(posix.basename(path)).filter(({ role }) => role === 'product');

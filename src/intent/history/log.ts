@@ -1,5 +1,5 @@
-// Reads the commits behind HEAD, and no others: a branch or tag that is ahead of it must not inform an answer.
-// Only what git has given is stored, so a failure or a timeout is tried again by the next query.
+// Reads only HEAD and its ancestors, because a later branch or tag must not influence an answer. Only successful reads
+// are stored, so the next query tries again after a failure or a timeout.
 import { append } from '../../support/collections.js';
 import { logFailure } from '../../support/log.js';
 import type { CallContext } from '../../support/progress.js';
@@ -11,9 +11,9 @@ import { termsOf } from '../words/terms.js';
 export interface Commit {
   hash: string;
   subject: string;
-  /** Of its message, with spaces between. */
+  /** The terms of its message, separated by spaces. */
   terms: string;
-  /** None for a sweep. */
+  /** The files that it changed. It is empty for a commit that changed more than `MOST_FILES`. */
   paths: string[];
 }
 
@@ -25,7 +25,7 @@ const WRITTEN_LINES: Table<WrittenLines> = { name: 'written' };
 
 const MOST_COMMITS = 3000;
 const COMMITS_AT_ONCE = 500;
-/** A commit that changes more files is a sweep, such as a reformatting, and about none of them. */
+/** A commit that changes more files, such as a reformatting, says nothing about any one of them. */
 const MOST_FILES = 30;
 const MOST_QUOTES = 100;
 const MESSAGE_CHARACTERS = 1000;
@@ -50,7 +50,10 @@ function readPatches(log: string, hashes: string[]): Map<string, WrittenLines> {
   return written;
 }
 
-/** By hash. A commit is absent where git fails, as when the clone lacks the files' old contents. */
+/**
+ * The lines that each commit wrote, keyed by its hash. A commit has none if git fails, as it does when the clone lacks
+ * the files' old contents.
+ */
 export async function writtenLines(
   root: string,
   hashes: string[],
@@ -90,7 +93,7 @@ export const headCommit = (root: string, signal?: AbortSignal): Promise<string |
   git(root, ['rev-parse', '--verify', 'HEAD'], signal);
 
 /** The latest commits up to `head`, newest first. `isWhole` is false where git failed to give some. */
-export async function commitsBehind(
+export async function commitsUpTo(
   root: string,
   head: string,
   store: Store,

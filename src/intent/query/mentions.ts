@@ -2,13 +2,13 @@
 import type { Line } from './sections.js';
 
 export interface NameMention {
-  /** As far as it was qualified: `Shelf`, `add`. */
+  /** The parts of the name as it was written, such as `Shelf` and `add` for `Shelf::add`. */
   parts: string[];
   source: 'title' | 'prose' | 'paste' | 'frame';
 }
 
 export interface PlaceMention {
-  /** With `/`, and with whatever the reporter's machine put before it. */
+  /** The path, with `/` as its separator. It may start with folders of the reporter's machine. */
   path: string;
   line?: number;
   /** Named by an `#include` or a chain of them, which says little about where the fault is. */
@@ -19,7 +19,9 @@ const NAME = /(?<![\w~])(?:[A-Za-z_]\w*(?:::|\.|->))*(?:operator ?(?:\(\)|\[\]|[
 const LOOKS_LIKE_CODE = /[a-z][A-Z]|[A-Z]{2}[a-z]{2}|_|::|->|\($|^operator\W/;
 const PATH =
   /(?<![\w./\\+-])([\w./\\+-]+\.(?:[ch](?:pp|xx|\+\+|c|h|uh?)?|inl|[it]pp|tcc|cppm|ixx))\b(?:(?::|\(|#L|"?,? line:? )(\d+))?/gi;
-/** gdb and the sanitizers, lldb, Windows debuggers, and a compiler's or linker's "In function". */
+/**
+ * Matches a stack frame from gdb, a sanitizer, lldb or a Windows debugger, and a compiler's or linker's "In function".
+ */
 const FRAME =
   /^\s*#\d+\s+(?:0x\w+\s+)?(?:in )?|frame #\d+: \w+ [^`]*`|\.(?:exe|dll)!|\bin (?:\w+ ){0,2}(?:function|instantiation of) ['‘`]/i;
 const TEMPLATE_DEPTH = 6;
@@ -30,7 +32,7 @@ function withoutTemplateArguments(text: string): string {
   return bare;
 }
 
-/** What is before a `.` or `->` is an object or a module, and no scope of the name. */
+/** What comes before a `.` or `->` is an object or a module, so it does not qualify the name. */
 function mentionsOf(written: string, source: NameMention['source']): NameMention[] {
   return written
     .replace(/(?<!operator ?)\($/, '')
@@ -63,7 +65,7 @@ function namesInLine({ text, pasted }: Line, isTitle: boolean): NameMention[] {
     .flatMap((name) => mentionsOf(name, source));
 }
 
-/** In their order, so frames come innermost first. */
+/** The names are in the order of the text, so a trace's innermost frame comes first. */
 export function namesInQuery(lines: Line[]): NameMention[] {
   return lines.flatMap((line, at) => namesInLine(line, at === 0));
 }

@@ -1,17 +1,17 @@
-// Reads a phrase or a whole issue into what can be looked up.
+// Parses a phrase or a whole issue into the terms, names, places and quotes to look up.
 import { type CodeCategory, rolesAskedFor } from '../corpus/roles.js';
 import { Tally } from '../tally.js';
 import { lineQuote, phraseQuotes } from '../words/quotes.js';
-import { spokenCompounds, termsOfToken, tokensOf } from '../words/terms.js';
+import { compoundsInProse, termsOfToken, tokensOf } from '../words/terms.js';
 import { type NameMention, namesInQuery, type PlaceMention, placesIn } from './mentions.js';
 import { type Line, readLines } from './sections.js';
 
 export interface Query {
-  /** A question or a few words: it asks where something is, not where a fix belongs. */
+  /** True for a question or a few words, which ask where something is rather than where a fix belongs. */
   isLookup: boolean;
-  /** The kinds of code that don't rank low. */
+  /** The kinds of code that the query asks for. Other kinds rank low. */
   roles: CodeCategory[];
-  /** Each with its weight. The title's count thrice. */
+  /** Each term with its weight. A term in the title counts three times. */
   terms: Tally<string>;
   /** Each term as the query first wrote it. */
   spellings: Map<string, string>;
@@ -22,7 +22,7 @@ export interface Query {
   title: string;
   /** The title and the reporter's own sentences. */
   prose: string;
-  /** All but the boilerplate. */
+  /** The whole text, without the issue template's boilerplate. */
   text: string;
 }
 
@@ -43,7 +43,7 @@ function weighTerms(lines: Line[], spellings: Map<string, string>): Tally<string
   const counts = new Tally<string>();
   for (const { text, pasted } of lines) {
     const written = tokensOf(text).flatMap((token) => termsOfToken(token).map((term) => [term, token] as const));
-    for (const [term, spelling] of [...written, ...(pasted ? [] : spokenCompounds(text))]) {
+    for (const [term, spelling] of [...written, ...(pasted ? [] : compoundsInProse(text))]) {
       counts.add(term, pasted ? PASTED_WEIGHT : 1);
       if (!spellings.has(term)) spellings.set(term, spelling);
     }

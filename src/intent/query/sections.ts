@@ -8,7 +8,7 @@ export interface Line {
 
 const TEMPLATE_FILE = /^(\.git(hub|lab)\/|docs\/)?issue_templates?(\/.*)?(\.\w+)?$/i;
 const LONGEST_LINE = 1500;
-/** Of a long log, this much of its start and of its end is read, and as much again of the faults between. */
+/** From a long log, this many characters are read from each of its start, its end, and its lines that report errors. */
 const LOG_CHARACTERS = 16_000;
 const FAULT = /^\s*#\d+\s|\b(error|assert(ion)?|fatal|exception|\w+Sanitizer)\b/i;
 
@@ -41,19 +41,21 @@ function withoutEncodedData(text: string): string {
     .replace(UNBROKEN_RUN, (run) => (run.length >= SHORTEST_ENCODED_RUN && isEncoded(run) ? '' : run));
 }
 
-const essence = (line: string): string => line.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+const lettersAndDigits = (line: string): string => line.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 
 /** The lines of the repository's own issue templates, Markdown or forms. */
 export function templateLines(view: TreeView): Set<string> {
   const lines = view.allFiles
     .filter((file) => TEMPLATE_FILE.test(file))
     .flatMap((file) => view.text(file)?.split('\n'));
-  return new Set(lines.map((line = '') => essence(line.replace(/^[\s-]{0,40}(label|description|value):/, ''))));
+  return new Set(
+    lines.map((line = '') => lettersAndDigits(line.replace(/^[\s-]{0,40}(label|description|value):/, ''))),
+  );
 }
 
 function isBoilerplate(line: string, template: Set<string>): boolean {
-  if (CHECKBOX.test(line) || ENVIRONMENT.test(line) || template.has(essence(line))) return true;
-  return HEADING.test(line) && essence(line.replace(FORM_WORDS, '')) === '';
+  if (CHECKBOX.test(line) || ENVIRONMENT.test(line) || template.has(lettersAndDigits(line))) return true;
+  return HEADING.test(line) && lettersAndDigits(line.replace(FORM_WORDS, '')) === '';
 }
 
 function fitting(lines: Line[]): Line[] {

@@ -1,4 +1,4 @@
-// What the history says: where commits like the query went, and where commits go at all.
+// Signals from the history: what commits similar to the query changed, and how often each file changes.
 import { getOrAdd, sum } from '../../support/collections.js';
 import type { CorpusFile } from '../corpus/corpus.js';
 import type { Passage } from '../corpus/shortlist.js';
@@ -43,7 +43,7 @@ function holdersIn(passages: Passage[], lines: string[]): Map<string | undefined
   return holders;
 }
 
-/** Lines are followed by their text, so moving them loses nothing. */
+/** A commit's lines are matched by their text, so they are still found after they have moved. */
 export function passagesOfSimilarCommits(search: ShortlistSearch): Measure<Passage> {
   const { shortlist, corpus, written } = search;
   const findings = new ExplainedScores<Passage>();

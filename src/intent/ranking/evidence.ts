@@ -4,7 +4,7 @@ import { isHeader } from '../../workspace/file-kinds.js';
 import type { CorpusFile } from '../corpus/corpus.js';
 import type { Passage } from '../corpus/shortlist.js';
 import { filesOfSimilarCommits, passagesOfSimilarCommits, churnOf } from './commits.js';
-import { codeBehind } from './graph.js';
+import { codeUsedBy } from './graph.js';
 import { namedCode } from './names.js';
 import { placedCode, quotedFiles, quotedPassages } from './places.js';
 import { byBestPassage, type Measure, type IntentSearch, type ShortlistSearch, type Signal } from './signal.js';
@@ -28,13 +28,16 @@ export function meaningOf({ similarities, shortlist }: ShortlistSearch): Signal 
   return { passage, file: byBestPassage(passage, shortlist) };
 }
 
-/** 0 for the kind of code that is asked for, and 1 for what is not wanted. The product is always a little wanted. */
-function unwantedness({ role }: CorpusFile, { query: { roles, isLookup } }: IntentSearch): number {
+/**
+ * 0 for the kind of code that the query asks for, and 1 for any other. Product code gets 0.5 in a lookup that asks for
+ * another kind.
+ */
+function nonProductPenalty({ role }: CorpusFile, { query: { roles, isLookup } }: IntentSearch): number {
   if (!roles.includes(role)) return 1;
   return role === 'product' && roles.length > 1 && isLookup ? 0.5 : 0;
 }
 
-/** What can be told of every file of the tree with nothing parsed. */
+/** The signals that can be computed for every file of the tree without parsing. */
 export function fileEvidence(search: IntentSearch): FileMeasures {
   const { query, history } = search;
   return {
@@ -44,8 +47,8 @@ export function fileEvidence(search: IntentSearch): FileMeasures {
     commits: filesOfSimilarCommits(search),
     described: describedCode(search).file,
     header: { value: ({ path }) => Number(isHeader(path)) },
-    nonProduct: { value: (file) => unwantedness(file, search) },
-    // "Where is ...?" does not ask where fixes go.
+    nonProduct: { value: (file) => nonProductPenalty(file, search) },
+    // Size and churn predict where fixes go, which a question such as "Where is ...?" does not ask.
     ...(!query.isLookup && {
       size: { value: ({ words }) => Math.log1p(words.length) },
       churn: { value: (file) => churnOf(history, file) },
@@ -58,7 +61,7 @@ export function shortlistEvidence(search: ShortlistSearch, ofFiles: FileMeasures
   const words = passageWords(search, shortlist);
   const named = namedCode(search, shortlist);
   const [names, places] = [named.signal(), placedCode(search, shortlist).signal()];
-  const graph = codeBehind(named.passages, words, shortlist).signal();
+  const graph = codeUsedBy(named.passages, words, shortlist).signal();
   const meaning = meaningOf(search);
   return {
     files: {

@@ -1,4 +1,4 @@
-// From the code that a query leads to directly, on to the code behind it.
+// Follows references from the code that a query matches to the code that it uses.
 import { sum } from '../../support/collections.js';
 import type { CorpusFile } from '../corpus/corpus.js';
 import { type Passage, type Shortlist, shortName } from '../corpus/shortlist.js';
@@ -10,7 +10,7 @@ const SEEDS = 15;
 export const USER_ROLES: CodeCategory[] = ['test', 'example', 'doc'];
 /** A name with more declarations leads nowhere in particular. */
 const MOST_DECLARATIONS = 60;
-/** What a declaration with none of the query's words gets, where one with all of them gets 1 more. */
+/** The weight of a declaration that has none of the query's words. One that has all of them weighs 1 more. */
 const UNMATCHED_SHARE = 0.1;
 
 /**
@@ -56,20 +56,23 @@ function userSeeds({ value }: Measure<Passage>, { passages }: Shortlist): Tally<
   return new Tally(users.map((passage) => [passage, value(passage) ** 2]));
 }
 
-/** Two steps from the code that the query names, and one from the tests, examples and documents that match its words. */
-export function codeBehind(named: Tally<Passage>, words: Measure<Passage>, shortlist: Shortlist): CodeScores {
-  const pointers = new CodeScores();
-  const from = (seeds: Tally<Passage>): Tally<Passage> => step(seeds, shortlist, words.value, pointers);
+/**
+ * Follows references for two steps from the code that the query names, and for one step from the tests, examples and
+ * documents that match its words.
+ */
+export function codeUsedBy(named: Tally<Passage>, words: Measure<Passage>, shortlist: Shortlist): CodeScores {
+  const codeScores = new CodeScores();
+  const from = (seeds: Tally<Passage>): Tally<Passage> => step(seeds, shortlist, words.value, codeScores);
   from(from(namedSeeds(named)));
   from(userSeeds(words, shortlist));
-  return pointers;
+  return codeScores;
 }
 
-/** A name that more of the product's files may declare is not worth opening them for. */
+/** If more of the product's files may declare a name, parsing them all is not worth the time. */
 const MOST_DECLARING_FILES = 3;
 
-/** The files outside the shortlist that the first of those steps may lead to. */
-export function filesBehind(named: Tally<Passage>, words: Measure<Passage>, shortlist: Shortlist): Tally<CorpusFile> {
+/** The files outside the shortlist that the first step of `codeUsedBy` may lead to. */
+export function filesUsedBy(named: Tally<Passage>, words: Measure<Passage>, shortlist: Shortlist): Tally<CorpusFile> {
   const { corpus } = shortlist;
   const reached = new Tally<CorpusFile>();
   for (const [seed, score] of [namedSeeds(named), userSeeds(words, shortlist)].flatMap((seeds) => seeds.top(SEEDS))) {

@@ -20,8 +20,11 @@ export interface TermMatches {
   passageTotal: number;
 }
 
-/** Words such as "fix" and "crash" are rare in code, and yet say little. Commit messages show that. */
-function sharpened(query: Query, { messages, changes }: History): Tally<string> {
+/**
+ * Weights each term by how rare it is in commit messages. Words such as "fix" and "crash" are rare in code, but they
+ * are common in commit messages and say little.
+ */
+function weightedByCommitRarity(query: Query, { messages, changes }: History): Tally<string> {
   const rarity = (term: string): number =>
     inverseFrequency(messages.postings(term).items.length, changes.length + UNSEEN_COMMITS);
   return new Tally([...query.terms].map(([term, weight]) => [term, weight * rarity(term)]));
@@ -33,7 +36,7 @@ export function findMatches(query: Query, corpus: Corpus, history: History): Ter
   const passageCounts = new Tally<string>();
   findTerms(texts, wanted, (term, text, at) => passageCounts.add(term, texts[text]?.spread[at] ?? 0));
   return {
-    terms: sharpened(query, history),
+    terms: weightedByCommitRarity(query, history),
     files: searchTexts(texts, [...wanted, ...[...query.terms.keys()].map(inName)]),
     passageCounts,
     passageTotal: sum(texts.map(({ blocks }) => blocks)),

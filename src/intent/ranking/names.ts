@@ -7,8 +7,8 @@ import { Tally } from '../tally.js';
 import type { NameMention } from '../query/mentions.js';
 import { isWanted, CodeScores, type IntentSearch } from './signal.js';
 
-const STRESS = { title: 3, prose: 1.5, paste: 0.5, frame: 0.5 };
-/** Beside the function's body. */
+const SOURCE_WEIGHTS = { title: 3, prose: 1.5, paste: 0.5, frame: 0.5 };
+/** What a function's declaration scores, as a fraction of what its definition scores. */
 const DECLARATION_SHARE = 0.5;
 
 const byName = (mentions: NameMention[]): Map<string, NameMention[]> =>
@@ -27,26 +27,26 @@ function declarationsOf(written: string, { query }: IntentSearch, shortlist: Sho
 }
 
 /** The more places share a name, the less it says about each. */
-function point(pointers: CodeScores, passages: Passage[], amount: number, reason: string): void {
+function point(codeScores: CodeScores, passages: Passage[], amount: number, reason: string): void {
   const byFile = groupBy(passages, ({ file }) => file);
   const hasBody = passages.some(({ kind }) => kind === 'function');
   const share = ({ kind, bases }: Passage): number =>
     hasBody && kind !== 'function' && !bases ? DECLARATION_SHARE : 1;
   const count = new Set(passages.map(({ file, declares }) => `${file.at} ${declares[0]?.[1] ?? 0}`)).size;
   for (const [file, own] of byFile) {
-    pointers.files.note(file, (amount * Math.max(...new Set(own.map(share)))) / byFile.size, reason);
-    for (const passage of own) pointers.passages.note(passage, (amount * share(passage)) / Math.sqrt(count), reason);
+    codeScores.files.note(file, (amount * Math.max(...new Set(own.map(share)))) / byFile.size, reason);
+    for (const passage of own) codeScores.passages.note(passage, (amount * share(passage)) / Math.sqrt(count), reason);
   }
 }
 
-/** Each name that the query mentions, with how much it says. Of a trace, the innermost frame says most. */
+/** Each name that the query mentions, with its weight. In a stack trace, the innermost frame weighs most. */
 function namesOf({ query, corpus }: IntentSearch): { name: string; amount: number; reason: string }[] {
   const withClasses = query.names.flatMap((mention) =>
     mention.parts.length > 1 ? [mention, { ...mention, parts: mention.parts.slice(0, -1) }] : mention,
   );
   const mentioned = [...byName(withClasses)].map(([name, mentions]) => {
-    const stress = sum([...new Set(mentions.map(({ source }) => source))].map((source) => STRESS[source]));
-    return { name, amount: stress * corpus.rarity(lastPart(name)), reason: `the query names ${name}` };
+    const weight = sum([...new Set(mentions.map(({ source }) => source))].map((source) => SOURCE_WEIGHTS[source]));
+    return { name, amount: weight * corpus.rarity(lastPart(name)), reason: `the query names ${name}` };
   });
   const frames = [...byName(query.names.filter(({ source }) => source === 'frame')).keys()]
     .filter((name) => corpus.mayDeclare(lastPart(name)).some((file) => isWanted(file, query)))
@@ -65,7 +65,7 @@ function mayDeclare(written: string, { query, corpus }: IntentSearch): CorpusFil
   return inScope.length > 0 ? inScope : named;
 }
 
-/** Going by the scan alone. */
+/** The files that may declare the names in the query, judged by the scan alone, without parsing. */
 export function filesNamed(search: IntentSearch): Tally<CorpusFile> {
   const files = new Tally<CorpusFile>();
   for (const { name, amount } of namesOf(search)) {
@@ -76,13 +76,13 @@ export function filesNamed(search: IntentSearch): Tally<CorpusFile> {
 }
 
 export function namedCode(search: IntentSearch, shortlist: Shortlist): CodeScores {
-  const pointers = new CodeScores();
+  const codeScores = new CodeScores();
   for (const { name, amount, reason } of namesOf(search)) {
     const passages = declarationsOf(name, search, shortlist);
     const all = passages.length > 0 ? mayDeclare(name, search) : [];
     // The files outside the shortlist take their share of what the name says.
     const share = (1 + all.filter((file) => shortlist.has(file)).length) / (1 + all.length);
-    point(pointers, passages, amount * share, reason);
+    point(codeScores, passages, amount * share, reason);
   }
-  return pointers;
+  return codeScores;
 }

@@ -9,9 +9,12 @@ import { searchTexts } from '../words/term-counts.js';
 import { ExplainedScores, type Measure, CodeScores, type IntentSearch, type ShortlistSearch } from './signal.js';
 
 const INCLUDED_SHARE = 0.15;
-/** The reporter's version is rarely this one, so code near the line counts too: this far away, half. */
+/**
+ * The reporter's version of a file usually differs from this one, so code near the line counts too. At this distance it
+ * counts half.
+ */
 const DRIFT_LINES = 15;
-/** A quote that is in more passages is an idiom. */
+/** A quote that occurs in more passages is too common to point at any of them. */
 const MOST_QUOTED = 12;
 const SHOWN_CHARACTERS = 50;
 
@@ -30,7 +33,10 @@ function filesAt({ path, line = 1 }: PlaceMention, corpus: Corpus): CorpusFile[]
   return possible.filter((file) => sharedTail(file.path, path) === longest);
 }
 
-/** What a generated file's passage was copied from: the same text, or else the same name. */
+/**
+ * The passages that a generated file's passage was copied from: those with the same text or, failing that, the same
+ * name.
+ */
 function sourcesOf({ declares, digest, scope }: Passage, shortlist: Shortlist): Passage[] {
   const named = shortlist
     .declaring(declares[0]?.[0] ?? '')
@@ -39,12 +45,12 @@ function sourcesOf({ declares, digest, scope }: Passage, shortlist: Shortlist): 
   return copies.length > 0 ? copies : named;
 }
 
-function pointAtLine(pointers: CodeScores, passages: Passage[], line: number, amount: number, place: string): void {
+function pointAtLine(codeScores: CodeScores, passages: Passage[], line: number, amount: number, place: string): void {
   for (const passage of passages) {
     const distance = Math.max(0, passage.line - line, line - passage.endLine);
     if (distance > 4 * DRIFT_LINES) continue;
     const reason = `the query points ${distance > 0 ? 'near it, ' : ''}at ${place}`;
-    pointers.passages.note(passage, amount * 0.5 ** (distance / DRIFT_LINES), reason);
+    codeScores.passages.note(passage, amount * 0.5 ** (distance / DRIFT_LINES), reason);
   }
 }
 
@@ -58,9 +64,9 @@ export function copiedFiles({ query, corpus }: IntentSearch, shortlist: Shortlis
   });
 }
 
-/** Without a shortlist it points at files alone. */
+/** Scores the code that the query's paths and line numbers point at. Without a shortlist, it scores only files. */
 export function placedCode({ query, corpus }: IntentSearch, shortlist?: Shortlist): CodeScores {
-  const pointers = new CodeScores();
+  const codeScores = new CodeScores();
   const seen = new Tally<CorpusFile>();
   for (const mention of query.places) {
     const { path, line, included } = mention;
@@ -73,18 +79,20 @@ export function placedCode({ query, corpus }: IntentSearch, shortlist?: Shortlis
       const copy = file.role === 'generated' && line ? shortlist?.passageAt(file, line) : undefined;
       const sources = copy && shortlist ? sourcesOf(copy, shortlist) : [];
       for (const source of sources) {
-        pointers.files.note(source.file, amount / sources.length, `the source of ${place}`);
-        pointers.passages.note(source, amount / sources.length, `the source of ${place}`);
+        codeScores.files.note(source.file, amount / sources.length, `the source of ${place}`);
+        codeScores.passages.note(source, amount / sources.length, `the source of ${place}`);
       }
       if (sources.length > 0) continue;
-      pointers.files.note(file, amount, `the query points at ${place}`);
-      if (line && shortlist) pointAtLine(pointers, shortlist.passagesOf(file), line, amount, place);
+      codeScores.files.note(file, amount, `the query points at ${place}`);
+      if (line && shortlist) pointAtLine(codeScores, shortlist.passagesOf(file), line, amount, place);
     }
   }
-  return pointers;
+  return codeScores;
 }
 
-/** Shares each rare quote of the query among the items that have it. `places` says how many of the tree's do. */
+/**
+ * Divides the score of each rare quote among the items that contain it. `places` gives how many do in the whole tree.
+ */
 function quoted<Item>(
   { query, matches }: IntentSearch,
   items: readonly Item[],

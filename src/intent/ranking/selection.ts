@@ -3,7 +3,7 @@ import type { CorpusFile } from '../corpus/corpus.js';
 import type { Passage, Shortlist } from '../corpus/shortlist.js';
 import { Tally } from '../tally.js';
 import type { FileMeasures } from './evidence.js';
-import { filesBehind, USER_ROLES } from './graph.js';
+import { filesUsedBy, USER_ROLES } from './graph.js';
 import { filesNamed, namedCode } from './names.js';
 import { copiedFiles, placedCode } from './places.js';
 import { scoresOf } from './rank.js';
@@ -12,7 +12,7 @@ import { fileWeightsFor } from './weights.js';
 import { passageWords } from './words.js';
 
 const LEADING_FILES = 40;
-/** The best files' headers and sources come too, so that a feature is whole. */
+/** This many of the best files bring their headers or sources with them, so that a feature is complete. */
 const PARTNERED_FILES = 5;
 const USER_FILES = 5;
 const POINTED_FILES = 15;
@@ -34,14 +34,17 @@ export async function fillShortlist(shortlist: Shortlist, search: IntentSearch, 
     ...leading(filesNamed(search), POINTED_FILES),
   ]);
   await shortlist.add(copiedFiles(search, shortlist).slice(0, POINTED_FILES));
-  const behind = filesBehind(namedCode(search, shortlist).passages, passageWords(search, shortlist), shortlist);
+  const behind = filesUsedBy(namedCode(search, shortlist).passages, passageWords(search, shortlist), shortlist);
   await shortlist.add(leading(behind, POINTED_FILES));
 }
 
 /** The other kinds of code rank low, and are found by their words. */
 export const isEmbedded = ({ file, kind }: Passage): boolean => file.role === 'product' && kind !== 'includes';
 
-/** Those with most of the query's words. A file's first few count for more, so that no file takes all the places. */
+/**
+ * Chooses the passages with most of the query's words. Each file's best few get a bonus, so that no file fills the
+ * list.
+ */
 export function passagesToEmbed(search: IntentSearch, shortlist: Shortlist): Passage[] {
   const { value } = passageWords(search, shortlist);
   const worths = new Tally<Passage>();

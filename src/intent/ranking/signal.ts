@@ -7,7 +7,7 @@ import type { Query } from '../query/query.js';
 import { Tally } from '../tally.js';
 import type { TermMatches } from './matches.js';
 
-/** All that the files of a whole tree are ranked by. */
+/** The inputs for ranking all the files of a tree. */
 export interface IntentSearch {
   query: Query;
   corpus: Corpus;
@@ -16,7 +16,7 @@ export interface IntentSearch {
   matches: TermMatches;
 }
 
-/** All that the leading files and their passages are ranked by. */
+/** The inputs for ranking the shortlist's files and their passages. */
 export interface ShortlistSearch extends IntentSearch {
   shortlist: Shortlist;
   /** What the commits that are like the query wrote, by their hashes. */
@@ -28,7 +28,7 @@ export interface ShortlistSearch extends IntentSearch {
 export interface Measure<T> {
   /** About 1 for the strongest evidence. */
   value: (item: T) => number;
-  /** Absent from a measure that owes nothing to the query. */
+  /** Absent from a measure that does not depend on the query. */
   reason?: (item: T) => string | undefined;
 }
 

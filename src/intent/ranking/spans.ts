@@ -13,7 +13,7 @@ export interface RankedSpan extends Hit<Passage> {
   endLine: number;
 }
 
-/** About what is read of an answer. */
+/** About how many lines of an answer a reader is expected to read. */
 export const READ_LINES = 800;
 
 const sameDeclaration = (a: Passage, b: Passage): boolean =>
@@ -35,7 +35,9 @@ export function joinParts(hits: Hit<Passage>[]): RankedSpan[] {
   return spans;
 }
 
-/** Of a run of declarations, the one whose name has most of the query's words. Nothing for a file's includes. */
+/**
+ * In a run of declarations, picks the one whose name has most of the query's words. A file's includes have no symbol.
+ */
 export function symbolOf({ declares, file }: Passage, query: Query, semantics: Semantics): CodeSymbol | undefined {
   const worth = (name: string): number => sum(termsOf(name).map((term) => query.terms.of(term)));
   const [[chosen] = []] = new Tally(declares.map((declared) => [declared, worth(declared[0])])).top(1);

@@ -2,8 +2,8 @@
 import type { Query } from '../query/query.js';
 
 /**
- * These are set and not fitted. `graph` and `described` lead somewhere when no word of the query is in the code, which
- * issues seldom need, and `body` puts a definition before its prototype.
+ * These weights are not fitted. `graph` and `described` find code that has none of the query's words, which issues
+ * seldom need, and `body` puts a definition before its prototype.
  */
 export const SET_WEIGHTS = { graph: 0.2, described: 2, body: 1 };
 const { graph, described, body } = SET_WEIGHTS;

@@ -55,7 +55,7 @@ export function fileWords({ query, corpus, matches }: IntentSearch): Record<stri
   };
 }
 
-/** How rare a word is comes from the whole tree, since the shortlist was chosen for having it. */
+/** A word's rarity is measured over the whole tree, because the shortlist's files were chosen for having that word. */
 export function passageWords({ query, matches }: IntentSearch, { passages }: Shortlist): Measure<Passage> {
   const { terms } = matches;
   const collection: Collection = {
@@ -75,16 +75,16 @@ export function describedCode({ query, corpus, descriptions }: IntentSearch, sho
     collectionOf(descriptions.map(({ name, summary }) => termsOf(`${name} ${summary}`))),
   );
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
-  const pointers = new CodeScores();
+  const codeScores = new CodeScores();
   descriptions.forEach(({ name, paths, members }, at) => {
     const score = scores[at];
     if (!score) return;
     const reason = `is part of "${name}"`;
     for (const file of paths.flatMap((path) => corpus.byPath.get(path) ?? [])) {
-      pointers.files.note(file, score / best, reason);
+      codeScores.files.note(file, score / best, reason);
       for (const passage of shortlist?.passagesOf(file) ?? [])
-        if (members.has(memberKey(passage))) pointers.passages.note(passage, score / best, reason);
+        if (members.has(memberKey(passage))) codeScores.passages.note(passage, score / best, reason);
     }
   });
-  return pointers.signal();
+  return codeScores.signal();
 }

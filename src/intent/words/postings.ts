@@ -1,4 +1,4 @@
-// Items are known by their place in a list, so that scoring a large tree allocates nothing for each.
+// Items are identified by their index in a list, so that scoring a large tree allocates no object for each item.
 import { append, sum } from '../../support/collections.js';
 
 /** The items that have a term, ascending, and how often each has it. */
@@ -11,14 +11,14 @@ export interface Collection {
   /** Each item's length, where the mean is 1. */
   lengths: Float32Array;
   postings: (term: string) => Postings;
-  /** Where the items are a sample: the inverse frequency of a term among all. */
+  /** If the items are a sample of a larger collection, gives a term's inverse frequency in the larger one. */
   rarity?: (term: string) => number;
 }
 
 const SATURATION = 1.2;
 const LENGTH_PENALTY = 0.75;
 
-/** From ascending items, which may repeat. Each counts as its amount, or as 1. */
+/** Builds postings from ascending items, which may repeat. Each occurrence counts as its amount, or as 1. */
 export function postingsOf(ascending: ArrayLike<number>, amounts?: ArrayLike<number>): Postings {
   const items = new Int32Array(ascending.length);
   const counts = new Float32Array(ascending.length);
@@ -48,7 +48,7 @@ export function collectionOf(texts: string[][]): Collection {
   };
 }
 
-/** How much it says to find a term that `found` of `total` items have. */
+/** The inverse document frequency of a term that `found` of `total` items have. */
 export const inverseFrequency = (found: number, total: number): number =>
   Math.log(1 + (total - found + 0.5) / (found + 0.5));
 

@@ -8,7 +8,7 @@ const PHRASE_WORDS = 3;
 
 const fingerprint = (text: string): string => `#${crc32(text).toString(36)}${(text.length % 36).toString(36)}`;
 
-/** Blind to spacing. Nothing for a line too short to be recognized. */
+/** A line's fingerprint, ignoring whitespace. A line that is too short to be recognized has none. */
 export function lineQuote(line: string): string | undefined {
   const packed = line.replace(/\s+/g, '');
   return packed.length < SHORTEST_LINE ? undefined : fingerprint(packed);

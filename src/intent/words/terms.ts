@@ -1,4 +1,4 @@
-// Code and prose are reduced to the same terms, so that "parsing the config" meets `parseConfig`.
+// Code and prose are reduced to the same terms, so that "parsing the config" matches `parseConfig`.
 import { stemmer } from 'stemmer';
 
 const FILLER = new Set(
@@ -16,7 +16,7 @@ const FILLER = new Set(
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
 const TOKEN = new RegExp(String.raw`[${UNSPACED}]{1,80}|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_]){1,80}`, 'gu');
-/** The same, several times as fast. */
+/** Matches the same tokens as `TOKEN` in ASCII text, and is several times as fast. */
 const ASCII_TOKEN = /\w{1,80}/g;
 const BEYOND_ASCII = /[\u0080-\uffff]/;
 const WORD = /\p{Lu}+(?!\p{Ll})\d*|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+\d*|\d+/gu;
@@ -32,8 +32,8 @@ export function wordsOf(text: string): string[] {
   return tokensOf(text).flatMap((token) => (token.match(WORD) ?? []).map((word) => word.toLowerCase()));
 }
 
-/** The words that say something. */
-export function tellingWords(text: string): string[] {
+/** The words of a text, without stop words, single letters, and very short or very long numbers. */
+export function contentWords(text: string): string[] {
   return wordsOf(text).filter((word) => word.length > 1 && !FILLER.has(word) && !/^(\d{1,2}|\d{6,})$/.test(word));
 }
 
@@ -45,12 +45,15 @@ function splitToken(token: string): string[] {
   if (/^0x/i.test(token)) return [];
   const stems = wordsOf(token).map(stemmer);
   const compounds = stems.length > 2 ? [...pairs(stems, ''), stems.join('')] : pairs(stems, '');
-  return [...tellingWords(token).map(stemmer), ...compounds];
+  return [...contentWords(token).map(stemmer), ...compounds];
 }
 
 const known = new Map<string, string[]>();
 
-/** A token's stems, each two neighbours run together, and the whole: `config_file` meets `configfile` too. */
+/**
+ * A token's stems, each pair of neighbouring stems joined, and all of them joined. So `config_file` also matches
+ * `configfile`.
+ */
 export function termsOfToken(token: string): string[] {
   let terms = known.get(token);
   if (terms) return terms;
@@ -64,11 +67,11 @@ export function termsOf(text: string): string[] {
 }
 
 /** The terms of the identifiers that neighbouring words of prose could be: "config file" may be `configFile`. */
-export function spokenCompounds(prose: string): [term: string, words: string][] {
+export function compoundsInProse(prose: string): [term: string, words: string][] {
   return pairs(tokensOf(prose), ' ')
-    .filter((words) => /^\p{L}\p{Ll}+ \p{L}\p{Ll}+$/u.test(words) && tellingWords(words).length === 2)
+    .filter((words) => /^\p{L}\p{Ll}+ \p{L}\p{Ll}+$/u.test(words) && contentWords(words).length === 2)
     .map((words) => [wordsOf(words).map(stemmer).join(''), words]);
 }
 
-/** The same term, where it is part of a declaration's name. */
+/** The form that a term has when it is part of a declaration's name. */
 export const inName = (term: string): string => `@${term}`;

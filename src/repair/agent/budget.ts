@@ -2,11 +2,11 @@ import { spendOf } from '../record/trajectory.js';
 import type { RunContext } from '../run-context.js';
 
 /** Names the budget of which at least `share` is spent, if there is one. */
-export function spentBudget({ request, record, asking }: RunContext, share = 1): string | undefined {
+export function spentBudget({ request, record, pendingModelCalls }: RunContext, share = 1): string | undefined {
   const { turns, tokens } = spendOf(record.turns);
   const priced = record.turns.reduce((total, { cost }) => total + (cost ?? 0), 0);
   const budgets = [
-    ['turns', request.budget.turns, turns + asking],
+    ['turns', request.budget.turns, turns + pendingModelCalls],
     ['tokens', request.budget.tokens, tokens.input + tokens.output],
     ['money', request.budget.cost, priced],
     ['time', request.budget.minutes, record.seconds / 60],
@@ -25,7 +25,7 @@ export async function withinTimeBudget<T>(run: RunContext, work: Promise<T>): Pr
   try {
     return await work;
   } catch (error) {
-    if (run.supervision.signal?.aborted || !run.timed.signal?.aborted) throw error;
+    if (run.untimed.signal?.aborted || !run.timed.signal?.aborted) throw error;
     run.stopped = budgetIsSpent('time');
     return undefined;
   }

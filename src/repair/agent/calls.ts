@@ -10,7 +10,10 @@ import type { RoleCaller, RoleToolset, ToolResult, RoleTool } from './tools.js';
 const REPEATS_BEFORE_WARNING = 3;
 const WARNED_TURNS_LEFT = [5, 1];
 
-/** How often the model has made the last turn's calls with its files as they are now. Cycles count too. */
+/**
+ * How many times the model has made the last turn's calls while its files were as they are now. The repeats need not be
+ * consecutive.
+ */
 export function repeats({ turns }: Trajectory): number {
   const signature = ({ calls }: Turn): string =>
     JSON.stringify([calls.map(({ name, input }) => [name, input]), calls.at(-1)?.result?.edits]);
@@ -18,7 +21,9 @@ export function repeats({ turns }: Trajectory): number {
   return signatures.filter((one) => one === signatures.at(-1)).length;
 }
 
-/** These go into the last result, since some chat templates allow no user message after one. */
+/**
+ * Warnings are appended to the last tool result, because some chat templates allow no user message after a tool result.
+ */
 function warnings(trajectory: Trajectory, { submit, turns }: RoleToolset): string[] {
   const left = turns - trajectory.turns.length;
   return [

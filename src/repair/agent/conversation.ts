@@ -14,7 +14,7 @@ import { maskIfLong, maskMore, modelRequestOf } from './history.js';
 import { forModel, type RoleTool, type RoleToolset } from './tools.js';
 
 export interface RoleTask {
-  /** Names the trajectory. A conversation of this name that has ended is not held again. */
+  /** The name of the trajectory. If a conversation with this name has already ended, it is not run again. */
   name: string;
   role: Role;
   model: Model;
@@ -24,11 +24,16 @@ export interface RoleTask {
   submit: RoleTool;
   /** The diff that its workspace starts with. */
   diff?: string;
-  /** Its edits are a candidate even if it never submits them, so they are then formatted at its end. */
+  /**
+   * The role's edits become a candidate even if it never submits them. In that case they are formatted when it ends.
+   */
   formatsEdits?: boolean;
-  /** How much of the run's budgets may be gone before this role has to make way for the next. */
+  /** The role ends once this fraction of any of the run's budgets is spent, which leaves the rest for later roles. */
   share?: number;
-  /** The run does as well without it: it is not urged on, and its failures stop nothing else. */
+  /**
+   * The run can do without this role. It ends at its first reply with no tool call, and its failures do not stop the
+   * run.
+   */
   optional?: boolean;
 }
 
@@ -37,8 +42,9 @@ const MOST_SILENT_TURNS = 3;
 const ISSUE_CHARACTERS = 60_000;
 const PROGRESS_CHARACTERS = 200;
 
-/** How many characters one of the few long parts of a task may have, so that the conversation has room to go on. */
-export const roomFor = (model: Model): number => Math.min(ISSUE_CHARACTERS, Math.floor(contextTokensOf(model) / 2));
+/** The most characters that each long part of a task may have, so that the context has room for the conversation. */
+export const maxPartCharacters = (model: Model): number =>
+  Math.min(ISSUE_CHARACTERS, Math.floor(contextTokensOf(model) / 2));
 
 function begin({ request, server }: RunContext, { name, role, model, values, tools, diff = '' }: RoleTask): Trajectory {
   // A template leaves out what it says of a tool with {{^lacks.Tool}}.
@@ -49,7 +55,7 @@ function begin({ request, server }: RunContext, { name, role, model, values, too
     ...request.parts,
     lacks,
     turns: role.turns,
-    issue: abridgeForPrompt(request.issue, roomFor(model)),
+    issue: abridgeForPrompt(request.issue, maxPartCharacters(model)),
     ...values,
   };
   return {
@@ -78,7 +84,7 @@ async function takeTurn(run: RunContext, task: RoleTask, toolset: RoleToolset, t
   maskIfLong(trajectory, model);
   const turn = `${name}, turn ${trajectory.turns.length + 1}`;
   run.emit({ type: 'activity', message: `${turn}: asking ${model.id}` });
-  run.asking++;
+  run.pendingModelCalls++;
   const began = performance.now();
   const request = { ...modelRequestOf(trajectory, model, toolset), reasoning: PRESETS[run.request.preset].reasoning };
   let shown = 0;
@@ -92,7 +98,7 @@ async function takeTurn(run: RunContext, task: RoleTask, toolset: RoleToolset, t
     ...(optional && { retries: 2 }),
     onRetry: ({ reason }, waitMs) =>
       run.emit({ type: 'warning', message: `${reason} Trying again in ${Math.ceil(waitMs / 1000)} s.` }),
-  }).finally(() => run.asking--);
+  }).finally(() => run.pendingModelCalls--);
   if (reply.warning && !run.record.turns.some((earlier) => earlier.warning && earlier.model === model.id))
     run.emit({ type: 'warning', message: reply.warning });
   trajectory.turns.push({ model: model.id, ...reply, cost: costOf(model, reply.tokens), seconds: secondsSince(began) });
@@ -142,7 +148,9 @@ async function proceed(
   run.record.save(trajectory);
 }
 
-/** Holds a role's conversation, or what is left of it. Its trajectory has no `ending` where the run stopped first. */
+/**
+ * Runs a role's conversation, or resumes it. The trajectory has no `ending` if the run stopped before the role ended.
+ */
 export async function runRole(run: RunContext, task: RoleTask): Promise<Trajectory> {
   const { record } = run;
   const trajectory = record.trajectory(task.name) ?? begin(run, task);

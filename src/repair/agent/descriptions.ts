@@ -1,4 +1,4 @@
-// What a role is told of a server's tool: all that the reference says, less what this role can't use.
+// Builds the description of a server's tool for a role: everything in the reference, except what this role can't use.
 import type { ToolDefinition } from '../../models/ask.js';
 import { argumentMeaning } from '../../roles/roles.js';
 

@@ -1,4 +1,5 @@
-// What a model is sent of its conversation. It only grows at its end, and so stays cached, except when a batch is masked.
+// Builds the messages that a model is sent. New messages are only appended, so the provider's cache stays valid until
+// old tool output is masked.
 import type { AssistantContent, ModelMessage, ToolResultPart } from 'ai';
 import { estimateTokens, type ModelRequest } from '../../models/ask.js';
 import { contextTokensOf } from '../../models/catalogue.js';
@@ -7,8 +8,8 @@ import { promptNotice } from '../../roles/roles.js';
 import type { RecordedCall, Trajectory, Turn } from '../record/trajectory.js';
 import type { RoleToolset } from './tools.js';
 
-/** Past this, old output costs more on every turn than one lost cache does. */
-const COMFORTABLE_TOKENS = 80_000;
+/** Beyond this size, sending old output on every turn costs more than losing the cache once. */
+const MASKING_THRESHOLD_TOKENS = 80_000;
 const SHARE_OF_CONTEXT = 0.7;
 const RECENT_TURNS = 5;
 /** A result this short, such as an edit's, saves nothing by being hidden. */
@@ -20,7 +21,7 @@ export const isArguments = (input: unknown): input is Record<string, unknown> =>
 function replyContent({ content }: Turn, withReasoning: boolean): AssistantContent {
   const parts = (typeof content === 'string' ? [{ type: 'text' as const, text: content }] : content)
     .filter((part) => (part.type === 'reasoning' ? withReasoning : part.type !== 'text' || part.text.trim() !== ''))
-    // Providers reject a history with arguments that are no object, even where their own model wrote them.
+    // Providers reject a history with arguments that are not an object, even if their own model wrote them.
     .map((part) => (part.type === 'tool-call' && !isArguments(part.input) ? { ...part, input: {} } : part));
   const saysSomething = parts.some(({ type }) => type !== 'reasoning');
   return saysSomething ? parts : [...parts, { type: 'text', text: promptNotice('empty-reply') }];
@@ -51,7 +52,8 @@ export function modelRequestOf(
         : { role: 'user', content: promptNotice(turn.cutOff ? 'cut-off' : 'no-call', { submit, mayGiveUp }) },
     );
   }
-  // The task outlasts every masking. The cache is read at the last request's end, and written at this one's.
+  // Masking never changes the task, so it is always cached. The cache is read at the end of the previous request, and
+  // written at the end of this one.
   const cacheAfter = [0, messages.length - 3, messages.length - 1];
   // Writing to a cache costs extra, which a single turn never earns back.
   return { system, messages, tools, ...(toolset.turns > 1 && { cacheAfter }) };
@@ -69,13 +71,13 @@ function mask(trajectory: Trajectory, before: number): void {
 export function maskIfLong(trajectory: Trajectory, model: Model): void {
   const last = trajectory.turns.at(-1);
   if (!last || trajectory.masked.at === trajectory.turns.length) return;
-  const limit = Math.min(COMFORTABLE_TOKENS, contextTokensOf(model) * SHARE_OF_CONTEXT);
+  const limit = Math.min(MASKING_THRESHOLD_TOKENS, contextTokensOf(model) * SHARE_OF_CONTEXT);
   const size = last.tokens.input + last.tokens.output + estimateTokens(last.calls.map(({ result }) => result?.text));
   const before = trajectory.turns.length - RECENT_TURNS;
   if (size > limit && estimateTokens(hiddenBy(trajectory, before)) > limit / 4) mask(trajectory, before);
 }
 
-/** After a provider has said that the context is full. False when nothing is left to hide. */
+/** Masks more output after a provider has said that the context is full. Returns false if nothing is left to mask. */
 export function maskMore(trajectory: Trajectory): boolean {
   const before = [RECENT_TURNS, 1, 0]
     .map((kept) => trajectory.turns.length - kept)

@@ -36,7 +36,7 @@ export interface RoleToolset {
   turns: number;
 }
 
-/** The orchestrator sets the place and waits for jobs. */
+/** Roles never see these arguments, because the orchestrator chooses the workspace and the root, and waits for jobs. */
 const OUR_ARGUMENTS = ['workspace', 'root', 'job', 'cancel'];
 
 const STRUCTURAL_TOOLS = [
@@ -56,7 +56,10 @@ function isSwitchedOn(tool: string, { intent, structure }: RepairOptions['parts'
 const without = (object: object, keys: string[]): Record<string, unknown> =>
   Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
 
-/** The server's tools of these names. `fixed` holds, by tool, further arguments that are set here and not shown. */
+/**
+ * The server's tools with these names. For each tool, `fixed` may hold arguments that are set here and hidden from the
+ * role.
+ */
 export function serverTools(run: RunContext, names: string[], fixed: Record<string, object> = {}): RoleTool[] {
   const { server, request, timed } = run;
   const offered = server.tools.filter(({ name }) => names.includes(name) && isSwitchedOn(name, request.parts));
@@ -90,7 +93,7 @@ export function forModel(tool: RoleTool): RoleTool {
   };
 }
 
-/** A tool that the orchestrator answers itself. Its description is the notice of its name. */
+/** A tool that the orchestrator answers itself. Its description is the entry with its name in `agents/notices.yaml`. */
 export function localTool<Input>(
   name: string,
   input: z.ZodType<Input>,

@@ -7,7 +7,7 @@ import type { SandboxPaths } from '../record/findings.js';
 import type { RunRecord } from '../record/record.js';
 import type { RunResult } from '../record/result.js';
 
-/** Earlier releases recorded no paths. These are the ones of bubblewrap and the containers. */
+/** The paths in bubblewrap and in containers, which are assumed for a stored run that has no paths of its own. */
 const USUAL_PATHS: SandboxPaths = {
   source: '/cppmend/source',
   build: '/cppmend/build',

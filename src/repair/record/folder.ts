@@ -28,7 +28,7 @@ export function makeRunFolder(request: RepairRequest): string {
   return folder;
 }
 
-/** Gives the function that frees the folder again. The lock ends with its process, even after a kill. */
+/** Locks the folder, and returns the function that unlocks it. The lock ends with its process, even after a kill. */
 export function claimRunFolder(folder: string): () => void {
   const release = tryLock(join(homeFolder(), 'runs', 'locks', digest(realPath(folder))), 'exclusive');
   if (!release) throw new UserError(`Another run is using ${folder}.`, 'Wait for it, or give another --out.');

@@ -9,13 +9,13 @@ import { decodeText } from '../../support/text.js';
 import { repairOptions, type RepairRequest } from '../options.js';
 import { type Trajectory, trajectorySchema, type Turn } from './trajectory.js';
 
-/** Grows when a stored file changes so that an older cppmend would misread it. */
+/** Increase this when a stored file changes in a way that an older cppmend would misread. */
 const FORMAT = 1;
 
 const runSchema = z.object({
   root: z.string(),
   issue: z.string(),
-  /** Those that it was last started or resumed with. */
+  /** The options with which the run was last started or resumed. */
   options: repairOptions,
   seconds: z.number(),
   stageSeconds: z.record(z.string(), z.number()).default({}),
@@ -34,7 +34,7 @@ export class RunRecord {
   constructor(
     readonly folder: string,
     request: RepairRequest,
-    /** Takes the keys out of whatever is written. */
+    /** Removes API keys from everything that is written. */
     private readonly redact: (text: string) => string,
   ) {
     const earlier = this.read('run.json', runSchema);
@@ -63,7 +63,7 @@ export class RunRecord {
     this.earlierOptions = kept?.options;
   }
 
-  /** The whole time of the run, from before any resume too. */
+  /** The run's total time, including the time before it was resumed. */
   get seconds(): number {
     return Math.round(performance.now() - this.#began) / 1000;
   }
@@ -96,7 +96,7 @@ export class RunRecord {
     this.writeJson(`trajectories/${trajectory.name}.json`, trajectory);
   }
 
-  /** What `find` gave before the run was resumed, or gives now. */
+  /** Calls `find` and stores its result under `key`. A resumed run gets the stored result instead. */
   async once<T>(key: string, schema: z.ZodType<T>, find: () => Promise<T>): Promise<T> {
     if (key in this.#run.findings) return schema.parse(this.#run.findings[key]);
     const found = await find();

@@ -52,7 +52,10 @@ export const trajectorySchema = z.object({
   system: z.string(),
   task: z.string(),
   turns: z.array(turn),
-  /** Results of the turns before `before` are hidden from the model, as decided when there were `at` turns. */
+  /**
+   * The tool results of the turns before index `before` are hidden from the model. `at` is the number of turns when
+   * they were hidden.
+   */
   masked: z.object({ before: z.int(), at: z.int() }),
   /** The diff of the conversation's workspace. */
   diff: z.string(),

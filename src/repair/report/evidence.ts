@@ -6,7 +6,7 @@ import { STAGE_TITLES } from '../record/findings.js';
 import type { RunResult } from '../record/result.js';
 
 export interface EvidenceLine {
-  /** False for what is not shown, or needs a person's eye. */
+  /** False for something that the run did not prove, or that a person should check. */
   holds: boolean;
   text: string;
 }

@@ -1,4 +1,4 @@
-// Candidates by tests. Of the project's tests, only those that some candidate breaks get a column of their own.
+// The table of candidates against tests. A test of the project gets its own column only if some candidate breaks it.
 import type { TestFailure } from '../../schemas/selection.js';
 import type { RunResult } from '../record/result.js';
 

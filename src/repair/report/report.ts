@@ -39,7 +39,7 @@ interface DiffLine {
   note: string;
 }
 
-/** An edit that did not apply is no diff, and is shown as it was written. */
+/** An edit that did not apply may not be a diff, so it is shown as it was written. */
 function diffLines(patch: string, changed: ChangedLines[] = [], applies = true): DiffLine[] {
   if (!applies) return [{ tone: '', line: patch, note: '' }];
   return parsePatch(patch).flatMap(({ oldFileName = '', newFileName = '', hunks }) => {
@@ -111,7 +111,7 @@ function candidateViews(result: RunResult): object {
   };
 }
 
-/** The fix is shown above it, so of the diff only the files that the test changes are. */
+/** The page shows the fix already, so this shows only the files of the diff that the regression test changes. */
 function pullRequestView({ pullRequest, patch }: RunResult): object | undefined {
   const added = pullRequest?.patch.split(/^(?=diff --git )/m).filter((file) => !patch.includes(file)) ?? [];
   return pullRequest && { ...pullRequest, diff: added.length > 0 ? diffLines(added.join('')) : [] };

@@ -47,7 +47,7 @@ thead th { font-size: .8rem; color: var(--faint); vertical-align: bottom; }
 tbody th { font-weight: 400; }
 .mark { text-align: center; }
 td.mark { color: var(--tone, var(--faint)); background: var(--wash); }
-.number { text-align: right; font-plan-numeric: tabular-nums; }
+.number { text-align: right; font-variant-numeric: tabular-nums; }
 .chosen th { font-weight: 700; box-shadow: inset 3px 0 var(--link); }
 #cost tbody tr:last-child > * { font-weight: 700; border: 0; }
 .sides { table-layout: fixed; }

@@ -31,7 +31,9 @@ export const UNPAGED = { limit: 1_000_000 };
 
 const runningJob = z.object({ running: z.literal(true), job: z.string() });
 
-/** A `cppmend serve` of our own. This is the only way in which `repair/` reaches the code. */
+/**
+ * A connection to a `cppmend serve` process that the run starts. `repair/` reaches the project's code only through it.
+ */
 export class Connection {
   readonly #client = new Client({ name: 'cppmend-fix', version: packageVersion() });
   #stderr = '';
@@ -62,7 +64,7 @@ export class Connection {
     }
   }
 
-  /** One call, waiting for its job. */
+  /** Makes one tool call. If the call becomes a job, this waits until the job ends. */
   async call(name: string, input: object, { signal, onProgress }: CallContext): Promise<ServerAnswer> {
     const onprogress = ({ message }: { message?: string }): void => onProgress?.({ message: message ?? name });
     try {
@@ -71,7 +73,7 @@ export class Connection {
           { name, arguments: { ...given } },
           { signal, onprogress, timeout: CALL_TIMEOUT_MS },
         );
-        // Ctrl-C reaches the server too, and what it answers while stopping is no result.
+        // Ctrl-C reaches the server too, and an answer that it gives while stopping must not be taken for a result.
         signal?.throwIfAborted();
         const job = runningJob.safeParse(structuredContent).data?.job;
         const text = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
@@ -84,14 +86,14 @@ export class Connection {
     }
   }
 
-  /** The fields of a call that must succeed, with its text. */
+  /** Makes a call that must succeed, and returns its fields and its text. */
   async result<T>(
     name: string,
     input: object,
     fields: z.ZodType<T>,
-    supervision: CallContext,
+    callContext: CallContext,
   ): Promise<T & { text: string }> {
-    const { text, isError, structured } = await this.call(name, input, supervision);
+    const { text, isError, structured } = await this.call(name, input, callContext);
     if (isError) throw new ToolError(text);
     return { text, ...fields.parse(structured) };
   }

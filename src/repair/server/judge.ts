@@ -19,20 +19,20 @@ export interface ConfiguredTest extends Test {
 export interface JudgeRequest {
   candidates?: string[];
   reproduction: ConfiguredTest | undefined;
-  /** Builds as the reproduction asks, and does not run it. */
+  /** True if the reproduction may be wrong. Its build options are then used, but it is not run. */
   doubted?: boolean;
   extraTests?: Test[];
-  /** How many get the whole suite. */
+  /** How many candidates run the whole test suite. */
   finalists?: number;
   /** The candidate together with a regression test. */
   withTest?: string | undefined;
 }
 
-/** Without the fields that no tool takes. */
+/** Strips the fields that the tools do not accept. */
 export const testOf = (test: Test): Test => testSchema.parse(test);
 
 /** SelectPatch remembers every run by its content, so asking again with more candidates or tests costs only the new work. */
-export async function judge(run: RunContext, trial: JudgeRequest, supervision: CallContext): Promise<Selection> {
+export async function judge(run: RunContext, trial: JudgeRequest, callContext: CallContext): Promise<Selection> {
   const { reproduction, doubted, ...rest } = trial;
   const left = secondsLeft(run);
   const input = {
@@ -44,12 +44,12 @@ export async function judge(run: RunContext, trial: JudgeRequest, supervision: C
     maxSeconds: left < LONGEST_SELECTION_SECONDS ? left : undefined,
     ...UNPAGED,
   };
-  const selection = await run.server.result('SelectPatch', input, selectionSchema, supervision);
+  const selection = await run.server.result('SelectPatch', input, selectionSchema, callContext);
   if (selection.timedOut) run.stopped ??= budgetIsSpent('time');
   return selection;
 }
 
-/** Names the present state of the checkout. An empty candidate makes SelectPatch run nothing. */
-export async function checkoutNow({ server, supervision }: RunContext): Promise<string | undefined> {
-  return (await server.result('SelectPatch', { candidates: [''] }, selectionSchema, supervision)).checkout;
+/** A digest of the checkout's present state. The candidate is empty so that SelectPatch runs nothing. */
+export async function checkoutNow({ server, untimed }: RunContext): Promise<string | undefined> {
+  return (await server.result('SelectPatch', { candidates: [''] }, selectionSchema, untimed)).checkout;
 }

@@ -38,13 +38,13 @@ export function widened(spans: LineRange[], margin: number): LineRange[] {
 
 /** ROOT's text for as many of the spans as fit, and always for the first. */
 export async function readExcerpts(
-  { server, supervision }: RunContext,
+  { server, untimed }: RunContext,
   spans: LineRange[],
   room: number,
 ): Promise<string[]> {
   const excerpts: string[] = [];
   for (const { file, line, endLine } of spans) {
-    const { structured } = await server.call('ReadCode', { file, startLine: line, endLine }, supervision);
+    const { structured } = await server.call('ReadCode', { file, startLine: line, endLine }, untimed);
     const lines = linesSchema.safeParse(structured).data;
     // The tool's own text may end with a call to make next, which not every role can.
     const text = lines && `${file}:${lines.startLine}-${lines.endLine}\n${lines.text}`;

@@ -4,18 +4,20 @@ import { digest } from '../../support/digest.js';
 import type { Model } from '../../models/providers.js';
 import { abridgeForPrompt } from '../../roles/roles.js';
 import type { CandidateReport, Selection } from '../../schemas/selection.js';
-import { roomFor } from '../agent/conversation.js';
+import { maxPartCharacters } from '../agent/conversation.js';
 import { inTurn, type RunContext } from '../run-context.js';
 import { readExcerpts, type LineRange, widened } from './excerpts.js';
 import type { IssueAnalysis, Candidate } from './generate.js';
 
 export interface Finalist extends Candidate {
-  /** Its place among all candidates. */
+  /** Its index among all candidates. */
   index: number;
   report: CandidateReport;
 }
 
-/** More than this can't be weighed in one prompt. Those left out are the rarest and longest. */
+/**
+ * One prompt can't compare more than this many. The patches that are left out have the fewest votes and the most lines.
+ */
 const MOST_FINALISTS = 10;
 const MARGIN = 12;
 const SHOWN_EXPECTATIONS = 20;
@@ -49,19 +51,19 @@ export async function selectorValues(
   model: Model,
 ): Promise<object> {
   const { toolchain, reproduction, localization } = analysis;
-  // By index, so that the ballots of a vote share all that comes before the candidates.
+  // They are sorted by index, so that every ballot's prompt is the same up to the list of candidates.
   const changed = shown.toSorted((a, b) => a.index - b.index).flatMap(changedSpans);
   const region = widened([...localization.shortlist.slice(0, 3), ...changed], MARGIN);
   return {
     toolchain,
     reproduction,
     entities: localization.shortlist,
-    excerpts: await readExcerpts(run, region, roomFor(model) / 2),
+    excerpts: await readExcerpts(run, region, maxPartCharacters(model) / 2),
     finalists: shown.map(({ patch, summary, report }, number) => ({
       ...report,
       number,
       summary,
-      patch: abridgeForPrompt(patch, Math.floor((2 * roomFor(model)) / shown.length)),
+      patch: abridgeForPrompt(patch, Math.floor((2 * maxPartCharacters(model)) / shown.length)),
       expectations: report.expectations?.slice(0, SHOWN_EXPECTATIONS) ?? [],
       extraPassed: report.extraTests?.filter((outcome) => outcome === 'passed').length,
       suite: report.tests,

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 import { promptNotice, type Role } from '../../roles/roles.js';
 import type { CandidateReport } from '../../schemas/selection.js';
-import { type RoleTask, roomFor, runRole } from '../agent/conversation.js';
+import { type RoleTask, maxPartCharacters, runRole } from '../agent/conversation.js';
 import { giveUpTool, serverTools, workspaceTool } from '../agent/tools.js';
 import { type CandidatePlan, candidatePlans, type CodeContext, PRESETS, roleFor } from '../presets.js';
 import type { BuildSummary, LocatedEntity, Reproduction } from '../record/findings.js';
@@ -15,7 +15,7 @@ import { checksFor, learnFrom, type Lessons, NO_LESSONS } from './lessons.js';
 import { type Localization, rankByTraceTool } from './localize.js';
 import { checkedSubmit, oneShotSubmit, patchSubmission, runReproduction, shellSubmit } from './patch-tools.js';
 
-/** What the stages before have found. */
+/** What the earlier stages have found. */
 export interface IssueAnalysis {
   toolchain: BuildSummary | undefined;
   reproduction: Reproduction | undefined;
@@ -80,7 +80,7 @@ async function write(
   if (run.stopped && !run.record.trajectory(name)) return [];
   const model = inTurn(run.models, index);
   const entities = entitiesOf(plan.context, localization);
-  const excerpts = await readExcerpts(run, widened(entities, plan.context.margin), roomFor(model));
+  const excerpts = await readExcerpts(run, widened(entities, plan.context.margin), maxPartCharacters(model));
   const format = plan.format === 'shell' ? '' : promptNotice(plan.format);
   const trajectory = await runRole(run, {
     name,
@@ -111,7 +111,7 @@ async function twoCandidatesAgree(
   if (candidates.length < 2 || !reproduction) return false;
   const trial = { candidates: candidates.map(({ patch }) => patch), reproduction };
   const agreed = async (finalists: number): Promise<CandidateReport[]> => {
-    const selection = await judge(run, { ...trial, finalists }, run.supervision);
+    const selection = await judge(run, { ...trial, finalists }, run.untimed);
     return selection.candidates.filter(({ status, votes = 1 }) => status === 'valid' && votes >= 2);
   };
   return (await agreed(0)).length > 0 && (await agreed(1)).some(({ verdict }) => verdict === 'verified');

@@ -16,7 +16,7 @@ export async function judgeAgain(run: RunContext, result: RunResult): Promise<Ru
   const { name, model, editFormat, context, summary, patch, votes, extraTests } = inTurn(result.candidates, index);
   run.emit({ type: 'finding', message: 'Judging the patch again, on the checkout as it is now' });
   const trial = { candidates: [patch], reproduction: result.reproduction ?? undefined };
-  const selection = await judge(run, trial, run.supervision);
+  const selection = await judge(run, trial, run.untimed);
   const report = inTurn(selection.candidates, 0);
   const unusable = [
     `On the checkout as it is now, the patch's status is ${report.status}.`,

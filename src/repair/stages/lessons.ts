@@ -1,4 +1,4 @@
-// What the candidates so far mean for the next one.
+// What the next candidate's agent learns from the earlier candidates.
 import { parsePatch } from 'diff';
 import { abridgeForPrompt, promptNotice } from '../../roles/roles.js';
 import type { Reproduction } from '../record/findings.js';
@@ -7,7 +7,10 @@ import { judge, type JudgeRequest } from '../server/judge.js';
 import { failureValues } from './patch-tools.js';
 
 export interface Lessons {
-  /** Why each failed. Those that work stay unseen, so that two which agree have done so on their own. */
+  /**
+   * Why each failed candidate failed. Working ones are not shown, so two candidates that agree have done so
+   * independently.
+   */
   attempts: object[];
   /** For each patch that was compiled and passed the whole suite, the files that it changes. */
   workingFiles: string[];
@@ -19,7 +22,10 @@ const EARLIER_PATCH_CHARACTERS = 4000;
 
 const filesOf = (patch: string): string => JSON.stringify(parsePatch(patch).map(({ newFileName }) => newFileName));
 
-/** A patch to the same files as one that works gets only its nearest tests now. If it wins, it gets the whole suite then. */
+/**
+ * If a working patch changes the same files, this one runs only its nearest tests now. It runs the whole suite if it is
+ * selected.
+ */
 export function checksFor(
   patch: string,
   reproduction: Reproduction | undefined,
@@ -35,7 +41,7 @@ export async function learnFrom(
   reproduction: Reproduction | undefined,
   before: Lessons,
 ): Promise<Lessons> {
-  const [report] = (await judge(run, checksFor(patch, reproduction, before), run.supervision)).candidates;
+  const [report] = (await judge(run, checksFor(patch, reproduction, before), run.untimed)).candidates;
   if (!report || report.status === 'not-judged' || (!patch && !gaveUp)) return before;
   if (report.status === 'valid' || report.status === 'changes-expectation') {
     const wasCompiled = report.changedLines?.every(({ compiled }) => compiled);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { promptNotice } from '../../roles/roles.js';
-import { roomFor, runRole } from '../agent/conversation.js';
+import { maxPartCharacters, runRole } from '../agent/conversation.js';
 import { accepted, localTool, type RoleTool, serverTools } from '../agent/tools.js';
 import { roleFor } from '../presets.js';
 import { type LocatedEntity, entitySchema, type Reproduction } from '../record/findings.js';
@@ -15,7 +15,7 @@ export interface Localization {
   /** The Localizer's entities or, where it named none, the head of the ranking. */
   shortlist: LocatedEntity[];
   byAgent: boolean;
-  /** By the text, with no model. */
+  /** The ranking by the text, which needs no language model. */
   ranking: LocatedEntity[];
 }
 
@@ -52,8 +52,12 @@ async function askLocalizer(
 ): Promise<LocatedEntity[] | undefined> {
   const role = roleFor(run.request, 'localizer');
   const model = inTurn(run.models, 0);
-  // The likeliest code is what it would ask for first.
-  const excerpts = await readExcerpts(run, widened(ranking.entities.slice(0, SHORTLISTED), 0), roomFor(model) / 4);
+  // The Localizer would ask for the best-ranked code first, so its task includes that code.
+  const excerpts = await readExcerpts(
+    run,
+    widened(ranking.entities.slice(0, SHORTLISTED), 0),
+    maxPartCharacters(model) / 4,
+  );
   const submit = localTool(
     'SubmitLocations',
     z.object({ locations: z.array(location).min(1) }),
@@ -97,7 +101,7 @@ export const localizationBy = ({ entities: ranking }: IntentRanking, named?: Loc
   ranking,
 });
 
-/** Once, for all candidates: an agent walks the code's structure from the top of the ranking. */
+/** Runs once for all candidates. An agent explores the code's structure, starting from the top of the ranking. */
 export async function localize(
   run: RunContext,
   ranking: IntentRanking,

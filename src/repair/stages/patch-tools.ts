@@ -58,7 +58,10 @@ const wasRejected = ({ turns, diff }: Trajectory): boolean =>
     .flatMap(({ calls }) => calls)
     .some(({ name, result }) => name === SUBMIT && result?.isError === false && result.edits === digest(diff));
 
-/** Shows the agent what its patch breaks. Submitting it again unchanged insists, since a generated test can be wrong. */
+/**
+ * Shows the agent what its patch breaks. The same patch is accepted if it is submitted again, because a generated test
+ * can be wrong.
+ */
 export function checkedSubmit(run: RunContext, checksFor: (diff: string) => JudgeRequest): RoleTool {
   return localTool(SUBMIT, patchSubmission, async (submission, { trajectory, workspace }) => {
     if (wasRejected(trajectory)) return accepted(submission);
@@ -84,7 +87,7 @@ export function shellSubmit(run: RunContext): RoleTool {
   const input = patchSubmission.extend({ newFiles: z.array(z.string()).optional() });
   return localTool(SUBMIT, input, async ({ summary, newFiles = [] }, { trajectory, workspace = '' }) => {
     for (const file of newFiles) {
-      const answer = await run.server.call('Workspace', { action: 'add', file, workspace }, run.supervision);
+      const answer = await run.server.call('Workspace', { action: 'add', file, workspace }, run.untimed);
       if (answer.isError) return answer;
     }
     trajectory.diff = await workspaceDiff(run, workspace);

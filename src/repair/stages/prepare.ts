@@ -25,9 +25,9 @@ const buildFields = z.object({ toolchain: buildSummarySchema.optional(), program
 /** Configures the project and builds its libraries. */
 export function buildLibraries(
   server: Connection,
-  supervision: CallContext,
+  callContext: CallContext,
 ): Promise<z.output<typeof buildFields> & { built: boolean; text: string }> {
-  return server.result('RunTests', { targets: [] }, buildFields.extend({ built: z.boolean() }), supervision);
+  return server.result('RunTests', { targets: [] }, buildFields.extend({ built: z.boolean() }), callContext);
 }
 
 /** How the project builds. Every role is told, so that none spends turns on finding out. */
@@ -50,7 +50,7 @@ async function rankByText(run: RunContext): Promise<IntentRanking> {
     run.emit({ type: 'warning', message: `QueryCodeIntent failed: ${message}` }),
   );
   const entities = found?.symbols.map(({ reason, ...entity }) => ({ ...entity, evidence: reason })) ?? [];
-  // A stretch outside any symbol, mostly a file's #includes, is a poorer lead than a function.
+  // A span outside any symbol, usually a file's #includes, is less useful than a function, so it goes last.
   const isLoose = ({ qualifiedName, file }: LocatedEntity): number => Number(qualifiedName === file);
   return {
     files: found?.files.slice(0, TOP_FILES).map(({ file }) => file) ?? [],

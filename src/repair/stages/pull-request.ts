@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { digest } from '../../support/digest.js';
 import { abridgeForPrompt, promptNotice } from '../../roles/roles.js';
 import type { RegressionCheck } from '../../schemas/selection.js';
-import { roomFor, runRole } from '../agent/conversation.js';
+import { maxPartCharacters, runRole } from '../agent/conversation.js';
 import { accepted, localTool, type RoleCaller, type RoleTool, serverTools, workspaceTool } from '../agent/tools.js';
 import { withoutTest } from '../export/mailbox.js';
 import { roleFor } from '../presets.js';
@@ -28,7 +28,10 @@ const filesOf = (diff: string): Map<string, string> =>
     parsePatch(diff).map(({ newFileName = '', hunks }) => [newFileName.replace(/^b\//, ''), JSON.stringify(hunks)]),
   );
 
-/** Leaves alone the files that only the fix changed, since its verdict is about their bytes. */
+/**
+ * Formats the test's files. Files that only the fix changed are left alone, because the verdict is about their exact
+ * content.
+ */
 async function formatTest(run: RunContext, fix: string, { trajectory, workspace = '' }: RoleCaller): Promise<void> {
   const settled = filesOf(fix);
   for (const [file, changes] of filesOf(trajectory.diff))
@@ -42,7 +45,7 @@ async function checkTest(
   withTest: string,
 ): Promise<RegressionCheck> {
   let reason = 'The time ran out before it was checked.';
-  const trial = judge(run, { candidates: [patch], reproduction: reproduction ?? undefined, withTest }, run.supervision);
+  const trial = judge(run, { candidates: [patch], reproduction: reproduction ?? undefined, withTest }, run.untimed);
   const selection = await unlessToolFails(trial, (message) => (reason = message));
   if (selection?.selected === null && !selection.timedOut) reason = 'The patch itself does not pass its checks.';
   return selection?.regressionTest ?? { holds: false, reason, tests: [] };
@@ -91,7 +94,7 @@ export async function writePullRequest(
     values: {
       toolchain,
       reproduction,
-      fix: { summary, diff: abridgeForPrompt(result.patch.trimEnd(), roomFor(model)) },
+      fix: { summary, diff: abridgeForPrompt(result.patch.trimEnd(), maxPartCharacters(model)) },
     },
     diff: result.patch,
     tools: [...serverTools(run, role.tools), workspaceTool(run)],
@@ -104,7 +107,10 @@ export async function writePullRequest(
   return pullRequest;
 }
 
-/** The same pull request, less a test that does not hold on the checkout as it is now. A check made before is not repeated. */
+/**
+ * Checks the regression test on the present checkout, and drops it from the pull request if it no longer holds. An
+ * earlier check is not repeated.
+ */
 export async function checkedAgain(run: RunContext, result: RunResult, pullRequest: PullRequest): Promise<PullRequest> {
   const { regressionTest, patch } = pullRequest;
   if (!regressionTest.included) return withoutTest(result, regressionTest.reason, pullRequest);

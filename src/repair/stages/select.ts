@@ -14,7 +14,7 @@ import { ballotOrder, standings, vote } from './vote.js';
 
 export interface SelectionOutcome extends Pick<Selection, 'verdict' | 'gaps' | 'tests' | 'build' | 'checkout'> {
   selected: number | null;
-  /** With the files that the project regenerates. */
+  /** The patch, including the files that the project regenerates. */
   patch: string;
   reports: CandidateReport[];
   extraTests: (Test & { setAside: boolean; disputed?: boolean | undefined })[];
@@ -59,7 +59,7 @@ async function narrow(
   tests: Test[],
 ): Promise<NarrowedSelection> {
   if (tests.length === 0) return { selection: before, extraTests: [] };
-  const after = await unlessToolFails(judge(run, { ...trial, extraTests: tests }, run.supervision), (message) =>
+  const after = await unlessToolFails(judge(run, { ...trial, extraTests: tests }, run.untimed), (message) =>
     run.emit({ type: 'warning', message: `The extra tests could not be run: ${message}` }),
   );
   const extraTests = tests.map((test, at) => ({
@@ -73,8 +73,8 @@ async function narrow(
 }
 
 /**
- * A verdict rests on the whole suite, which a finalist may not have met yet. The first in `order` to pass it is taken,
- * or else the first of all.
+ * A verdict needs the whole suite, which a finalist may not have run yet. This takes the first candidate in `order`
+ * that passes it or, if none does, the first of all.
  */
 async function confirm(
   run: RunContext,
@@ -95,7 +95,7 @@ async function confirm(
       tests,
       build,
       checkout,
-    } = await judge(run, trial, run.supervision);
+    } = await judge(run, trial, run.untimed);
     if (!report) continue;
     const { votes, extraTests, reproduction: earlier } = inTurn(reports, index);
     choice.reports = choice.reports.with(index, { ...report, votes, extraTests });
@@ -110,13 +110,13 @@ async function confirm(
         build,
         checkout,
       };
-    // Where the reproduction is doubted, it fails with the others as well.
+    // If the reproduction failed with this candidate earlier, it is in doubt, and fails with the others too.
     if (selected !== null || earlier === 'failed') break;
   }
   return choice;
 }
 
-/** A candidate that is confirmed alone has not met the extra tests, whose doubts still hold. */
+/** `confirm` does not run the extra tests, so the disputes that they raised are added to its verdict here. */
 export function withDisputes(
   { verdict, gaps }: Pick<SelectionOutcome, 'verdict' | 'gaps'>,
   extraTests: SelectionOutcome['extraTests'],
@@ -125,6 +125,14 @@ export function withDisputes(
   return disputes.length === 0 || verdict === 'none'
     ? { verdict, gaps }
     : { verdict: 'unverified', gaps: [...gaps, ...disputes] };
+}
+
+function announceStatuses(run: RunContext, { reports, selected }: SelectionOutcome): void {
+  for (const [index, { status, duplicateOf }] of reports.entries()) {
+    const original = duplicateOf === undefined ? '' : ` of ${duplicateOf}`;
+    const message = `Candidate ${index}: ${status}${original}${index === selected ? ', selected' : ''}`;
+    run.emit({ type: 'finding', message });
+  }
 }
 
 export async function select(
@@ -137,11 +145,11 @@ export async function select(
     reproduction: analysis.reproduction,
     finalists: 0,
   };
-  const first = await judge(run, trial, run.supervision);
+  const first = await judge(run, trial, run.untimed);
   // A reproduction that no candidate passes may be what is wrong, so it does not choose among them.
   const outcomes = first.candidates.map(({ reproduction }) => reproduction);
   trial.doubted = outcomes.includes('failed') && !outcomes.includes('passed');
-  const before = trial.doubted ? await judge(run, trial, run.supervision) : first;
+  const before = trial.doubted ? await judge(run, trial, run.untimed) : first;
   const rivals = finalistsOf(candidates, before);
   const tests = rivals.length > 1 ? await writeExtraTests(run, analysis, rivals) : [];
   const { selection, extraTests } = await narrow(run, trial, before, tests);
@@ -149,5 +157,6 @@ export async function select(
   const ballots = finalists.length > 1 ? await vote(run, analysis, finalists) : [];
   const order = [...standings(finalists, ballots).map(({ index }) => index), ...[selection.fallback ?? []].flat()];
   const choice = await confirm(run, analysis, candidates, order, trial.doubted ? first : selection);
+  announceStatuses(run, choice);
   return { ...choice, ...withDisputes(choice, extraTests), extraTests, ballots };
 }

@@ -9,22 +9,25 @@ import { inTurn, type RunContext } from '../run-context.js';
 import { type Finalist, selectorValues, finalistsDigest } from './finalists.js';
 import type { IssueAnalysis } from './generate.js';
 
-/** A judge favours some places in a list, so it is asked more than once, in different orders. */
+/** A model favours some positions in a list, so it is asked more than once, with the candidates in different orders. */
 const BALLOTS = 3;
 
 const voteSchema = z.object({ candidate: z.int().min(0), reason: z.string() });
 
-/** Shuffled by the seed, then turned one place for each ballot, so that no finalist keeps the first place. */
+/** Shuffles by the seed, then rotates by one position for each ballot, so that no finalist is always first. */
 export function ballotOrder(finalists: Finalist[], seed: number, ballot: number): Finalist[] {
-  const lot = ({ index }: Finalist): string => digest(`${seed} ${index}`);
-  const shuffled = finalists.toSorted((a, b) => lot(a).localeCompare(lot(b)));
+  const sortKey = ({ index }: Finalist): string => digest(`${seed} ${index}`);
+  const shuffled = finalists.toSorted((a, b) => sortKey(a).localeCompare(sortKey(b)));
   return shuffled.map((_, place) => inTurn(shuffled, place + ballot));
 }
 
 const votesFor = ({ index }: Finalist, ballots: Ballot[]): number =>
   ballots.filter(({ candidate }) => candidate === index).length;
 
-/** Best first. Ties go to frequency, then simplicity. With no ballot at all, SelectPatch's own order stands. */
+/**
+ * Sorts best first. A tie goes to the fix that more candidates made, and then to the smaller one. With no ballots,
+ * SelectPatch's order is kept.
+ */
 export function standings(finalists: Finalist[], ballots: Ballot[]): Finalist[] {
   if (ballots.length === 0) return finalists;
   return finalists.toSorted(

@@ -16,21 +16,21 @@ const DIAGNOSTICS_CHARACTERS = 12_000;
 const output = z.object({
   compiles: z
     .boolean()
-    .describe('False if the compiler refused any of the files, or the project could not be configured'),
+    .describe('False if any of the files does not compile, or if the project could not be configured'),
   diagnostics: z.array(diagnosticSchema).describe('Every error, and the warnings in the files that were asked about'),
-  moreDiagnostics: z.int().optional().describe('How many more there are'),
+  moreDiagnostics: z.int().optional().describe('How many further diagnostics were left out'),
   checked: z.array(
     z.object({
       file: z.string(),
-      through: z.string().optional().describe('The source that a header was compiled in'),
+      through: z.string().optional().describe('For a header, the source file that was compiled to check it'),
       flagsOf: z
         .string()
         .optional()
-        .describe('For a file that the build does not compile: the source whose flags it got'),
+        .describe('For a file that the build does not compile, the source file whose flags were used'),
     }),
   ),
   buildFolder: z.string().optional(),
-  output: z.string().optional().describe('What was printed, where a failure has no place in the code'),
+  output: z.string().optional().describe('The output of a failure that points to no file and line'),
   notes: z.array(z.string()).optional(),
 });
 
@@ -63,7 +63,8 @@ async function checkCode(asked: string[] | undefined, context: ToolContext<Check
       );
     const { checked, outputs } = await checkSyntax(configured, files, changed);
 
-    // Each compiler's paths start from its own folder, which is how Make announces one too.
+    // Each compiler prints paths relative to its own folder. The folder is announced in Make's words, which the parser
+    // knows.
     const log = outputs.map(({ folder, text }) => `make: Entering directory '${folder}'\n${text}`).join('\n');
     const reading = readOutput(log, sandbox, OUTPUT_CHARACTERS);
     const found = reading.diagnostics.filter(({ severity, file }) => severity === 'error' || files.includes(file));
@@ -97,12 +98,19 @@ function headline({ compiles, checked, buildFolder }: CheckCodeResult): string {
 export default defineTool({
   name: 'CheckCode',
   title: 'Check code',
-  description: "Quickly check that files compile with the project's own flags.",
+  description: "Quickly check that files compile with the project's flags.",
   details:
-    'A header is checked through a source that includes it, and only the generated headers that are needed are built. It uses the build folder of RunTests, with the `standard` and `options` that RunTests was last given. Template errors are folded as in RunInSandbox. [Testing](testing.md) has the rules.',
+    "To check a header, it compiles a source file that includes it. Of the project's generated headers, it builds only those that the check needs. It uses the build folder of RunTests, with the `standard` and `options` that RunTests was last given. Long template errors are shortened as they are in RunInSandbox. [Testing](testing.md) has the rules.",
   effect: 'runs',
   long: true,
-  input: { files: z.array(fileArgument).max(MOST_FILES).optional().describe('Default: the changed ones') },
+  input: {
+    files: z
+      .array(fileArgument)
+      .max(MOST_FILES)
+      .optional()
+      .describe('Default: the changed ones')
+      .meta({ details: 'The files to check. By default, it checks the files that have changed' }),
+  },
   output,
   run: ({ files }, context) => checkCode(files, context),
   text(result) {

@@ -16,16 +16,24 @@ const DIAGNOSTICS_CHARACTERS = 7000;
 const PAGE_CHARACTERS = 24_000;
 
 const output = z.object({
-  exitCode: z.int().nullable().describe('Null after a cap ended the command; 128 plus its number after a signal'),
+  exitCode: z
+    .int()
+    .nullable()
+    .describe("Null if a cap ended the command. If a signal ended it, 128 plus the signal's number"),
   signal: z.string().optional().describe('The signal that the exit code stands for, such as `SIGSEGV`'),
   timedOut: z.boolean(),
-  cap: z.enum(CAPS).optional().describe('The cap that ended the command'),
-  stopped: z.string().optional().describe("That cap's size, and what raises it"),
+  cap: z.enum(CAPS).optional().describe('The cap (resource limit) that ended the command'),
+  stopped: z.string().optional().describe("A message that gives that cap's size and says how to raise it"),
   output: z.string().describe('Standard output and standard error, in the order written'),
-  diagnostics: z.array(diagnosticSchema).describe('Errors first. Empty on a page of a log'),
-  moreDiagnostics: z.int().optional().describe('How many more the log holds'),
-  log: z.string().optional().describe('The id of the full log, where `output` is not all of it'),
-  nextCursor: z.string().optional().describe('Reads on in the full log, and runs nothing'),
+  diagnostics: z
+    .array(diagnosticSchema)
+    .describe('The errors and warnings found in the output, errors first. It is empty when you page through a log'),
+  moreDiagnostics: z.int().optional().describe('How many further diagnostics the full log holds'),
+  log: z.string().optional().describe('The id of the full log. It is present when `output` is only a part of the log'),
+  nextCursor: z
+    .string()
+    .optional()
+    .describe('Pass it as `cursor` to read the next page of the full log. The command does not run again'),
 });
 
 type RunInSandboxResult = z.output<typeof output>;
@@ -61,8 +69,9 @@ export default defineTool({
   name: 'RunInSandbox',
   title: 'Run a command',
   description:
-    "Run a bash line at the top of a private copy, with no network, and locate the errors that it prints. The copy and $CPPMEND_BUILD (RunTests' build, whose programs are on PATH) persist; $TMPDIR does not.",
-  details: `What a command writes stays in its copy and never reaches the root. Long compiler and sanitizer reports are folded to their cause and the project's own frames, and long output loses its middle. The result then has \`log\` and \`nextCursor\`: repeat the call with that \`cursor\`, or pass \`log\` alone, to read the full log in pages. [Security](security.md) lists what a command can reach, and the caps.`,
+    "Run a bash command at the top of a private copy, with no network, and locate the errors it prints. The copy and $CPPMEND_BUILD (RunTests' build, whose programs are on PATH) persist; $TMPDIR does not.",
+  details:
+    "Files that a command writes stay in its copy and never reach the root. A long compiler or sanitizer report is shortened to its cause and the project's own frames, and the middle of any long output is left out. The result then has `log` and `nextCursor`: repeat the call with that `cursor`, or pass `log` alone, to read the full log in pages. [Security](security.md) lists what a command can reach, and the caps on its resources.",
   effect: 'runs',
   long: true,
   input: {
@@ -99,7 +108,7 @@ export default defineTool({
   },
   text({ exitCode, signal, stopped, output: printed, diagnostics, moreDiagnostics, log }) {
     const ending = stopped ?? `Exit ${exitCode ?? ''}${signal ? ` (${signal})` : ''}.`;
-    // A folded report stands in the output already.
+    // A diagnostic whose shortened report is already in the output is not listed again.
     const listed = diagnostics.map(diagnosticText).filter((text) => !printed.includes(text));
     return [
       ending + (log ? ` Full log: ${log}.` : ''),

@@ -9,7 +9,10 @@ import { BUILD_SYSTEMS, TEST_STATUSES, type TestRequest, type TestStatus } from 
 import { defineTool, type ToolContext } from '../tool.js';
 
 const NEAREST_TARGETS = 5;
-/** `nearest` is the quick check, and a bug that it shows may well be a deadlock. */
+/**
+ * The time limit for a test under `nearest`. It is short because this is the quick check, and the bug may be a
+ * deadlock.
+ */
 const NEAREST_SECONDS = 90;
 const LISTED_NAMES = 40;
 /** The text names the tests that pass only if there are this few. */
@@ -22,11 +25,24 @@ const DIAGNOSTICS_CHARACTERS = 5000;
 const names = z.array(z.string());
 
 const input = z.object({
-  filter: z.string().max(2000).optional().describe("Part of a test's name, a glob or a regex"),
+  filter: z
+    .string()
+    .max(2000)
+    .optional()
+    .describe("Part of a test's name, a glob or a regex")
+    .meta({ details: 'Runs only the tests whose names match. It is a part of a name, a glob or a regular expression' }),
   targets: names
     .optional()
-    .describe('Build and run only these; [] lists them, and tells how to compile against the project'),
-  nearest: z.boolean().optional().describe('Only the tests nearest the changes'),
+    .describe('Build and run only these; [] lists them, and tells how to compile against the project')
+    .meta({
+      details:
+        'Builds and runs only these targets. An empty list asks for the test targets, and for how to compile against the project',
+    }),
+  nearest: z
+    .boolean()
+    .optional()
+    .describe('Only the tests nearest the changes')
+    .meta({ details: 'Runs only the tests that are nearest to the changed code' }),
   standard: z.union([z.string(), z.int()]).optional(),
   options: names.optional().describe('NAME=VALUE or compiler flags'),
   timeoutSeconds: z.number().positive().max(86_400).optional().describe('For each test'),
@@ -34,31 +50,38 @@ const input = z.object({
 
 const output = z.object({
   built: z.boolean().describe('False if anything asked for did not configure, compile or link'),
-  counts: z.record(z.enum(TEST_STATUSES), z.int()).describe('Of the whole run, by status'),
+  counts: z.record(z.enum(TEST_STATUSES), z.int()).describe('How many tests of the whole run have each status'),
   tests: z
     .array(
       z.object({
         name: z.string(),
         status: z.enum(TEST_STATUSES),
-        program: z.string().describe("With `name`, the test's key"),
-        target: z.string().optional().describe('What builds and runs it, for `targets`'),
-        file: z.string().optional().describe('Where it failed'),
+        program: z.string().describe('The program that holds the test. Together with `name`, it identifies the test'),
+        target: z
+          .string()
+          .optional()
+          .describe('The target that builds and runs the test. You can pass it in `targets`'),
+        file: z.string().optional().describe('The file in which the test failed'),
         line: z.int().optional(),
         message: z.string().optional(),
       }),
     )
-    .describe('Failures first'),
-  targets: names.optional().describe('The targets that were run, if not all; with `targets: []`, the test targets'),
-  testFiles: names.optional().describe('With `nearest`: the sources, scripts or data whose tests were run'),
+    .describe('The tests, with the failures first'),
+  targets: names
+    .optional()
+    .describe("The targets that were run, when only some were. With `targets: []`, the project's test targets"),
+  testFiles: names.optional().describe('With `nearest`, the source files, scripts or data files whose tests were run'),
   programs: names
     .optional()
-    .describe("With `targets: []`: the project's own programs, which commands find first on PATH"),
+    .describe("With `targets: []`, the project's own programs. They come first on a command's PATH"),
   brokenTargets: names.optional(),
   diagnostics: z.array(diagnosticSchema).optional().describe("A failed build's errors"),
-  output: z.string().optional().describe("A failed build's output, where no error has a place in the code"),
-  log: z.string().optional().describe("The id of a failed build's log, which RunInSandbox pages"),
-  nearestTargets: names.optional().describe('The test targets that reach the changes, nearest first'),
-  uncompiled: names.optional().describe('Changed code that no build here has compiled, so no test has seen'),
+  output: z.string().optional().describe('The output of a failed build, when no error points to a file and line'),
+  log: z.string().optional().describe("The id of a failed build's log. Pass it to RunInSandbox as `log` to read it"),
+  nearestTargets: names.optional().describe('The test targets that depend on the changed code, nearest first'),
+  uncompiled: names
+    .optional()
+    .describe('The changed files that no build here has compiled, and that no test has therefore covered'),
   toolchain: z
     .object({
       system: z.enum(BUILD_SYSTEMS),
@@ -66,10 +89,19 @@ const output = z.object({
       compiler: z.string(),
       standard: z.string(),
       options: names,
-      startedFrom: z.string().optional().describe("The user's build folder or preset that gave options and compilers"),
+      startedFrom: z
+        .string()
+        .optional()
+        .describe("The user's build folder or preset from which the options and compilers were taken"),
       dependencies: names.optional().describe('The packages, caches and prefixes of this machine that the build reads'),
-      ci: z.object({ standards: names, options: names }).describe("What the project's CI files also try"),
-      compileCommand: z.string().describe("Compiles `repro.cpp` as the project's tests are, with its libraries"),
+      ci: z
+        .object({ standards: names, options: names })
+        .describe("The other standards and options that the project's CI files use"),
+      compileCommand: z
+        .string()
+        .describe(
+          "A command that compiles `repro.cpp` the way the project's tests are compiled, and links the project's libraries",
+        ),
     })
     .optional(),
   notes: names.optional(),
@@ -82,7 +114,7 @@ function some(list: string[]): string[] | undefined {
   return list.length > 0 ? list : undefined;
 }
 
-/** Keeps a text among the logs, which outlast the process and are bounded. */
+/** Stores a text with the logs, because they outlast the process and their total size is bounded. */
 const keepText = (root: string, key: string, text: string): string =>
   keepLog(root, key, { exitCode: 1, output: text, seconds: 0 });
 
@@ -90,7 +122,7 @@ function keptRun(root: string, key: string): RunTestsResult {
   const kept = readLog(root, logId(key));
   if (kept) return output.parse(JSON.parse(kept.output));
   throw new UserError(
-    'That run is not kept.',
+    'The results of that run are no longer stored.',
     'Pass its other arguments unchanged, or leave `cursor` out to run again.',
   );
 }
@@ -111,10 +143,10 @@ async function runTests(
   const { changedFiles, editsIn } = await import('../../toolchain/changes/changed-files.js');
   const { filter, standard, options, timeoutSeconds } = request;
   return useSandboxAlone(context, async (sandbox, copy) => {
-    const site = { ...context, copy, sandbox };
-    const build = await configureBuild(site, { standard: standard?.toString(), options });
-    const changed = await changedFiles(site);
-    const edits = await editsIn(site, changed);
+    const place = { ...context, copy, sandbox };
+    const build = await configureBuild(place, { standard: standard?.toString(), options });
+    const changed = await changedFiles(place);
+    const edits = await editsIn(place, changed);
     const focus = edits.map(({ code }) => code).join('\n');
     const nearest = request.nearest && build.system ? build.nearestTests(edits) : undefined;
     if (nearest?.files.length === 0)
@@ -160,7 +192,10 @@ async function runTests(
   });
 }
 
-/** A line for each test that did not pass. The headline counts the others, which only a later page or a short list names. */
+/**
+ * Lists each test that did not pass. The headline counts the others, which are named only on a later page or if there
+ * are few.
+ */
 function testsText({ tests, counts, toolchain }: RunTestsResult, isPass: boolean): string[] {
   const namesAll = !toolchain || counts.passed + counts.skipped <= NAMED_PASSES;
   const lines: string[] = [];
@@ -206,7 +241,8 @@ export default defineTool({
   name: 'RunTests',
   title: 'Run the tests',
   description: "Build and run the project's tests in the sandbox. Failures come first.",
-  details: `It finds the tests of CMake, Meson, Autotools and Make projects by itself; \`.cppmend.json\` covers the rest. Assertions stay on. A crash, a hang, a failed build or an empty run is never a pass. \`nearest: true\` is the quick check after an edit, and \`targets: []\` gives the test targets, the programs and the toolchain, and builds only the libraries and programs. The text of a run that passes names its tests only if there are at most eight; the fields list them all. A further page runs nothing. [Testing](testing.md) has the rules.`,
+  details:
+    'It finds the tests of CMake, Meson, Autotools and Make projects by itself, and any other project can name its commands in `.cppmend.json`. The build keeps assertions on. A crash, a hang, a failed build or a run with no tests never counts as a pass. Use `nearest: true` as a quick check after an edit. With `targets: []`, it builds only the libraries and programs, and lists the test targets, the programs and the toolchain. When a run passes, the text names its tests only if there are at most eight, but the structured result lists them all. Asking for a further page does not run the tests again. [Testing](testing.md) has the rules.',
   effect: 'runs',
   long: true,
   pageSize: 100,

@@ -10,9 +10,9 @@ export default defineTool({
   name: 'ApplyPatch',
   title: 'Edit files',
   description:
-    "Edit the user's files, or a workspace's (created on first use); all edits apply or none. Give `edits` (by `symbol`, or by a search that matches one place; an empty one creates the file) or `patch`: a unified diff, a *** Begin Patch envelope or SEARCH/REPLACE blocks.",
+    "Edit the user's files, or a workspace's (created on first use); all edits apply or none. Give `edits` (by `symbol`, or by a search that matches one place; an empty search creates the file) or `patch`: a unified diff, a *** Begin Patch envelope or SEARCH/REPLACE blocks.",
   details:
-    "Without `workspace` it edits ROOT. Line numbers and whitespace may be off, but a quote that fits two places is refused. An entry of `edits` with `symbol` replaces that symbol's definition, or with `insert` adds text before or after it. [Editing](editing.md) has the formats and the guarantees.",
+    "Without `workspace` it edits ROOT. It tolerates wrong line numbers and differences in whitespace, but it refuses an edit whose quoted text matches two places. An entry of `edits` that has `symbol` replaces that symbol's definition. If the entry also has `insert`, it adds the text before or after the symbol instead. [Editing](editing.md) has the formats and the guarantees.",
   effect: 'edits',
   input: {
     patch: z.string().max(LARGEST_PATCH).optional(),
@@ -27,7 +27,11 @@ export default defineTool({
         }),
       )
       .max(MOST_EDITS)
-      .optional(),
+      .optional()
+      .meta({
+        details:
+          'A list of edits, instead of `patch`. Each one replaces either the single place in `file` that matches `search`, or a whole `symbol`, with `replace`',
+      }),
     dryRun: z.boolean().optional(),
   },
   output: patchOutput,
@@ -37,8 +41,8 @@ export default defineTool({
       const cause = patch ? 'Both `patch` and `edits` were given.' : 'There is nothing to apply: the patch is empty.';
       throw new UserError(cause, 'Give either `patch` or `edits`.');
     }
-    const { patchRequestOf: requestOf } = await import('./symbol-edits.js');
-    return applyAndReport(context, patch || (await requestOf(context, edits)), dryRun);
+    const { patchRequestOf } = await import('./symbol-edits.js');
+    return applyAndReport(context, patch || (await patchRequestOf(context, edits)), dryRun);
   },
 
   text: patchText,

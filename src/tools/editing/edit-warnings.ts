@@ -20,7 +20,10 @@ const signed = (change: Change, context: number, signs: RegExp): string[] =>
     .flatMap(({ lines }) => lines)
     .flatMap((line) => (signs.test(line) ? line.slice(1) : []));
 
-/** The files that hold most of the edited lines, as an amalgamation's parts do; else those that its name or head points to. */
+/**
+ * Guesses a generated file's sources: the files that hold most of the edited lines, as the parts of an amalgamation do.
+ * Failing that, the files that its name or its first lines point to.
+ */
 async function sourcesOf(tree: Tree, change: Change, text: string): Promise<string[]> {
   const others = (await tree.list()).map(({ path }) => path).filter((path) => path !== change.path);
   const mentioned = new Set(text.match(/[\w.+-]+/g));
@@ -67,7 +70,9 @@ async function generatedFileWarnings(place: WorkspaceContext, changes: Change[])
 export async function reviewChanges(place: WorkspaceContext, changes: Change[]): Promise<string[]> {
   const elided = changes.flatMap((change) => {
     const comment = change.before && signed(change, 0, /^\+/).find((line) => /\w/.test(line) && isElision(line));
-    return comment ? `${change.path}: "${comment.trim()}" was written as it is, and stands for no code.` : [];
+    return comment
+      ? `${change.path}: "${comment.trim()}" was written to the file literally. It does not stand for code that you left out.`
+      : [];
   });
   return [...(await newSyntaxErrors(changes)), ...(await generatedFileWarnings(place, changes)), ...elided];
 }

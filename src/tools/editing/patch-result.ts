@@ -34,15 +34,19 @@ function firstLines(text: string, characters: number): string {
 
 export const patchOutput = z.object({
   files: z.array(file),
-  diff: z.string().describe('What changed, as `git apply` takes it'),
-  warnings: z.array(z.string()).describe('Drift that was tolerated, new syntax errors, edits to generated files'),
-  omitted: z.string().optional().describe('What a long result leaves out'),
+  diff: z.string().describe('The changes, as a diff that `git apply` accepts'),
+  warnings: z
+    .array(z.string())
+    .describe('Warnings about edits that matched only approximately, new syntax errors, and edits to generated files'),
+  omitted: z.string().optional().describe('Says what was left out of a result that was too long'),
   dryRun: z.boolean().optional(),
 });
 
 export type PatchResult = z.output<typeof patchOutput>;
 
-/** `notes` join the warnings, and `reserved` characters of the result are left to the caller. */
+/**
+ * `notes` are added to the warnings, and `reserved` characters of the result are kept free for the caller's own fields.
+ */
 export async function applyAndReport(
   context: Omit<ToolContext<never>, 'page'>,
   request: PatchRequest,
@@ -73,7 +77,7 @@ export function patchText({ files, diff, warnings, omitted, dryRun }: PatchResul
   const told = files.map(({ file, action, added, removed }) => `${file} ${action} (+${added} -${removed})`);
   const outcome = dryRun ? 'Dry run, nothing was written' : 'Applied';
   return [
-    files.length > 0 ? `${outcome}: ${told.join(', ')}.` : 'Nothing changed: the files are that way already.',
+    files.length > 0 ? `${outcome}: ${told.join(', ')}.` : 'Nothing changed: the files already have that content.',
     ...warnings.map((warning) => `Warning: ${warning}`),
     diff + (omitted ?? ''),
   ].join('\n');

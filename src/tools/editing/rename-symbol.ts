@@ -27,7 +27,7 @@ const output = patchOutput.extend({
   left: z
     .array(z.object({ file: z.string(), line: z.int(), text: z.string() }))
     .optional()
-    .describe('The first lines of code files where a comment or a string still has the old name'),
+    .describe('The first few lines of source files in which a comment or a string still has the old name'),
   leftCount: z.int().optional().describe('How many such lines there are'),
 });
 
@@ -39,7 +39,7 @@ const lastPart = ({ qualifiedName }: CodeSymbol): string => qualifiedName.split(
 function symbolsToRename({ semantics }: IndexedTree, name: string, found: readonly CodeSymbol[]): CodeSymbol[] {
   const symbols = found.flatMap((symbol) => semantics.classOfConstructor(symbol) ?? symbol);
   const [group = [], ...others] = semantics.groupByRelation(symbols);
-  // The overriders of a method are renamed with it, so they make its name no less clear.
+  // The overriders of a method are renamed with it, so they do not make its name ambiguous.
   const family = new Set(
     others.length > 0 ? group.flatMap((symbol) => semantics.overrideFamily(symbol)).map(({ id }) => id) : [],
   );
@@ -51,7 +51,7 @@ function symbolsToRename({ semantics }: IndexedTree, name: string, found: readon
   const unnamed = group.find((symbol) => symbol.kind === 'test' || !IDENTIFIER.test(lastPart(symbol)));
   if (unnamed)
     throw new UserError(
-      `${nameOf(unnamed)} is an operator or a test case, whose name is no identifier.`,
+      `${nameOf(unnamed)} is an operator or a test case, whose name is not an identifier.`,
       'Use ApplyPatch.',
     );
   return group;
@@ -66,7 +66,10 @@ function problemLines({ view }: IndexedTree, problems: readonly RenameProblem[])
   return [...shown, ...(byLine.length > shown.length ? [`… and ${byLine.length - shown.length} more`] : [])].join('\n');
 }
 
-/** Each of the places is `FILE:LINE`, a file or a folder. The most exact one that holds a line decides for it. */
+/**
+ * Each of the places is `FILE:LINE`, a file or a folder. The most specific one that contains a line decides for that
+ * line.
+ */
 function decider(code: IndexedTree, root: string, accept: string[], reject: string[]): RenameDecider {
   const decisions = new Map<string, boolean>();
   for (const [given, isAccepted] of [
@@ -149,13 +152,15 @@ export default defineTool({
   title: 'Rename',
   description: "Rename a symbol and its uses in the user's files, or a workspace's.",
   details:
-    'It renames declarations, definitions, friends, constructors, the override family and every use, in all `#if` branches. Comments and strings are left, and listed. If it refuses because some lines are undecided, call it again with each of them in `accept` or `reject`. [References and renaming](references.md) says when it refuses.',
+    "It renames declarations, definitions, friend declarations, constructors and every use, in all `#if` branches. A virtual method is renamed together with the methods that it overrides and those that override it. Comments and strings are not changed, but the result lists those that hold the old name. If it can't decide whether some lines refer to the symbol, it refuses and lists them: call it again with each of those lines in `accept` or `reject`. [References and renaming](references.md) says when it refuses.",
   effect: 'edits',
   input: {
-    name: nameArgument,
-    newName: z.string().trim().min(1).max(200),
-    accept: placesArgument,
-    reject: placesArgument,
+    name: nameArgument.meta({ details: "The symbol's name, its id, or `FILE:LINE`" }),
+    newName: z.string().trim().min(1).max(200).meta({ details: 'The new identifier, without any `::`' }),
+    accept: placesArgument.meta({
+      details: 'The undecided lines to rename, each given as `FILE:LINE`, a file or a folder',
+    }),
+    reject: placesArgument.meta({ details: 'The undecided lines to leave as they are, given in the same way' }),
     dryRun: z.boolean().optional(),
   },
   output,
@@ -165,7 +170,7 @@ export default defineTool({
     if (!IDENTIFIER.test(input.newName) || isReserved(input.newName))
       throw new UserError(
         `"${input.newName}" can't be a name in C++.`,
-        'Give an identifier that is no keyword, without any `::`.',
+        'Give an identifier that is not a keyword, without any `::`.',
       );
     const { edits, left, notes } = await withIndex(await treeBeforeEdit(context), (code) =>
       prepare(code, context.project.root, input),

@@ -10,7 +10,7 @@ export async function treeBeforeEdit(caller: IndexCaller): Promise<IndexCaller> 
   return { ...caller, workspace: exists ? caller.workspace : undefined };
 }
 
-/** An answer that leaves files out may be asked for again, but must not be acted on. */
+/** A query may answer from a partial index, but an edit that relied on one could miss files. */
 export function requireComplete({ view }: IndexedTree): void {
   if (view.pending > 0)
     throw new UserError('The code is still being read, so nothing was changed.', 'Call the tool again.');

@@ -65,7 +65,7 @@ function spanOf(code: IndexedTree, symbol: CodeSymbol, { insert, replace }: Edit
   if (!extent || (extent.sharedWith !== undefined && !insert)) {
     const cause = extent
       ? `is declared together with ${extent.sharedWith ?? ''}`
-      : 'has no text of its own that could be found';
+      : 'has no source text of its own that cppmend could find';
     throw new UserError(`${qualifiedName} at ${file}:${line} ${cause}.`, 'Edit it with `file` and `search`.');
   }
   const source = code.view.text(file) ?? '';
@@ -81,7 +81,7 @@ function spanOf(code: IndexedTree, symbol: CodeSymbol, { insert, replace }: Edit
     const at = end + (rest?.length ?? Number(source[end] === ','));
     return { from: at, to: at, text: (rest === undefined ? ' ' : gap) + text };
   }
-  // New text that brings a comment replaces the old comment too, and so does no text at all.
+  // The old comment is replaced too if the new text starts with a comment, or if the new text is empty.
   const from = text === '' || /^\/[/*]/.test(text) ? commentStart : start;
   if (text === '' && isFirstOnLine && rest !== undefined)
     return { from: lineStartOf(from), to: Math.min(source.length, end + rest.length + 1), text };

@@ -10,7 +10,10 @@ import { defineTool } from '../tool.js';
 
 const summary = z.object({
   name: z.string(),
-  changedFiles: z.int().optional().describe('The files in its diff; absent if its record is damaged'),
+  changedFiles: z
+    .int()
+    .optional()
+    .describe("How many files its diff has. It is absent if the workspace's record is damaged"),
 });
 
 function summaryOf(copy: Copy): z.output<typeof summary> {
@@ -55,7 +58,7 @@ async function discard(context: SandboxPlace, action: 'reset' | 'remove'): Promi
   const { removeCopy, useCopy } = await import('../../workspace/workspaces.js');
   await removeCopy(context);
   if (action === 'reset') await useCopy(context, () => undefined);
-  const subject = context.workspace === undefined ? 'The copy for commands' : `Workspace ${context.workspace}`;
+  const subject = context.workspace === undefined ? 'The copy in which commands run' : `Workspace ${context.workspace}`;
   return `${subject} was ${action === 'reset' ? 'reset' : 'removed'}.`;
 }
 
@@ -63,18 +66,28 @@ export default defineTool({
   name: 'Workspace',
   title: 'Manage workspaces',
   description:
-    "List the workspaces, get one's diff, add a file that a command made to that diff, clang-format its changed lines, reset it, or remove it.",
+    "List the workspaces, or act on one: get its diff, add a command's new file to the diff, clang-format its changes, reset it or remove it.",
   details:
-    "`reset` and `remove` discard a workspace's edits and builds. Without `workspace` they act on the copy in which commands run. `format` follows the project's `.clang-format`, and leaves alone the files that none covers. For a diff, `limit` counts pieces of up to 1,000 characters, and the pages joined are the whole diff.",
+    "`reset` and `remove` discard a workspace's edits and builds. Without `workspace`, those two act on the copy of the root in which commands run. `format` formats the changed lines by the project's `.clang-format`, and skips any file that no `.clang-format` covers. A long diff comes in pages, which together make up the whole diff. For a diff, `limit` counts pieces of up to 1,000 characters.",
   effect: 'edits',
   pageSize: 100,
   input: {
     action: z.enum(['list', 'diff', 'reset', 'remove', 'add', 'format']),
-    file: z.string().optional().describe('For add or format'),
+    file: z
+      .string()
+      .optional()
+      .describe('For add or format')
+      .meta({ details: 'For `add`, the file to add to the diff. For `format`, the only file to format' }),
   },
   output: z.object({
-    workspaces: z.array(summary).optional().describe('For every action but `diff`: those that exist now'),
-    diff: z.string().optional().describe("The changes to ROOT's files and the files that ApplyPatch or `add` added"),
+    workspaces: z
+      .array(summary)
+      .optional()
+      .describe('The workspaces that exist now. Every action but `diff` returns them'),
+    diff: z
+      .string()
+      .optional()
+      .describe("The workspace's changes to ROOT's files, and the new files that ApplyPatch or `add` added"),
     done: z.string().optional().describe('What the action did'),
   }),
 

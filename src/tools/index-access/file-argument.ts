@@ -12,7 +12,10 @@ import { shortened } from '../results/symbol.js';
 
 export const fileArgument = z.string().min(1).max(4096);
 
-/** A path that a model gave, relative to the tree that `folders` each stand for. Commands see that tree at one more path. */
+/**
+ * Makes a path that a model gave relative to the tree. An absolute path may start with any of `folders`, or with the
+ * path at which sandboxed commands see the tree.
+ */
 export const pathInTree = (given: string, ...folders: string[]): string =>
   paths.relativePath(given, ...folders, FIXED_LAYOUT.source);
 
@@ -29,7 +32,7 @@ export function missingFile(file: string, files: readonly string[]): UserError {
   );
 }
 
-/** A glob with no folder in it, such as `*.h`, holds at any depth. */
+/** A glob with no folder in it, such as `*.h`, matches at any depth. */
 export function filesUnder({ allFiles }: TreeView, given: string): readonly string[] {
   if (['', '.', './'].includes(given)) return allFiles;
   const path = paths.checkPath(given);

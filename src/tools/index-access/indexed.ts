@@ -3,16 +3,16 @@ import type { QueryContext, TreeView } from '../../index/model.js';
 import type { Semantics } from '../../sema/answers.js';
 import type { Project } from '../project.js';
 
-/** A tree as it is now, and what its names mean. */
+/** A tree's present files, and the semantic queries over them. */
 export interface IndexedTree {
   view: TreeView;
   semantics: Semantics;
   queryContext: QueryContext;
-  /** Runs `work`, and again whenever it has needed something that was not parsed yet. */
+  /** Runs `work`. If it needs something that is not parsed yet, parses that and runs `work` again. */
   compute<T>(work: () => T): Promise<T>;
 }
 
-/** A tool's context is one. */
+/** What the index needs from its caller. A tool can pass its `ToolContext`. */
 export interface IndexCaller extends IndexRequest {
   project: Project;
 }

@@ -9,7 +9,7 @@ import { firstOf } from '../results/notes.js';
 import { indexedLines } from '../results/source.js';
 import { shortened } from '../results/symbol.js';
 
-/** A compiler's message adds a column. */
+/** Matches `FILE:LINE`, and allows the `:COLUMN` that a compiler's message adds. */
 const PLACE = /^(.*?[^:]):(\d{1,9})(?::\d+)?$/;
 
 /** The path of a parsed file, after checking that it has the line. */
@@ -54,7 +54,7 @@ export function symbolsNamed(code: IndexedTree, root: string, name: string): rea
 export const describeSymbol = ({ qualifiedName, file, line, id }: CodeSymbol): string =>
   `${qualifiedName} at ${file}:${line} [${id}]`;
 
-/** For a tool that changes code, to which a name that means nothing is an error. */
+/** Like `symbolsNamed`, but throws if no symbol matches. The tools that change code use it. */
 export function requireSymbols(code: IndexedTree, root: string, name: string): readonly CodeSymbol[] {
   const symbols = symbolsNamed(code, root, name);
   if (symbols.length > 0) return symbols;

@@ -1,4 +1,4 @@
-// The entry of every thread of the pool.
+// The entry point of every worker thread in the pool.
 import { serveTasks } from '../../index/workers/task.js';
 import { INDEX_TASKS } from '../../index/workers/tasks.js';
 import { COUNT_WORDS, CUT_PASSAGES } from '../../intent/corpus/tasks.js';

@@ -11,7 +11,9 @@ const TARGETS_SHOWN = 8;
 
 export const certaintyField = z
   .enum(CERTAINTIES)
-  .describe('`likely`: some types are unknown, so the overload is a judgement. `guess`: only the name and arity match');
+  .describe(
+    '`likely` means that some types are unknown, so another overload may be the right one. `guess` means that only the name and the number of arguments match',
+  );
 
 export const targetSchema = symbolSchema.pick({ id: true, qualifiedName: true, file: true, line: true });
 
@@ -19,20 +21,36 @@ type ShownTarget = z.output<typeof targetSchema>;
 
 export const callSchema = symbolSchema.extend({
   depth: z.int(),
-  via: z.string().optional().describe('Past depth 1: the function that it is reached through'),
-  callLines: z.array(z.int()).describe("The first lines with such a call, in the calling function's file"),
-  callLineCount: z.int().optional().describe('Where there are more than those; FindReferences lists them all'),
+  via: z.string().optional().describe('Beyond depth 1, the function through which this one is reached'),
+  callLines: z.array(z.int()).describe("The first few lines that hold such a call, in the calling function's file"),
+  callLineCount: z
+    .int()
+    .optional()
+    .describe('How many such lines there are, when `callLines` leaves some out. FindReferences lists them all'),
   certainty: certaintyField,
-  candidates: z.array(targetSchema).optional().describe('The first other functions that the call may mean'),
-  candidateCount: z.int().optional().describe('Where there are more than those'),
+  candidates: z.array(targetSchema).optional().describe('The first few other functions that the call may refer to'),
+  candidateCount: z.int().optional().describe('How many candidates there are, when `candidates` leaves some out'),
   connectedAt: z
     .object({ file: z.string(), line: z.int() })
     .optional()
     .describe("Where Qt's `connect` joins the signal to the slot. `callLines` is then empty"),
-  virtual: z.literal(true).optional().describe('The call is dispatched at run time'),
-  overriders: z.array(targetSchema).optional().describe('Of a virtual callee: the first methods that may run instead'),
-  overriderCount: z.int().optional().describe('Where there are more than those; a call on its id lists them all'),
-  through: z.string().optional().describe('Of a caller: it calls this overridden method, and gets here by dispatch'),
+  virtual: z.literal(true).optional().describe('True if the call is dispatched at run time'),
+  overriders: z
+    .array(targetSchema)
+    .optional()
+    .describe('For a virtual callee, the first few methods that may run in its place'),
+  overriderCount: z
+    .int()
+    .optional()
+    .describe(
+      "How many overriders there are, when `overriders` leaves some out. Call this tool with the callee's id to list them all",
+    ),
+  through: z
+    .string()
+    .optional()
+    .describe(
+      'For a caller, the overridden method that it calls. Virtual dispatch leads from that method to the one that was asked about',
+    ),
 });
 
 export type ShownCall = z.output<typeof callSchema>;

@@ -8,12 +8,14 @@ import {
   nothingNamed,
   nothingText,
 } from '../results/similar-names.js';
-import { indexNotes, notesField, partialField, resultText, shareLine, totalField } from '../results/notes.js';
+import { indexNotes, notesField, partialField, resultText, pageCountLine, totalField } from '../results/notes.js';
 import { readingHint, showSourced, sourcedLines, sourcedSchema } from '../results/source.js';
 import { defineTool } from '../tool.js';
 
 const output = z.object({
-  matches: z.array(sourcedSchema).describe('Definitions, with specializations and each `#if` variant'),
+  matches: z
+    .array(sourcedSchema)
+    .describe('The definitions, including specializations and the variant in each `#if` branch'),
   total: totalField,
   nearest: nearestField,
   partial: partialField,
@@ -25,7 +27,7 @@ export default defineTool({
   title: 'Find a class',
   description: 'Find a class, struct or union, with its source or an outline.',
   details:
-    'Forward declarations, functions of the same name and comments never match. The first three matches carry their source, or an outline of their members where that is long.',
+    'Forward declarations, functions of the same name and comments never match. The first three matches include their source. A class whose source is long has an outline of its members instead.',
   effect: 'reads',
   input: { className: nameArgument.describe('Name or id') },
   output,
@@ -42,7 +44,7 @@ export default defineTool({
   text({ matches, total, ...rest }) {
     if (total === 0) return nothingText('class', rest);
     const lines = matches.flatMap((match) => sourcedLines(match));
-    return resultText([shareLine(matches.length, total, 'classes'), ...lines], rest.notes);
+    return resultText([pageCountLine(matches.length, total, 'classes'), ...lines], rest.notes);
   },
   hint: (result) => nothingHint(result) || readingHint(result.matches),
 });

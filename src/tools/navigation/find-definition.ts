@@ -4,7 +4,15 @@ import { certaintyField } from './calls.js';
 import { fileArgument } from '../index-access/file-argument.js';
 import { withIndex } from '../index-access/indexed.js';
 import { checkFileAndLine } from '../index-access/symbol-argument.js';
-import { firstOf, indexNotes, notesField, partialField, resultText, shareLine, totalField } from '../results/notes.js';
+import {
+  firstOf,
+  indexNotes,
+  notesField,
+  partialField,
+  resultText,
+  pageCountLine,
+  totalField,
+} from '../results/notes.js';
 import { shortened, showSymbol, symbolLine, symbolSchema } from '../results/symbol.js';
 import { defineTool } from '../tool.js';
 
@@ -14,7 +22,9 @@ const TYPE_CHARACTERS = 400;
 const output = z.object({
   matches: z.array(
     symbolSchema.extend({
-      name: z.string().describe('The name on the line that refers to it, or `auto` for a type that is deduced there'),
+      name: z
+        .string()
+        .describe('The name on the line that refers to this symbol, or `auto` for a type that is deduced there'),
       certainty: certaintyField,
     }),
   ),
@@ -30,9 +40,9 @@ const output = z.object({
 export default defineTool({
   name: 'FindDefinition',
   title: 'Find definitions',
-  description: "Resolve a line's names and auto types.",
+  description: 'Resolve the names and auto types on a line.',
   details:
-    'Operators and constructors that the line calls are listed too. In a template, a name is listed once for each symbol that it means in some instantiation. Local variables and names from outside the repository are left out.',
+    'It also lists the operators and constructors that the line calls. In a template, a name may refer to different symbols in different instantiations, and is listed once for each of them. Local variables and names from outside the repository are left out.',
   effect: 'reads',
   input: { file: fileArgument, line: z.int().min(1) },
   output,
@@ -67,7 +77,7 @@ export default defineTool({
   text({ matches, total = 0, deduced = [], notes }) {
     return resultText(
       [
-        total === 0 ? 'The line names no symbol of the repository.' : shareLine(matches.length, total, 'symbols'),
+        total === 0 ? 'The line names no symbol of the repository.' : pageCountLine(matches.length, total, 'symbols'),
         ...matches.map(
           (match) =>
             `${match.name}: ${symbolLine(match)}${match.certainty === 'certain' ? '' : ` (${match.certainty})`}`,

@@ -10,7 +10,7 @@ import {
   nothingText,
   scopeArgument,
 } from '../results/similar-names.js';
-import { indexNotes, notesField, partialField, resultText, shareLine, totalField } from '../results/notes.js';
+import { indexNotes, notesField, partialField, resultText, pageCountLine, totalField } from '../results/notes.js';
 import { readingHint, showSourced, sourcedLines, sourcedSchema } from '../results/source.js';
 import { defineTool } from '../tool.js';
 
@@ -19,7 +19,7 @@ const match = sourcedSchema.extend({
 });
 
 const output = z.object({
-  matches: z.array(match).describe('One for each overload, at its definition where it has one'),
+  matches: z.array(match).describe('One match for each overload, located at its definition if it has one'),
   total: totalField,
   nearest: nearestField,
   partial: partialField,
@@ -29,13 +29,15 @@ const output = z.object({
 export default defineTool({
   name: 'FindFunction',
   title: 'Find a function',
-  description: "Find a function's, method's or test's overloads, with source.",
+  description: 'Find a function, method or test, with its overloads and source.',
   details:
-    'A parameter list narrows the overloads: `append(const char*)`. A class that does not declare the name gives the one that it inherits. A GoogleTest case is `Suite.Name`. The first three matches carry their source.',
+    'Add a parameter list, as in `append(const char*)`, to choose among overloads. If a class does not declare the name itself, the result is the method that the class inherits. Name a GoogleTest case as `Suite.Name`. The first three matches include their source.',
   effect: 'reads',
   input: {
     name: nameArgument.describe('Name or id'),
-    spec: scopeArgument.describe('Class, namespace, file or folder'),
+    spec: scopeArgument
+      .describe('Class, namespace, file or folder')
+      .meta({ details: 'Looks only in this class, namespace, file or folder' }),
   },
   output,
   pageSize: 20,
@@ -58,7 +60,7 @@ export default defineTool({
     const lines = matches.flatMap(({ overrides, ...shown }) =>
       sourcedLines(shown, overrides.length > 0 ? `overrides ${overrides.join(', ')}` : undefined),
     );
-    return resultText([shareLine(matches.length, total, 'functions'), ...lines], rest.notes);
+    return resultText([pageCountLine(matches.length, total, 'functions'), ...lines], rest.notes);
   },
   hint: (result) => nothingHint(result) || readingHint(result.matches),
 });

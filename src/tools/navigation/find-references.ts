@@ -33,17 +33,22 @@ const accessField = z.enum(['read', 'write']);
 
 const match = lineSchema.extend({
   target: z.string().describe('The qualified name of the symbol that is used'),
-  targetId: z.string().optional().describe('Its id, where unrelated symbols share that name'),
+  targetId: z.string().optional().describe("That symbol's id, when unrelated symbols share its name"),
   role: z.enum(['call', 'base', 'use', 'declaration']),
   certainty: certaintyField.describe(
-    '`likely`: some types are unknown, so the choice is a judgement. `guess`: the line may or may not use the symbol',
+    '`likely` means that some types are unknown, so the line may use another symbol of that name. `guess` means that the line may or may not use the symbol',
   ),
-  access: accessField.optional().describe('For a variable or a field: whether the line modifies it'),
-  through: z.string().optional().describe('The line names this overridden method, and may get here by dispatch'),
+  access: accessField.optional().describe('For a variable or a field, whether the line modifies it'),
+  through: z
+    .string()
+    .optional()
+    .describe('The overridden method that the line names. Virtual dispatch may lead from that method to the symbol'),
 });
 
 const output = z.object({
-  matches: z.array(match).describe('One for each line. Guesses, and generated and vendored files, come last'),
+  matches: z
+    .array(match)
+    .describe('One match for each line. Guesses come last, as do lines in generated and vendored files'),
   total: totalField,
   guesses: z.int().optional().describe('How many of `total` are guesses, if any are'),
   nearest: nearestField,
@@ -101,9 +106,9 @@ function firstLine(shown: number, total: number, guesses = 0): string | false {
 export default defineTool({
   name: 'FindReferences',
   title: 'Find uses',
-  description: 'List the lines that use any symbol, or may.',
+  description: 'List the lines that use, or may use, a symbol.',
   details:
-    "Comments, strings and other symbols of the same name are left out. `path` is a file, a folder or a glob. `declarations` adds the symbol's own declarations, and `overrides` the uses of its whole override family. [References and renaming](references.md) says what counts as a use, a guess and a write.",
+    "Comments, strings and other symbols of the same name are left out. `path` is a file, a folder or a glob. `declarations` adds the symbol's own declarations. `overrides` adds the uses of every method that is related to it by overriding. [References and renaming](references.md) says what counts as a use, a guess and a write.",
   effect: 'reads',
   input: {
     name: nameArgument.describe('Name, id or FILE:LINE'),

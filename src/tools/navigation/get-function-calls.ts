@@ -21,7 +21,7 @@ import {
   nothingText,
   scopeArgument,
 } from '../results/similar-names.js';
-import { indexNotes, notesField, partialField, resultText, shareLine, totalField } from '../results/notes.js';
+import { indexNotes, notesField, partialField, resultText, pageCountLine, totalField } from '../results/notes.js';
 import { breadthFirst, memoizeGraph } from './breadth-first.js';
 import { showSymbol, symbolLine, symbolSchema } from '../results/symbol.js';
 import { defineTool } from '../tool.js';
@@ -30,9 +30,14 @@ import { defineTool } from '../tool.js';
 const REACH_LIMIT = 1000;
 
 const match = symbolSchema.extend({
-  callees: z.array(callSchema).describe('In the order of their first calls, nearest first'),
-  callers: z.array(callSchema).describe('Nearest and surest first'),
-  overriders: z.array(targetSchema).optional().describe('With callees: the methods that override this one'),
+  callees: z
+    .array(callSchema)
+    .describe('The functions that it calls, by depth and then in the order of their first calls'),
+  callers: z.array(callSchema).describe('The functions that call it, with the nearest and most certain first'),
+  overriders: z
+    .array(targetSchema)
+    .optional()
+    .describe('The methods that override this one. They are listed when callees are asked for'),
   calleeCount: totalField.optional(),
   callerCount: totalField.optional(),
 });
@@ -47,18 +52,20 @@ const output = z.object({
 
 function section(direction: Direction, shown: number, total: number | undefined, lines: string[]): string[] {
   if (total === undefined) return [];
-  return [` ${shareLine(shown, total, direction) || `${direction}:${total > 0 ? '' : ' none'}`}`, ...lines];
+  return [` ${pageCountLine(shown, total, direction) || `${direction}:${total > 0 ? '' : ' none'}`}`, ...lines];
 }
 
 export default defineTool({
   name: 'GetFunctionCalls',
   title: 'Get calls',
-  description: 'List what a function calls and what calls it, with overloads resolved.',
-  details: `A callee is the one best target of a call, the static one for a virtual call; other possible targets and overriders are inside its entry. Constructors and operators are calls, and a call in a lambda belongs to the enclosing function. Functions from outside the tree are left out. A walk past depth 1 stops, with a note, after ${REACH_LIMIT} functions.`,
+  description: "List a function's callees and callers, with overloads resolved.",
+  details: `Each call has one callee, which is its best target. For a virtual call, that is the method of the static type. Other possible targets, and overriders, are listed inside the callee's entry. Uses of constructors and operators count as calls, and a call in a lambda belongs to the enclosing function. Functions from outside the repository are left out. When \`depth\` is above 1, the search stops after ${REACH_LIMIT} functions, and a note says so.`,
   effect: 'reads',
   input: {
     functionName: nameArgument.describe('Name or id'),
-    className: scopeArgument.describe('Class or namespace'),
+    className: scopeArgument
+      .describe('Class or namespace')
+      .meta({ details: 'Looks for the function only in this class or namespace' }),
     direction: z.enum(['callees', 'callers', 'both']).default('both'),
     depth: z.int().min(1).default(1),
   },
@@ -100,7 +107,7 @@ export default defineTool({
               window.firstVisit || callees.length + callers.length + overriders.length > 0,
           );
         const cut = taken.map(callsOf).some(({ callees, callers }) => callees.cut || callers.cut);
-        const cutNote = `The walk stopped after ${REACH_LIMIT} functions. Go on from one of the deepest, by its id.`;
+        const cutNote = `The search stopped after ${REACH_LIMIT} functions. To continue, call again with the id of one of the deepest.`;
         return { matches, total: found.length, ...indexNotes(view, matches, cut ? cutNote : undefined) };
       });
     }),
@@ -112,9 +119,10 @@ export default defineTool({
       ...section('callers', callers.length, callerCount, callerLines(callers)),
       ...(overriders.length > 0 ? [' overridden by:', ...overriders.map((target) => `  ${targetText(target)}`)] : []),
     ]);
-    return resultText([shareLine(matches.length, total, 'functions'), ...lines], rest.notes);
+    return resultText([pageCountLine(matches.length, total, 'functions'), ...lines], rest.notes);
   },
   hint: (result) =>
     nothingHint(result) ||
-    (result.matches.length < result.total && 'className, or an id as functionName, narrows this to one.'),
+    (result.matches.length < result.total &&
+      'To get a single function, give className, or pass an id as functionName.'),
 });

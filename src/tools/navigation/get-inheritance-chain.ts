@@ -10,21 +10,23 @@ import {
   nothingNamed,
   nothingText,
 } from '../results/similar-names.js';
-import { indexNotes, notesField, partialField, resultText, shareLine, totalField } from '../results/notes.js';
+import { indexNotes, notesField, partialField, resultText, pageCountLine, totalField } from '../results/notes.js';
 import { breadthFirst, type VisitedNode, memoizeGraph } from './breadth-first.js';
 import { nameOf, showSymbol, symbolLine, symbolSchema } from '../results/symbol.js';
 import { defineTool } from '../tool.js';
 
 const relative = symbolSchema.partial().extend({
   qualifiedName: z.string(),
-  depth: z.int().describe('1 for a direct one'),
-  via: z.string().optional().describe('Past depth 1: the class that it is reached through'),
+  depth: z.int().describe('1 for a direct base or a directly derived class'),
+  via: z.string().optional().describe('Beyond depth 1, the class through which this one is reached'),
 });
 
 type Relative = z.output<typeof relative>;
 
 const match = symbolSchema.extend({
-  bases: z.array(relative).describe('Nearest first. One from outside the tree has only a name and a depth'),
+  bases: z
+    .array(relative)
+    .describe('The base classes, nearest first. A base from outside the repository has only a name and a depth'),
   derived: z.array(relative),
   baseCount: totalField,
   derivedCount: totalField,
@@ -57,7 +59,7 @@ function relativeLines(heading: string, relatives: Relative[], total: number): s
     return `  ${depth} ${qualifiedName}  ${place}${via ? ` via ${via}` : ''}${origin ? ` (${origin})` : ''}`;
   });
   return [
-    ` ${shareLine(relatives.length, total, heading) || `${heading}${total > 0 ? ', by depth:' : ': none'}`}`,
+    ` ${pageCountLine(relatives.length, total, heading) || `${heading}${total > 0 ? ', by depth:' : ': none'}`}`,
     ...lines,
   ];
 }
@@ -67,7 +69,7 @@ export default defineTool({
   title: 'Get a hierarchy',
   description: "List a class's bases and derived classes, transitively.",
   details:
-    'A base written through an alias is the class that the alias names. Each class appears once, at its least depth.',
+    'If a base is written as an alias, the result has the class that the alias names. A class that can be reached in several ways appears once, at its smallest depth.',
   effect: 'reads',
   input: { className: nameArgument.describe('Name or id') },
   output,
@@ -108,7 +110,7 @@ export default defineTool({
       ...relativeLines('bases', shown.bases, shown.baseCount),
       ...relativeLines('derived', shown.derived, shown.derivedCount),
     ]);
-    return resultText([shareLine(matches.length, total, 'classes'), ...lines], rest.notes);
+    return resultText([pageCountLine(matches.length, total, 'classes'), ...lines], rest.notes);
   },
   hint: nothingHint,
 });

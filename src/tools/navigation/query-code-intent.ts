@@ -15,26 +15,37 @@ const FEATURE_SYMBOLS = 5;
 const FEATURE_FILES = 6;
 const NAME_CHARACTERS = 120;
 
-const reason = z.string().describe('Why it is here');
+const reason = z.string().describe('Why it ranks among the results');
 
 const feature = z.object({
   name: z.string(),
-  summary: z.string().optional().describe("A language model's, where `cppmend index --model` has asked for one"),
-  files: z.array(z.string()).describe('Those that match the query first'),
-  symbols: z.array(z.string()).describe(`The names of its first ${FEATURE_SYMBOLS}, those that match the query first`),
+  summary: z
+    .string()
+    .optional()
+    .describe("A language model's summary of the feature, if `cppmend index --model` has asked for one"),
+  files: z.array(z.string()).describe("The feature's files. Those that match the query come first"),
+  symbols: z
+    .array(z.string())
+    .describe(`The names of the feature's first ${FEATURE_SYMBOLS} symbols. Those that match the query come first`),
   symbolCount: z.int(),
 });
 
 const hit = symbolSchema.extend({
   kind: z.enum([...SYMBOL_KINDS, 'file']).describe('`file` is a span outside any declaration, such as the includes'),
-  line: z.int().describe('With `endLine`, the span worth reading: part of a long function, or a run of declarations'),
+  line: z
+    .int()
+    .describe(
+      'The first line of the span to read, which ends at `endLine`. The span may be a part of a long function, or several declarations in a row',
+    ),
   reason,
 });
 
 const output = z.object({
-  features: z.array(feature).describe('Groups of code that together implement one thing; the best three at most'),
-  files: z.array(z.object({ file: z.string(), reason })).describe('The best 50 at most'),
-  symbols: z.array(hit).describe('The best 200 at most'),
+  features: z
+    .array(feature)
+    .describe('Up to three features, best first. A feature is a group of code that implements one thing'),
+  files: z.array(z.object({ file: z.string(), reason })).describe('Up to 50 files, best first'),
+  symbols: z.array(hit).describe('Up to 200 spans of code, best first'),
   nearest: nearestField,
   partial: partialField,
   notes: notesField,
@@ -92,7 +103,7 @@ export default defineTool({
   title: 'Find code by purpose',
   description: 'Rank the features, files and line spans that implement something or need a fix. Start here.',
   details:
-    'Give the whole issue where there is one: its title first, and its code, traces and logs as they are. A question or a few words ask where something is; a longer text asks where a fix belongs. [Intent](../internals/intent.md) explains the ranking.',
+    'If you have an issue, give all of it, with its title first and its code, traces and logs unchanged. The tool takes a question or a few words as asking where something is implemented. It takes a longer text as asking where a fix belongs. [Intent](../internals/intent.md) explains the ranking.',
   effect: 'reads',
   input: { query: z.string().describe('A phrase, or a whole issue with its logs') },
   output,

@@ -5,13 +5,21 @@ import type { TreeView } from '../../index/model.js';
 import { entryAt, resolveInside } from '../../workspace/paths.js';
 import { fileArgument, missingFile, pathInTree } from '../index-access/file-argument.js';
 import { withIndex } from '../index-access/indexed.js';
-import { firstOf, indexNotes, notesField, partialField, resultText, shareLine, totalField } from '../results/notes.js';
+import {
+  firstOf,
+  indexNotes,
+  notesField,
+  partialField,
+  resultText,
+  pageCountLine,
+  totalField,
+} from '../results/notes.js';
 import { showSymbol, symbolLine, symbolSchema } from '../results/symbol.js';
 import { defineTool } from '../tool.js';
 
 const output = z.object({
   file: z.string(),
-  symbols: z.array(symbolSchema).describe('In the order of the file, members included'),
+  symbols: z.array(symbolSchema).describe('The symbols in the order in which the file has them, members included'),
   total: totalField,
   partial: partialField,
   notes: notesField,
@@ -32,9 +40,9 @@ function whyNotIndexed(view: TreeView, file: string): string {
 export default defineTool({
   name: 'GetFileOutline',
   title: 'Outline a file',
-  description: 'List the symbols of a file, members included.',
+  description: "List a file's symbols, members included.",
   details:
-    'Each symbol is at its place in this file. A function or a class that is defined elsewhere has no body here, and its id leads to the definition.',
+    'Each symbol is listed with its lines in this file. A function or a class that is defined in another file is listed without a body, and its id leads to the definition.',
   effect: 'reads',
   input: { file: fileArgument },
   output,
@@ -56,7 +64,7 @@ export default defineTool({
     }),
   text({ file, symbols, total, notes }) {
     const origin = symbols[0]?.origin;
-    const heading = `${file}${origin ? ` (${origin})` : ''}: ${shareLine(symbols.length, total, 'symbols') || (total > 0 ? '' : 'no symbols')}`;
+    const heading = `${file}${origin ? ` (${origin})` : ''}: ${pageCountLine(symbols.length, total, 'symbols') || (total > 0 ? '' : 'no symbols')}`;
     const lines = symbols.map((symbol) => symbolLine({ ...symbol, origin: undefined }, file));
     return resultText([heading.trimEnd(), ...lines], notes);
   },

@@ -13,7 +13,7 @@ export const commitSchema = z.object({
   author: z.string(),
   date: z.string(),
   message: z.string(),
-  diff: z.string().describe('What it removed and added within these lines'),
+  diff: z.string().describe('What the commit removed and added within these lines'),
 });
 
 type ShownCommit = z.output<typeof commitSchema>;
@@ -42,7 +42,9 @@ function rangeAtHead(committed: string, { lines, startLine, endLine }: HistoryRa
   return first === undefined || last === undefined ? undefined : [first, last];
 }
 
-/** Newest first, in about `characters`. A text in their place says why there are none. */
+/**
+ * Returns the commits, newest first, in about `characters` characters. If there are none, returns a text that says why.
+ */
 export async function historyOf(
   root: string,
   range: HistoryRange,

@@ -15,7 +15,7 @@ import { defineTool } from '../tool.js';
 
 const TEXT_CHARACTERS = 18_000;
 const LINE_CHARACTERS = 1000;
-/** A line that is asked for by itself. JSON may write each of its characters as six. */
+/** The limit for a line that is requested by itself. JSON may escape each of its characters as six. */
 const LONE_LINE_CHARACTERS = TEXT_CHARACTERS / 6;
 const DEFAULT_LINES = 300;
 const OTHERS_CHARACTERS = 3000;
@@ -23,18 +23,21 @@ const OTHERS_CHARACTERS = 3000;
 const WITH_HISTORY_CHARACTERS = 23_000;
 
 const output = z.object({
-  text: z.string().describe('Each line after its number and a tab'),
+  text: z.string().describe('The lines, each preceded by its number and a tab'),
   file: z.string().optional(),
   startLine: z.int().optional(),
   endLine: z.int().optional().describe('The last line shown'),
-  totalLines: z.int().optional().describe('In the file'),
-  nextLine: z.int().optional().describe('Where what was asked for goes on: pass it as `startLine`'),
+  totalLines: z.int().optional().describe('How many lines the file has'),
+  nextLine: z
+    .int()
+    .optional()
+    .describe('The first of the requested lines that did not fit. Pass it as `startLine` to read on'),
   symbol: symbolSchema.optional().describe('The symbol that is shown'),
   others: z.array(symbolSchema).optional().describe('The next few symbols that the name matches'),
   commits: z
     .array(commitSchema)
     .optional()
-    .describe('With `history`: the last commits that changed these lines, newest first'),
+    .describe('With `history`, the last commits that changed these lines, newest first'),
   nearest: nearestField,
   partial: partialField,
   notes: notesField,
@@ -131,21 +134,21 @@ export default defineTool({
   name: 'ReadCode',
   title: 'Read code',
   description: "Read numbered lines of any text file, or a symbol's source.",
-  details: `Without \`endLine\` it gives ${DEFAULT_LINES} lines, and \`nextLine\` says where to go on. With both \`symbol\` and \`file\`, the symbol is looked for in that file. Lines longer than ${LINE_CHARACTERS} characters are cut, with a mark. With \`history\` it adds the last five commits that changed the lines, with their messages, which is how a regression is found. No commit later than HEAD is read.`,
+  details: `Without \`endLine\`, it shows ${DEFAULT_LINES} lines, and \`nextLine\` says where to continue. Given both \`symbol\` and \`file\`, it looks for the symbol in that file. A line longer than ${LINE_CHARACTERS} characters is cut, and the cut is marked. With \`history\`, it adds the last five commits that changed the lines, with their messages, which helps to find the commit behind a regression. It reads no commit later than HEAD.`,
   effect: 'reads',
   input: {
     file: fileArgument.optional(),
     startLine: z.int().min(1).optional(),
     endLine: z.int().min(1).optional(),
     symbol: nameArgument.optional().describe('Name or id, instead of lines'),
-    history: z.boolean().optional().describe('Add the last commits that changed them'),
+    history: z.boolean().optional().describe('Add the last commits to these lines'),
   },
   output,
   async run({ file, startLine, endLine, symbol, history }, context) {
     if (symbol === undefined ? file === undefined : startLine !== undefined || endLine !== undefined) {
       throw new UserError(
         'ReadCode needs either a file or a symbol.',
-        'Give `file` with any line numbers, or `symbol` without.',
+        'Give `file`, with or without line numbers, or give `symbol` without line numbers.',
       );
     }
     const result = await (symbol === undefined
@@ -162,7 +165,7 @@ export default defineTool({
       [
         symbol ? symbolLine(symbol) : `${file}:${startLine}-${endLine} of ${count(totalLines, 'line')}`,
         text,
-        others.length > 0 && 'Also of that name:',
+        others.length > 0 && 'Other symbols with that name:',
         ...others.map((other) => symbolLine(other)),
         ...commits.map(commitText),
       ],
@@ -172,5 +175,5 @@ export default defineTool({
   hint: ({ file, nextLine, ...rest }) =>
     nextLine === undefined
       ? nothingHint(rest)
-      : `It goes on: ReadCode ${JSON.stringify({ file, startLine: nextLine })}`,
+      : `To read on: ReadCode ${JSON.stringify({ file, startLine: nextLine })}`,
 });

@@ -5,22 +5,28 @@ import { filesUnder, pathInTree } from '../index-access/file-argument.js';
 import { withIndex } from '../index-access/indexed.js';
 import { groupedLines, lineSchema, showLine } from '../results/lines.js';
 import { nearestField, similarTo } from '../results/similar-names.js';
-import { firstOf, indexNotes, notesField, resultText, shareLine, totalField } from '../results/notes.js';
+import { firstOf, indexNotes, notesField, resultText, pageCountLine, totalField } from '../results/notes.js';
 import { shortened } from '../results/symbol.js';
 import type { TextMatches, TextSearch } from './text-search.js';
 import type { Window } from '../paging.js';
 import { defineTool } from '../tool.js';
 
 const SEARCH_SECONDS = 15;
-/** The scan gives each line's symbol and puts copies last. The lines themselves need none of it. */
+/**
+ * How long to wait for the index's scan. It supplies each line's symbol and sorts generated and vendored files last,
+ * but the search works without it.
+ */
 const SCAN_WAIT_MS = 2000;
 const MOST_HITS = 10_000;
 const LARGEST_MEGABYTES = 32;
 const NEAREST_NAMES = 5;
-const UNSCANNED = 'Every file was searched. The lines come without their symbols, as the code has not been read yet.';
+const UNSCANNED =
+  'Every file was searched. The enclosing symbols are not shown, because the code has not been indexed yet.';
 
 const output = z.object({
-  matches: z.array(lineSchema).describe('Source files first, and generated and vendored ones last'),
+  matches: z
+    .array(lineSchema)
+    .describe('The matching lines. Source files come first, and generated and vendored files come last'),
   total: totalField,
   nearest: nearestField,
   notes: notesField,
@@ -34,7 +40,7 @@ function compile(pattern: string, regex: boolean, ignoreCase: boolean): string |
     if (!(error instanceof SyntaxError)) throw error;
     throw new UserError(
       `The pattern is not a JavaScript regular expression: ${error.message.split(': ').at(-1) ?? ''}.`,
-      'Escape its special characters, or leave `regex` out to search for it is.',
+      'Escape its special characters, or leave `regex` out to search for the pattern as plain text.',
     );
   }
 }
@@ -106,7 +112,7 @@ export default defineTool({
     });
   },
   text({ matches, total, nearest = [], notes }) {
-    if (total > 0) return resultText([shareLine(matches.length, total, 'lines'), ...groupedLines(matches)], notes);
+    if (total > 0) return resultText([pageCountLine(matches.length, total, 'lines'), ...groupedLines(matches)], notes);
     const next = nearest.length > 0 ? ` Nearest names: ${nearest.join(', ')}` : '';
     return resultText([`No line matches.${next}`], notes);
   },

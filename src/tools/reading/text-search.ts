@@ -1,4 +1,4 @@
-// Text is searched in one of the pool's threads, which can be ended when a regular expression never would.
+// Text is searched in a worker thread, because a thread can be stopped if a regular expression never finishes.
 import { setFlagsFromString } from 'node:v8';
 import { LRUCache } from 'lru-cache';
 import { textOf } from '../../index/text.js';
@@ -27,7 +27,7 @@ export interface TextMatches {
 // V8 then finishes most runaway expressions with its linear-time engine.
 setFlagsFromString('--enable-experimental-regexp-engine-on-excessive-backtracks');
 
-/** By stamp. A binary file is empty here. */
+/** File contents, keyed by the file's stamp. A binary file is stored as an empty string. */
 const texts = new LRUCache<string, string>({ maxSize: 64 << 20, sizeCalculation: (text) => text.length + 100 });
 
 /** With `\n` for every line end; undefined for a file that is too large. */

@@ -7,7 +7,7 @@ import { originField, showSymbol, symbolSchema } from './symbol.js';
 export const lineSchema = z.object({
   file: z.string(),
   line: z.int(),
-  text: z.string().describe('The line, trimmed. `…` marks where a very long one is cut'),
+  text: z.string().describe('The line, without the whitespace around it. `…` marks where a very long line is cut'),
   enclosing: symbolSchema.optional().describe('The innermost symbol that the line is in'),
   origin: originField,
 });

@@ -12,9 +12,12 @@ export const notesField = z
   .optional()
   .describe('What may be missing from the answer, such as files not yet read or lines that were not understood');
 
-export const partialField = z.literal(true).optional().describe('The answer is incomplete: ask again for the rest');
+export const partialField = z
+  .literal(true)
+  .optional()
+  .describe('True if the answer is incomplete. Ask again to get the rest');
 
-export const totalField = z.int().describe('How many there are on all pages');
+export const totalField = z.int().describe('How many there are, counting all pages');
 
 /** `a, b, c and 4 more`. */
 export function firstOf(names: readonly string[]): string {
@@ -60,6 +63,6 @@ export function resultText(lines: (string | false | undefined)[], notes: string[
 }
 
 /** `20 of 57 matches:`, or nothing where the page holds them all. */
-export function shareLine(shown: number, total: number, plural: string): string | false {
+export function pageCountLine(shown: number, total: number, plural: string): string | false {
   return shown < total && `${shown} of ${total} ${plural}:`;
 }

@@ -15,7 +15,10 @@ export const nameArgument = z.string().trim().min(1).max(2000);
 /** Some models send an empty string for an argument that they leave out. */
 export const scopeArgument = z.string().trim().max(2000).optional();
 
-export const nearestField = z.array(z.string()).optional().describe('When nothing matches: the most similar names');
+export const nearestField = z
+  .array(z.string())
+  .optional()
+  .describe('The most similar names, given when nothing matches');
 
 const folded = (name: string): string => name.toLowerCase().replaceAll('_', '');
 
@@ -87,7 +90,7 @@ export function nothingNamed(
   const notes = indexNotes(
     code.view,
     [],
-    others.length > 0 ? `With that name: ${firstOf(others)}.` : undefined,
+    others.length > 0 ? `Other symbols have that name: ${firstOf(others)}.` : undefined,
     code.view.files().length + code.view.pending === 0 ? 'No C or C++ file is indexed under this root.' : undefined,
     skippedNote(code.view),
   );

@@ -23,7 +23,7 @@ const linesByHash = new LRUCache<string, string[]>({
   sizeCalculation: (lines) => lines.length + 1,
 });
 
-/** As a compiler counts them. A last line end starts no further line. */
+/** Splits lines as a compiler counts them. A line ending at the end of the text does not start another line. */
 export function splitSourceLines(text: string): string[] {
   const lines = text.split(/\r\n?|\n/);
   if (lines.at(-1) === '') lines.pop();
@@ -39,9 +39,17 @@ export function indexedLines(view: TreeView, file: string): readonly string[] {
 }
 
 export const sourcedSchema = symbolSchema.extend({
-  source: z.string().optional().describe('On the first few matches. A long one ends in a line that says what is left'),
-  sourceLine: z.int().optional().describe('The number of the first line of `source`. The text numbers every line'),
-  outline: z.string().optional().describe('In place of the source of a long class: a member on each line'),
+  source: z
+    .string()
+    .optional()
+    .describe(
+      'The source code, which only the first few matches have. If it is cut, its last line says which lines remain',
+    ),
+  sourceLine: z
+    .int()
+    .optional()
+    .describe('The number of the first line of `source`. In the text form of the result, every line is numbered'),
+  outline: z.string().optional().describe('One line for each member. A long class has this instead of `source`'),
 });
 
 type SymbolWithSource = z.output<typeof sourcedSchema>;

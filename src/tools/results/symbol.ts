@@ -9,23 +9,31 @@ const NAME_CHARACTERS = 500;
 export const originField = z
   .enum(['generated', 'vendored'])
   .optional()
-  .describe('Set where the file is generated from other files, or is a copy of another project');
+  .describe("Says that the file is generated from other files, or is a copy of another project's");
 
 export const symbolSchema = z.object({
-  id: z.string().describe('Short and opaque; any tool takes it in place of a name'),
-  qualifiedName: z.string().describe('Without template arguments, and without inline or anonymous namespaces'),
+  id: z.string().describe('A short, opaque id. Every tool accepts it in place of a name'),
+  qualifiedName: z
+    .string()
+    .describe('The qualified name, without template arguments and without inline or anonymous namespaces'),
   kind: z.enum(SYMBOL_KINDS),
-  file: z.string().describe('Relative to the root'),
-  line: z.int().describe('The line of the name, in the definition where there is one'),
+  file: z.string().describe("The file's path, relative to the root"),
+  line: z.int().describe('The line that holds the name, in the definition if there is one'),
   endLine: z.int(),
   hasBody: z.boolean(),
-  signature: z.string().optional().describe('As written, on one line; a very long one ends in `…`'),
-  specialization: z.string().optional().describe('On a match of FindClass: its template arguments, as written'),
+  signature: z
+    .string()
+    .optional()
+    .describe('The signature as written, on one line. A very long one is cut, and ends in `…`'),
+  specialization: z
+    .string()
+    .optional()
+    .describe("In a match of FindClass, the specialization's template arguments as written"),
   condition: z.string().optional().describe('The `#if` condition under which it exists'),
   declaration: z
     .object({ file: z.string(), line: z.int() })
     .optional()
-    .describe('Where it is declared, when that is apart from its definition'),
+    .describe('Where it is declared, if its declaration is separate from its definition'),
   origin: originField,
 });
 
@@ -62,7 +70,10 @@ export function spanOf({ line, endLine }: { line: number; endLine: number }): st
   return endLine > line ? `${line}-${endLine}` : `${line}`;
 }
 
-/** The qualified name in the signature's own place where it can stand there, so that nothing is said twice. */
+/**
+ * Puts the qualified name into the signature in place of the plain name, where it can, so that the name appears only
+ * once.
+ */
 function headOf({ kind, qualifiedName, signature, specialization = '' }: ShownSymbol): string {
   if (signature === undefined || kind === 'test') return `${kind} ${qualifiedName}${specialization}`;
   if (kind === 'macro') return `macro ${signature}`;
@@ -74,7 +85,9 @@ function headOf({ kind, qualifiedName, signature, specialization = '' }: ShownSy
   return before + qualifiedName + signature.slice(at + name.length);
 }
 
-/** One line: `int ns::Shelf::size() const  src/shelf.cpp:12-15 [id]`. `within` is a file that goes without saying. */
+/**
+ * One line, such as `int ns::Shelf::size() const  src/shelf.cpp:12-15 [id]`. The path is left out if it is `within`.
+ */
 export function symbolLine(symbol: ShownSymbol, within?: string): string {
   const { id, file, hasBody, signature, kind, condition, declaration, origin } = symbol;
   const remarks = [

@@ -10,7 +10,7 @@ import { isTestFile } from '../../toolchain/reproduction/claim.js';
 import type { IndexedTree } from '../index-access/indexed.js';
 import type { IntentResult } from '../index-access/intent.js';
 
-/** What speaks for one symbol as the place of the fault. */
+/** The evidence that one symbol holds the fault. */
 export interface FaultEvidence {
   symbol: CodeSymbol;
   /** The lines that the reproduction executes, each with the number of passing runs that do too. */
@@ -40,7 +40,10 @@ export interface TraceInputs {
 type SymbolLine = { symbol: CodeSymbol; line: number };
 
 /** A place in the product's own code. One in an amalgamated file is taken back to the source that it was copied from. */
-function spotFinder({ view, semantics }: IndexedTree, reproduction: Test): (place: Place) => SymbolLine | undefined {
+function symbolLineFinder(
+  { view, semantics }: IndexedTree,
+  reproduction: Test,
+): (place: Place) => SymbolLine | undefined {
   const sources = new Map<string, CodeSymbol | undefined>();
   function sourceOf(copy: CodeSymbol): CodeSymbol | undefined {
     const length = ({ startLine, endLine }: CodeSymbol): number => endLine - startLine;
@@ -64,17 +67,17 @@ export function gatherEvidence(
   code: IndexedTree,
   { reproduction, trace, error, intent }: TraceInputs,
 ): FaultEvidence[] {
-  const spotAt = spotFinder(code, reproduction);
+  const symbolLineAt = symbolLineFinder(code, reproduction);
   const gathered = new Map<string, FaultEvidence>();
   const keyOf = ({ file, line }: CodeSymbol): string => `${file}:${line}`;
   const about = (symbol: CodeSymbol): FaultEvidence =>
     getOrAdd(gathered, keyOf(symbol), () => ({ symbol, executed: new Map() }));
-  const spotsIn = (coverage: Coverage): SymbolLine[] =>
-    coverage.flatMap(({ file, lines }) => lines.flatMap((line) => spotAt({ file, line }) ?? []));
+  const symbolLinesIn = (coverage: Coverage): SymbolLine[] =>
+    coverage.flatMap(({ file, lines }) => lines.flatMap((line) => symbolLineAt({ file, line }) ?? []));
 
-  for (const { symbol, line } of spotsIn(trace.coverage)) about(symbol).executed.set(line, 0);
+  for (const { symbol, line } of symbolLinesIn(trace.coverage)) about(symbol).executed.set(line, 0);
   for (const { coverage } of trace.passing) {
-    const ran = new Set(spotsIn(coverage).map(({ symbol, line }) => `${symbol.file}:${line}`));
+    const ran = new Set(symbolLinesIn(coverage).map(({ symbol, line }) => `${symbol.file}:${line}`));
     for (const { symbol, executed } of gathered.values()) {
       for (const [line, passes] of executed) if (ran.has(`${symbol.file}:${line}`)) executed.set(line, passes + 1);
     }
@@ -82,17 +85,17 @@ export function gatherEvidence(
 
   const frames = [trace.stack, error?.trace ?? [], error ? [error] : []].find(({ length }) => length > 0) ?? [];
   let depth = 0;
-  for (const { symbol, line } of frames.flatMap((frame) => spotAt(frame) ?? [])) {
+  for (const { symbol, line } of frames.flatMap((frame) => symbolLineAt(frame) ?? [])) {
     about(symbol).frame ??= { depth: depth++, line };
   }
   for (const note of error?.notes ?? []) {
-    const spot = spotAt(note);
-    if (spot) about(spot.symbol).remark ??= note.message;
+    const found = symbolLineAt(note);
+    if (found) about(found.symbol).remark ??= note.message;
   }
   let rank = 0;
   for (const hint of intent) {
-    const spot = spotAt(hint);
-    if (spot) about(spot.symbol).intentRank ??= rank++;
+    const found = symbolLineAt(hint);
+    if (found) about(found.symbol).intentRank ??= rank++;
   }
   return [...gathered.values()];
 }

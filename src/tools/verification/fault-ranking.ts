@@ -4,7 +4,7 @@ import type { FaultEvidence } from './fault-evidence.js';
 
 /** The odds from the text fall as 1 / (rank + this). */
 const INTENT_OFFSET = 3;
-/** The rank that stands for none. */
+/** The rank given to a function that the text did not rank. */
 const UNRANKED = 300;
 const REACHED = 10;
 const UNSHARED = 3;

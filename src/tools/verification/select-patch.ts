@@ -21,7 +21,7 @@ const MOST_EXTRA_TESTS = 16;
 const REASON_CHARACTERS = 6000;
 const QUOTE_CHARACTERS = 600;
 
-/** Every page has all the candidates. Their lists and the patch are what goes on. */
+/** Every page has all the candidates. Only their lists and the patch are split across pages. */
 function pageOf(selection: Selection, window: Window): Selection {
   const share = Math.floor(REASON_CHARACTERS / Math.max(2, selection.candidates.filter(({ reason }) => reason).length));
   const quoted = (text: string): string => abridge(text, QUOTE_CHARACTERS);
@@ -80,24 +80,49 @@ export default defineTool({
   name: 'SelectPatch',
   title: 'Select a patch',
   description:
-    "Validate candidate patches against a reproduction and the project's tests; pick the best and give a verdict. A test's command runs at the root and exits 0 once the issue is fixed.",
+    "Test candidate patches against a reproduction and the project's tests, pick the best and give a verdict. A test's command runs at the root and exits 0 once the issue is fixed.",
   details:
-    'Finished runs are not repeated. Candidates are always judged against ROOT, each in a freshly configured tree. With a `reproduction` and no candidates it only checks the reproduction. With `withTest` it also checks that the added test fails without the fix and passes with it, which changes no verdict. Every page lists all the candidates; `limit` applies to their failures, expectations and changed lines, and to the patch in pieces of up to 1,000 characters. [Selection](selection.md) has the stages, statuses and verdicts.',
+    'It always judges candidates against ROOT, each in a freshly configured copy, and it does not repeat a run that an earlier call has finished. Given a `reproduction` and no candidates, it only checks the reproduction. Given `withTest`, it also checks that the added test fails without the fix and passes with it. That check does not change the verdict. Every page lists all the candidates. `limit` applies to their failures, expectations and changed lines, and to the patch, which is paged in pieces of up to 1,000 characters. [Selection](selection.md) explains the stages, statuses and verdicts.',
   effect: 'runs',
   long: true,
   pageSize: 12,
   input: {
-    candidates: z.array(z.string()).max(MOST_CANDIDATES).optional(),
+    candidates: z
+      .array(z.string())
+      .max(MOST_CANDIDATES)
+      .optional()
+      .meta({ details: 'The text of each candidate patch' }),
     workspaces: z
       .array(z.string().regex(/^[\w-]{1,64}$/, "give a workspace's name"))
       .max(MOST_CANDIDATES)
-      .optional(),
-    reproduction: testSchema.optional(),
-    extraTests: z.array(testSchema).max(MOST_EXTRA_TESTS).optional(),
+      .optional()
+      .meta({ details: 'Instead of `candidates`, the workspaces whose diffs are the candidates' }),
+    reproduction: testSchema
+      .optional()
+      .meta({ details: 'A test that fails because of the issue, and exits 0 once the issue is fixed' }),
+    extraTests: z
+      .array(testSchema)
+      .max(MOST_EXTRA_TESTS)
+      .optional()
+      .meta({ details: 'Further tests that help to tell the candidates apart' }),
     withTest: z.string().optional().describe('The best candidate plus a regression test, as one patch'),
-    issue: z.string().optional(),
-    finalists: z.int().min(0).optional().describe('How many get the whole suite; default 1'),
-    maxSeconds: z.number().min(0).max(LONGEST_SELECTION_SECONDS).optional().describe('Then answer with what is known'),
+    issue: z
+      .string()
+      .optional()
+      .meta({ details: "The issue's text, which helps to check that the reproduction fails for the issue's reason" }),
+    finalists: z
+      .int()
+      .min(0)
+      .optional()
+      .describe('Candidates that run all tests; default 1')
+      .meta({ details: "How many of the best candidates run the project's whole test suite. The default is 1" }),
+    maxSeconds: z
+      .number()
+      .min(0)
+      .max(LONGEST_SELECTION_SECONDS)
+      .optional()
+      .describe('Time limit; gives partial results')
+      .meta({ details: 'A time limit. When it is reached, the tool answers with what it knows so far' }),
     standard: z.string().optional(),
     options: z.array(z.string()).optional().describe('As in RunTests'),
   },

@@ -37,7 +37,7 @@ interface TraceRecord extends Outcome {
 
 const DIAGNOSTICS_CHARACTERS = 5000;
 
-/** The others are builds' faults, which execute nothing, or no reproductions. */
+/** Only these kinds are traced. The others are build failures, which execute nothing, or do not reproduce the issue. */
 const TRACED_KINDS: ReproductionCheck['kind'][] = ['wrong-result', 'crash', 'hang', 'sanitizer'];
 
 const keyOf = ({ reproduction, passing, rank }: TraceArguments, { workspace }: SandboxPlace): string =>
@@ -53,7 +53,7 @@ async function hasChanges(place: SandboxPlace): Promise<boolean> {
 export function earlierRecord(request: TraceArguments, place: SandboxPlace): TraceRecord {
   const record = readLog(place.project.root, logId(keyOf(request, place))) as TraceRecord | undefined;
   if (record) return record;
-  throw new UserError('No trace with these arguments is kept.', 'Repeat the call without `cursor`.');
+  throw new UserError('No trace is stored for these arguments.', 'Repeat the call without `cursor`.');
 }
 
 export async function newRecord(request: TraceArguments, place: SandboxPlace): Promise<TraceRecord> {

@@ -16,14 +16,16 @@ import { describeEvidence, mostSuspectFirst } from './fault-ranking.js';
 
 const output = reproductionCheck.extend({
   exitCode: z.int().nullable(),
-  log: z.string().describe('The id by which RunInSandbox pages its full output'),
+  log: z.string().describe('The id of the full output. Pass it to RunInSandbox as `log` to read it'),
   diagnostics: z.array(diagnosticSchema),
-  compiler: z.string().optional().describe('Its own first line for `--version`'),
-  options: z.array(z.string()).describe("The standard, macros and flags that the Test or the project's build uses"),
-  comparedWith: z.array(z.string()).describe('The passing runs that were traced'),
+  compiler: z.string().optional().describe('The first line that the compiler prints for `--version`'),
+  options: z.array(z.string()).describe("The standard, macros and flags that the test or the project's build uses"),
+  comparedWith: z.array(z.string()).describe("The passing runs whose coverage was compared with the reproduction's"),
   functions: z
     .array(symbolSchema.extend({ evidence: z.string() }))
-    .describe('Most suspect first. A class or a macro stands here where a frame or the issue points to one'),
+    .describe(
+      'The functions that may hold the fault, likeliest first. A class or a macro is listed too if a stack frame or the issue points to it',
+    ),
   notes: z.array(z.string()).optional(),
 });
 
@@ -31,17 +33,26 @@ export default defineTool({
   name: 'TraceReproduction',
   title: 'Trace a reproduction',
   description:
-    "Runs a test twice, and checks that it fails for the issue's reason. `rank` lists the functions that most likely hold the fault.",
+    "Run a test twice, and check that it fails for the issue's reason. `rank` lists the functions that most likely hold the fault.",
   details:
-    "It runs in copies of its own, on the root's files or the workspace's, and changes neither. A file with `append: true` is added to the end of the project's file of that path. Ranking (`rank`) builds the project again with coverage, which can take minutes. [Tracing](tracing.md) has the rules and the measurements.",
+    "It runs the test in separate copies of the root or of the workspace, so it changes neither. A file with `append: true` is added to the end of the project's file at that path. Ranking (`rank`) builds the project again with coverage, which can take minutes. [Tracing](tracing.md) has the rules and the measurements.",
   effect: 'runs',
   long: true,
   pageSize: 12,
   input: {
-    reproduction: testSchema.describe('Its command builds and runs it, and exits 0 once fixed'),
-    issue: z.string().optional(),
-    passing: z.array(testSchema).max(8).optional().describe("Near variants that pass; default: the project's tests"),
-    rank: z.boolean().default(true).describe('false: only check'),
+    reproduction: testSchema
+      .describe('Its command builds and runs it, and exits 0 once fixed')
+      .meta({ details: 'The test. Its `command` builds and runs it, and exits 0 once the issue is fixed' }),
+    issue: z
+      .string()
+      .optional()
+      .meta({ details: "The issue's text, which helps to check the reason for the failure and to rank the functions" }),
+    passing: z.array(testSchema).max(8).optional().describe("Similar tests that pass; default: the project's tests"),
+    rank: z
+      .boolean()
+      .default(true)
+      .describe('false skips ranking')
+      .meta({ details: 'Set it to false to check the test without ranking the functions' }),
     timeoutSeconds: z.number().positive().max(LONGEST_SECONDS).optional(),
   },
   output,
