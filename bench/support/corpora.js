@@ -19,20 +19,22 @@ export function kept(name, fill) {
   return folder;
 }
 
-function headersOf(name, packages) {
-  const unpacked = kept(name, (folder) => {
+/** A folder with those files of the packages whose paths match a pattern of `tar`. */
+export function unpacked(name, packages, pattern) {
+  return kept(name, (folder) => {
     const cwd = makeFolder();
     execaSync('apt-get', ['-qq', 'download', ...packages], { cwd });
     for (const archive of readdirSync(cwd)) {
       execaSync(
         'sh',
-        ['-c', 'dpkg-deb --fsys-tarfile "$0" | tar -x -C "$1" --wildcards "*/include/*"', archive, folder],
+        ['-c', 'dpkg-deb --fsys-tarfile "$0" | tar -x -C "$1" --wildcards "$2"', archive, folder, pattern],
         { cwd },
       );
     }
   });
-  return join(unpacked, 'usr/include');
 }
+
+const headersOf = (name, packages) => join(unpacked(name, packages, '*/include/*'), 'usr/include');
 
 export const llvmHeaders = () => join(headersOf('llvm', ['llvm-16-dev']), 'llvm-16');
 
