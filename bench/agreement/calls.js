@@ -8,9 +8,11 @@ function isConstructor({ qualifiedName }) {
 }
 
 export async function* compareCalls(clang, ask) {
+  // clang reports a call in a local class's method twice, and the second time as the enclosing function's.
+  const inLocalClasses = new Set(clang.references.filter(({ isInLocalClass }) => isInLocalClass).map(keyOf));
   const calls = clang.references.filter(
-    ({ isCall, isInLocalClass, target }) =>
-      isCall && !isInLocalClass && clang.declarationAt(target)?.category === 'function',
+    (call) =>
+      call.isCall && !inLocalClasses.has(keyOf(call)) && clang.declarationAt(call.target)?.category === 'function',
   );
   for (const caller of definitionsOf(clang, 'function', 'special')) {
     const match = matchFor(caller, await ask.functions(caller.qualifiedName));
