@@ -93,9 +93,17 @@ export class ProgressDisplay {
 
 export function repairSummary(result: RepairResult): string {
   const paint = painter(process.stdout);
-  const { verdict, expectations, out, patch } = result;
+  const { verdict, candidates, selected, expectations, out, patch } = result;
   const indented = (sign: string, text: string): string => withoutControlCodes(text).replace(/^/gm, `    ${sign} `);
   return [
+    ...(candidates.length > 0 ? ['', paint('bold', 'Candidates')] : []),
+    ...candidates.map(({ status, duplicateOf }, index) =>
+      [
+        `  Candidate ${index}: ${status}`,
+        duplicateOf === undefined ? '' : ` of ${duplicateOf}`,
+        index === selected ? ', selected' : '',
+      ].join(''),
+    ),
     '',
     paint(['bold', COLOURS[verdict]], `Verdict: ${verdict}`),
     ...evidenceOf(result).map(

@@ -1,11 +1,11 @@
 import type { CallContext } from '../support/progress.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
-import type { SandboxPlace } from '../sandbox/use-sandbox.js';
+import type { SandboxContext } from '../sandbox/use-sandbox.js';
 import type { Copy } from '../workspace/copy.js';
 
 /** Where a build happens. The caller holds the copy alone (`useCopyAlone`) for as long as it uses the build. */
 export interface BuildLocation extends CallContext {
-  project: SandboxPlace['project'];
+  project: SandboxContext['project'];
   copy: Copy;
   sandbox: Sandbox;
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Sandbox } from '../sandbox/sandbox.js';
-import { type SandboxPlace, sandboxOf } from '../sandbox/use-sandbox.js';
+import { type SandboxContext, sandboxOf } from '../sandbox/use-sandbox.js';
 import type { PinnedConfiguration } from '../toolchain/configuring/configure.js';
 import { exitsFile, monitorWords } from '../toolchain/coverage/exits.js';
 import { configureWrappers, installWrappers, tracingFolder, withWrappers } from '../toolchain/coverage/instrument.js';
@@ -41,7 +41,7 @@ function coverageFlags(counting: CoverageRequest | undefined): string[] {
 
 /** Configures a variant in a copy that holds nothing of any earlier build. Only ccache, by content, saves work. */
 export async function freshTree(
-  context: SandboxPlace,
+  context: SandboxContext,
   copy: Copy,
   { changes, counting }: Variant,
   choices: BuildChoices,

@@ -1,6 +1,6 @@
 import type { Test } from '../schemas/selection.js';
 import { decodeText } from '../support/text.js';
-import { type SandboxPlace, sandboxOf } from '../sandbox/use-sandbox.js';
+import { type SandboxContext, sandboxOf } from '../sandbox/use-sandbox.js';
 import type { BuildEnvironment } from '../toolchain/building/environment.js';
 import { editsOf } from '../toolchain/changes/changed-files.js';
 import type { ConfiguredBuild, PinnedConfiguration } from '../toolchain/configuring/configure.js';
@@ -58,7 +58,7 @@ export class CandidateRunner {
   #copyForRoot: Copy | undefined;
 
   constructor(
-    readonly sandboxContext: SandboxPlace,
+    readonly sandboxContext: SandboxContext,
     private readonly copies: { root: Copy; candidates: Copy },
     private readonly choices: BuildChoices,
   ) {
@@ -116,7 +116,7 @@ export class CandidateRunner {
     const held = this.#trees.get(copy);
     if (held?.key === key && !(unused && held.isUsed)) return held;
     this.#trees.delete(copy);
-    const sandboxContext: SandboxPlace = {
+    const sandboxContext: SandboxContext = {
       ...this.sandboxContext,
       onProgress: (step) => onProgress?.({ ...step, message: `${subject}: ${step.message}` }),
     };

@@ -7,7 +7,7 @@ import { commandFor, replay } from '../toolchain/compiler/replay.js';
 import { touch } from '../toolchain/compiler/staleness.js';
 import { type Content, contentAt } from '../workspace/change.js';
 import { writeInside } from '../workspace/files.js';
-import { squeezed } from '../workspace/patch/matching.js';
+import { withoutSpaces } from '../workspace/patch/matching.js';
 import { decodeFile, encodeFile } from '../workspace/patch/text-file.js';
 import { type ConditionalGroup, conditionalGroups, groupAt, contentLines } from './source-lines.js';
 
@@ -41,8 +41,8 @@ function contentOf(buildEnv: BuildEnvironment, path: string): Content | undefine
  */
 function copiesOf(line: number, from: string[], generated: string[]): number[] {
   if (from.length === generated.length) return [line];
-  const text = squeezed(from[Math.floor(line) - 1] ?? '');
-  return generated.flatMap((other, at) => (text && squeezed(other) === text ? at + 1 + (line % 1) : []));
+  const text = withoutSpaces(from[Math.floor(line) - 1] ?? '');
+  return generated.flatMap((other, at) => (text && withoutSpaces(other) === text ? at + 1 + (line % 1) : []));
 }
 
 function probeOf(buildEnv: BuildEnvironment, { file, through = file, lines }: LineQuestion, index: number): Probe[] {

@@ -1,7 +1,7 @@
 // Finds tests that only seem to pass, because the product's code ended the program early with exit code 0.
 import type { Test } from '../schemas/selection.js';
 import type { Exit } from '../toolchain/coverage/exits.js';
-import { isTestFile } from '../toolchain/reproduction/claim.js';
+import { isTestFile } from '../toolchain/reproduction/request.js';
 import type { Change } from '../workspace/change.js';
 import type { RoleOf } from './file-roles.js';
 import { type OwnTestRun, testText } from './runs.js';

@@ -1,7 +1,7 @@
 import { UserError } from '../support/errors.js';
 import type { Selection } from '../schemas/selection.js';
 import { FIXED_LAYOUT } from '../sandbox/layout.js';
-import type { SandboxPlace } from '../sandbox/use-sandbox.js';
+import type { SandboxContext } from '../sandbox/use-sandbox.js';
 import type { BuildChoices } from '../toolchain/model.js';
 import type { Copy } from '../workspace/copy.js';
 import { diffOf } from '../workspace/patch/diff.js';
@@ -28,7 +28,7 @@ function deadlineAfter(seconds: number | undefined): AbortSignal {
 }
 
 /** Prunes the candidates, validates the distinct ones in stages, and picks the best. */
-export async function selectPatch(context: SandboxPlace, request: SelectionRequest): Promise<Selection> {
+export async function selectPatch(context: SandboxContext, request: SelectionRequest): Promise<Selection> {
   const deadline = deadlineAfter(request.maxSeconds);
   for (const { files } of [request.reproduction ?? [], request.extraTests].flat())
     for (const { path } of files) checkPath(path);

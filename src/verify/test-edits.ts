@@ -3,7 +3,7 @@ import type { Expectation } from '../schemas/selection.js';
 import { type Change, isSameContent, withoutRenames } from '../workspace/change.js';
 import { isSourceFile } from '../workspace/file-kinds.js';
 import type { HunkLine } from '../workspace/patch/edit.js';
-import { squeezed } from '../workspace/patch/matching.js';
+import { withoutSpaces } from '../workspace/patch/matching.js';
 import { hunkBetween } from '../workspace/patch/splice.js';
 import { decodeFile, encodeFile, isBlank, displayLine } from '../workspace/patch/text-file.js';
 import { type RoleOf, TEST_CASE } from './file-roles.js';
@@ -93,7 +93,9 @@ export function expectationsOf(changes: Change[], judged: Change[]): Expectation
     const text = (run: ChangedRun, sign: string): string => textsOf(run, sign).map(displayLine).join('\n');
     const changed = runsBetween(olds, news)
       .map((run) => ({ file, line: run.start + 1, old: text(run, '-'), new: text(run, '+') }))
-      .filter((edit) => (isSourceFile(file) ? squeezed(edit.old) !== squeezed(edit.new) : edit.old !== edit.new));
+      .filter((edit) =>
+        isSourceFile(file) ? withoutSpaces(edit.old) !== withoutSpaces(edit.new) : edit.old !== edit.new,
+      );
     return changed.some((edit) => edit.old) ? changed.filter((edit) => edit.old) : changed;
   });
 }

@@ -57,11 +57,7 @@ test('a verified run stops when two candidates agree, and leaves the checkout al
   const { exitCode, stdout, stderr } = await run.fix();
   assert.equal(exitCode, 0, stderr);
   assert.match(stderr, /Reproduce\n[^]*Localize[^]*Generate.*turns.*tokens, cost unknown[^]*Candidate 1[^]*Select/);
-  assert.match(
-    stderr,
-    /^Select[^]*^ {2}Candidate 0: valid, selected\n {2}Candidate 1: duplicate of 0$[^]*^Pull request/m,
-  );
-  assert.doesNotMatch(stdout, /Candidate/);
+  assert.match(stdout, /^Candidates\n {2}Candidate 0: valid, selected\n {2}Candidate 1: duplicate of 0$/m);
   assert.match(stdout, /Verdict: verified[^]*1 test of the project ran, and 0 could not/);
 
   const result = run.json();
@@ -125,11 +121,10 @@ test('with no reproduction the run goes on, ends unverified, and applies nothing
 
 test('a patch that does not build is none', async (t) => {
   const run = await scripted(t, { ...FIXES_IT, patch: [writes(BODIES.broken)] }, place);
-  const { exitCode, stdout, stderr } = await run.fix(['--candidates', '1']);
+  const { exitCode, stdout } = await run.fix(['--candidates', '1']);
   assert.equal(exitCode, 4);
   assert.match(run.of('patch')[2].results.at(-1), /does not build[^]*shift/);
-  assert.match(stderr, /^Select[^]*Candidate 0: does-not-build/m);
-  assert.match(stdout, /Verdict: none[^]*0 tests of the project ran/);
+  assert.match(stdout, /Candidate 0: does-not-build[^]*Verdict: none[^]*0 tests of the project ran/);
   assert.equal(run.read('patch.diff'), '');
 });
 

@@ -127,14 +127,6 @@ export function withDisputes(
     : { verdict: 'unverified', gaps: [...gaps, ...disputes] };
 }
 
-function announceStatuses(run: RunContext, { reports, selected }: SelectionOutcome): void {
-  for (const [index, { status, duplicateOf }] of reports.entries()) {
-    const original = duplicateOf === undefined ? '' : ` of ${duplicateOf}`;
-    const message = `Candidate ${index}: ${status}${original}${index === selected ? ', selected' : ''}`;
-    run.emit({ type: 'finding', message });
-  }
-}
-
 export async function select(
   run: RunContext,
   analysis: IssueAnalysis,
@@ -157,6 +149,5 @@ export async function select(
   const ballots = finalists.length > 1 ? await vote(run, analysis, finalists) : [];
   const order = [...standings(finalists, ballots).map(({ index }) => index), ...[selection.fallback ?? []].flat()];
   const choice = await confirm(run, analysis, candidates, order, trial.doubted ? first : selection);
-  announceStatuses(run, choice);
   return { ...choice, ...withDisputes(choice, extraTests), extraTests, ballots };
 }

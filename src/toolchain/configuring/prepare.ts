@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sandboxOf, type SandboxPlace } from '../../sandbox/use-sandbox.js';
+import { sandboxOf, type SandboxContext } from '../../sandbox/use-sandbox.js';
 import { atEntry, makeFolders, missingFolders } from '../../workspace/files.js';
 import { entryAt, isInGitFolder } from '../../workspace/paths.js';
 import { withSource, writeSource } from '../../workspace/versions.js';
@@ -24,7 +24,7 @@ export function copyMissing(from: string, to: string, paths: string[]): void {
 /** Runs the `prepare` command until it has once succeeded for this root, and gives the copy the files that it made. */
 export async function runPrepareCommand(buildEnv: BuildEnvironment, command: string): Promise<boolean> {
   const { project, sandbox: own, signal, onProgress } = buildEnv.location;
-  const context: SandboxPlace = { project, signal, onProgress };
+  const context: SandboxContext = { project, signal, onProgress };
   return useScratchCopy(context, PREPARED, async (copy) => {
     const sandbox = await sandboxOf(context, copy);
     const mark = join(copy.state, 'prepared');

@@ -3,7 +3,7 @@ import { count } from '../../support/text.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { BuildLocation } from '../model.js';
 import { configureBuild, type ProjectBuild } from '../project-build.js';
-import { readyLibraries } from '../reproduction/libraries.js';
+import { updateLibrariesFor } from '../reproduction/libraries.js';
 import { runTest, TEST_SECONDS } from '../reproduction/run-test.js';
 import { type Coverage, type ExecutionProfile, recordExecution } from './counters.js';
 import { configureWrappers, installWrappers, tracingFolder, traceable, withWrappers } from './instrument.js';
@@ -86,7 +86,7 @@ export async function traceReproduction(plain: BuildLocation, request: TraceRequ
   const build = await configureBuild(location, { flags: ['--coverage'] });
 
   async function record(test: Test, alarm?: number): Promise<ExecutionProfile & { passed: boolean }> {
-    await readyLibraries(build, test);
+    await updateLibrariesFor(build, test);
     const run = (): Promise<{ passed: boolean }> =>
       runTest(location.sandbox, traceable(test, alarm), { ...location, timeoutSeconds });
     const { result, ...execution } = await recordExecution(location.sandbox, location, run);

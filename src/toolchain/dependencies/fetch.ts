@@ -4,7 +4,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileS
 import { basename, dirname, join, posix } from 'node:path';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import { quote } from '../../sandbox/shell.js';
-import { sandboxOf, type SandboxPlace } from '../../sandbox/use-sandbox.js';
+import { sandboxOf, type SandboxContext } from '../../sandbox/use-sandbox.js';
 import { restoreCopy } from '../../workspace/apply.js';
 import { isBuildFile } from '../../workspace/file-kinds.js';
 import { git } from '../../workspace/git.js';
@@ -115,7 +115,7 @@ export async function fetchDependencies(buildEnv: BuildEnvironment, request: Fet
     !existsSync(unfinishedMark(store)) &&
     readFileSync(record, 'utf8').includes(entry);
   if (isDone()) return false;
-  const context: SandboxPlace = { project, signal, onProgress };
+  const context: SandboxContext = { project, signal, onProgress };
   return useScratchCopy(context, FETCH_COPY, async (copy) => {
     // Another call may have done it while this one waited.
     if (isDone()) return true;

@@ -15,7 +15,7 @@ import {
   issueMentions,
   type FailureClassification,
   occurrences,
-} from './claim.js';
+} from './request.js';
 
 const SYNTAX = /^(?:expected |missing terminating|stray |unterminated |extraneous |invalid preprocessing)/;
 const MISSING_HEADER = /^'?(.+?)'?(?:: No such file or directory| file not found)/;

@@ -11,7 +11,7 @@ import {
   issueQuotes,
   issueMentions,
   type FailureClassification,
-} from './claim.js';
+} from './request.js';
 import { runTest, type TestOptions, type TestOutcome } from './run-test.js';
 
 const REFUSED: ReproductionCheck['kind'][] = ['passes', 'flaky', 'broken'];

@@ -9,7 +9,7 @@ const BUILD_OUTPUT = /CPPMEND_BUILD|\/build\b|\s-L|\.(?:a|so|dylib|o)\b/;
  * Rebuilds the libraries and programs that a Test uses from the project's build, and tells whether it uses any. A Test
  * that compiles everything itself, as for a header-only library, skips the build.
  */
-export async function readyLibraries(build: ProjectBuild, test: Test): Promise<boolean> {
+export async function updateLibrariesFor(build: ProjectBuild, test: Test): Promise<boolean> {
   const script = scriptOf(test);
   const takesAny =
     !compilerIn(script) || BUILD_OUTPUT.test(script) || namesProgram(build.buildEnv.location.sandbox, script);

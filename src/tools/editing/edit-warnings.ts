@@ -7,7 +7,7 @@ import type { Change } from '../../workspace/change.js';
 import { tryReadInside } from '../../workspace/files.js';
 import { readableHunks } from '../../workspace/patch/diff.js';
 import { isElision } from '../../workspace/patch/formats/edit-file.js';
-import { squeezed } from '../../workspace/patch/matching.js';
+import { withoutSpaces } from '../../workspace/patch/matching.js';
 import { copyAt, type WorkspaceContext, type Tree, treeToRead } from '../../workspace/workspaces.js';
 
 const MOST_SOURCES_READ = 2000;
@@ -29,7 +29,7 @@ async function sourcesOf(tree: Tree, change: Change, text: string): Promise<stri
   const mentioned = new Set(text.match(/[\w.+-]+/g));
   const isMentioned = (path: string): boolean => mentioned.has(posix.basename(path));
   const quoted = signed(change, 3, /^[- ]/)
-    .map(squeezed)
+    .map(withoutSpaces)
     .filter((line) => /\w/.test(line));
   const parts = others
     .filter((path) => isCode(path))
@@ -37,7 +37,7 @@ async function sourcesOf(tree: Tree, change: Change, text: string): Promise<stri
     .slice(0, MOST_SOURCES_READ)
     .flatMap((path) => {
       const own = decodeText(tryReadInside(tree.folder, path) ?? new Uint8Array());
-      const lines = new Set(own.split('\n').map(squeezed));
+      const lines = new Set(own.split('\n').map(withoutSpaces));
       return originOf(path, own) === 'generated' ? [] : { path, held: quoted.filter((line) => lines.has(line)).length };
     });
   const most = Math.max(quoted.length / 3, 1, ...parts.map(({ held }) => held));

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { UserError } from '../../support/errors.js';
 import { count } from '../../support/text.js';
-import type { SandboxPlace } from '../../sandbox/use-sandbox.js';
+import type { SandboxContext } from '../../sandbox/use-sandbox.js';
 import type { Copy } from '../../workspace/copy.js';
 import { readInside } from '../../workspace/files.js';
 import { resolveInside } from '../../workspace/paths.js';
@@ -26,7 +26,7 @@ function summaryOf(copy: Copy): z.output<typeof summary> {
 }
 
 /** As `git add` does, for a file that a command made. */
-async function addFile(context: SandboxPlace, given: string | undefined): Promise<string> {
+async function addFile(context: SandboxContext, given: string | undefined): Promise<string> {
   if (given === undefined)
     throw new UserError('`add` needs a `file`.', 'Name a file that a command made in the workspace.');
   const { readingCopy } = await import('../../workspace/workspaces.js');
@@ -39,7 +39,7 @@ async function addFile(context: SandboxPlace, given: string | undefined): Promis
   });
 }
 
-async function format(context: SandboxPlace, only: string | undefined): Promise<string> {
+async function format(context: SandboxContext, only: string | undefined): Promise<string> {
   const { readingCopy } = await import('../../workspace/workspaces.js');
   const { sandboxOf } = await import('../../sandbox/use-sandbox.js');
   const { formatChanges } = await import('../../toolchain/changes/format.js');
@@ -54,7 +54,7 @@ async function format(context: SandboxPlace, only: string | undefined): Promise<
     : 'No .clang-format covers the changed lines.';
 }
 
-async function discard(context: SandboxPlace, action: 'reset' | 'remove'): Promise<string> {
+async function discard(context: SandboxContext, action: 'reset' | 'remove'): Promise<string> {
   const { removeCopy, useCopy } = await import('../../workspace/workspaces.js');
   await removeCopy(context);
   if (action === 'reset') await useCopy(context, () => undefined);

@@ -6,7 +6,7 @@ import { symbolOf } from '../../intent/ranking/spans.js';
 import type { Coverage } from '../../toolchain/coverage/counters.js';
 import type { Trace } from '../../toolchain/coverage/trace.js';
 import type { Diagnostic } from '../../toolchain/diagnostics/diagnostic.js';
-import { isTestFile } from '../../toolchain/reproduction/claim.js';
+import { isTestFile } from '../../toolchain/reproduction/request.js';
 import type { IndexedTree } from '../index-access/indexed.js';
 import type { IntentResult } from '../index-access/intent.js';
 

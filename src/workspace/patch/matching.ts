@@ -13,14 +13,14 @@ const SHOWN_LINES = 14;
 const SHOWN_COLUMNS = 200;
 
 /** A line without the spaces that C++ does not need. */
-export function squeezed(line: string): string {
+export function withoutSpaces(line: string): string {
   return displayLine(line)
     .replace(/\s+/g, ' ')
     .replace(/(?<!\w) | (?!\w)/g, '');
 }
 
 /** A reader sees a byte of a legacy encoding as U+FFFD, and quotes it so. */
-const withoutAccents = (line: string): string => squeezed(line).replace(/[^ -~]+/g, '\uFFFD');
+const withoutAccents = (line: string): string => withoutSpaces(line).replace(/[^ -~]+/g, '\uFFFD');
 
 interface Tolerance {
   /** What this tolerance ignores, for the warning. */
@@ -32,8 +32,8 @@ interface Tolerance {
 const TOLERANCES: Tolerance[] = [
   { key: displayLine },
   { ignored: 'trailing whitespace', key: (line) => displayLine(line).trimEnd() },
-  { ignored: 'whitespace', key: squeezed },
-  { ignored: 'whitespace and blank lines', key: squeezed, skipsBlanks: true },
+  { ignored: 'whitespace', key: withoutSpaces },
+  { ignored: 'whitespace and blank lines', key: withoutSpaces, skipsBlanks: true },
 ];
 
 const UNREADABLE: Tolerance = { ignored: 'whitespace and bytes outside UTF-8', key: withoutAccents };
@@ -114,17 +114,17 @@ const clipped = (line = ''): string => displayLine(line.slice(0, SHOWN_COLUMNS))
 
 /** From 0, for lines with nothing in common, to 1. */
 export function lineSimilarity(a: string, b: string): number {
-  const [first, second] = [squeezed(clipped(a)), squeezed(clipped(b))];
+  const [first, second] = [withoutSpaces(clipped(a)), withoutSpaces(clipped(b))];
   return 1 - distance(first, second) / Math.max(first.length, second.length, 1);
 }
 
 /** The start at which most of the quote's rare lines agree, or else that of the line most like its longest. */
 function nearestStart(lines: string[], quote: string[]): number {
-  const positions = positionsOf(lines.map(squeezed));
+  const positions = positionsOf(lines.map(withoutSpaces));
   const votes = new Map<number, number>();
   const vote = (start: number, weight: number): void => void votes.set(start, (votes.get(start) ?? 0) + weight);
   for (const [offset, line] of quote.entries()) {
-    const places = /\w/.test(line) ? (positions.get(squeezed(line)) ?? []) : [];
+    const places = /\w/.test(line) ? (positions.get(withoutSpaces(line)) ?? []) : [];
     for (const place of places.slice(0, 100)) vote(place - offset, 1 / places.length);
   }
   const longest = quote.reduce((a, b) => (b.trim().length > a.trim().length ? b : a), '');
@@ -140,7 +140,7 @@ export function missError(what: string, lines: string[], quote: string[]): UserE
   const start = nearestStart(lines, quote);
   const wrong = Math.max(
     0,
-    quote.findIndex((line, offset) => squeezed(line) !== squeezed(lines[start + offset] ?? '')),
+    quote.findIndex((line, offset) => withoutSpaces(line) !== withoutSpaces(lines[start + offset] ?? '')),
   );
   const first = Math.max(0, start - 1, start + wrong - SHOWN_LINES / 2);
   const nearest = lines

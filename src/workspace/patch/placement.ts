@@ -2,7 +2,7 @@
 // again, and the old lines may then still be there, or fit a function with the same body.
 import { UserError } from '../../support/errors.js';
 import type { Hunk } from './edit.js';
-import { type LineFinder, squeezed } from './matching.js';
+import { type LineFinder, withoutSpaces } from './matching.js';
 import { braceChange } from './sketch/code.js';
 import { displayLine } from './text-file.js';
 
@@ -19,7 +19,7 @@ export const appliedError = (what: string, start: number): UserError =>
 /** A second brace or blank line can be meant, so only text with a word in it counts as a repeat. */
 export const hasWord = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
-const holdsAt = (lines: string[], wanted: string[], start: number, form = squeezed): boolean =>
+const holdsAt = (lines: string[], wanted: string[], start: number, form = withoutSpaces): boolean =>
   start >= 0 &&
   start + wanted.length <= lines.length &&
   wanted.every((line, at) => form(line) === form(lines[start + at] ?? ''));
@@ -27,10 +27,10 @@ const holdsAt = (lines: string[], wanted: string[], start: number, form = squeez
 /** The lines that hold the hunk's innermost heading, below its outer ones. */
 export function headingLines({ file }: LineFinder, { headings }: Hunk): number[] {
   let found = [-1];
-  for (const heading of headings.map(squeezed)) {
+  for (const heading of headings.map(withoutSpaces)) {
     const [outer = file.lines.length] = found;
     found = [];
-    file.view(squeezed).forEach((line, index) => index > outer && line.includes(heading) && found.push(index));
+    file.view(withoutSpaces).forEach((line, index) => index > outer && line.includes(heading) && found.push(index));
     if (headings.length > 1 && outer >= 0) found = found.slice(0, 1);
   }
   return found.filter((index) => index >= 0);
@@ -56,7 +56,7 @@ function definitionEnd(keys: string[], first: number): number | undefined {
  * not a definition.
  */
 function isPastDefinition({ file }: LineFinder, heading: number, start: number): boolean | undefined {
-  const end = definitionEnd(file.view(squeezed), heading);
+  const end = definitionEnd(file.view(withoutSpaces), heading);
   const indent = displayLine(file.lines[heading] ?? '').search(/\S/);
   const startsAnother = (line = ''): boolean => (/^\s*(?=[A-Za-z_$])/.exec(line)?.[0].length ?? Infinity) <= indent;
   for (let at = (end ?? heading) + 1; at < start; at++) {

@@ -1,4 +1,4 @@
-import { positionsOf, squeezed } from '../matching.js';
+import { positionsOf, withoutSpaces } from '../matching.js';
 
 /** The lines of a file or of a sketch's section that are not blank. */
 export interface CodeLines {
@@ -21,7 +21,7 @@ export function braceChange(line: string): number {
 }
 
 export function codeOf(lines: string[]): CodeLines {
-  const all = lines.map(squeezed);
+  const all = lines.map(withoutSpaces);
   const indexes = all.flatMap((key, index) => (key ? index : []));
   const keys = all.filter(Boolean);
   let depth = 0;
