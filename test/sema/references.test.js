@@ -300,6 +300,13 @@ const CASES = {
       memory.attach(1);
     }`,
 
+  "another library's alias template may stand for its argument": `
+    #include <type_traits>
+    struct Gauge { void attach(int); }; // =attach
+    void run(std::add_volatile_t<Gauge>* gauge) {
+      gauge->attach(1); // @attach??
+    }`,
+
   'a class from a header that is yet to be generated may inherit the method': `
     #include "ui_panel.h"
     struct Gauge { void attach(int); }; // =attach

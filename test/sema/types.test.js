@@ -108,6 +108,23 @@ const CASES = {
       make<Dog>().feed(); // >make >dog
     }`,
 
+  'a specialization for volatile types does not take the others': `${PETS}
+    template <class T> struct Pick { using type = Cat; };
+    template <class T> struct Pick<volatile T> { using type = Dog; };
+    void run(Pick<int>::type pet) {
+      pet.feed(); // >cat
+    }`,
+
+  'the thread library of POSIX is taken to be there': `${PETS}
+    #ifdef _POSIX_THREADS
+    typedef Cat Pet;
+    #else
+    typedef Dog Pet;
+    #endif
+    void run(Pet pet) {
+      pet.feed(); // >cat
+    }`,
+
   'the specialization for the arguments is chosen, with its out-of-line members': `
     #include <type_traits>
     template <class T, class = void> struct Codec { static void put(); };

@@ -6,7 +6,8 @@ const COMMON = macroTable(
   `__STDC__ 1; __STDC_HOSTED__ 1; __GNUC__ 12; __GNUC_MINOR__ 2; __GNUC_PATCHLEVEL__ 0; __linux__ 1; __linux 1;
   __unix__ 1; __unix 1; __ELF__ 1; __GLIBC__ 2; __GLIBC_MINOR__ 36; __x86_64__ 1; __LP64__ 1; __SSE2__ 1; __CHAR_BIT__ 8;
   __SIZEOF_POINTER__ 8; __SIZEOF_INT128__ 16; __ORDER_LITTLE_ENDIAN__ 1234; __ORDER_BIG_ENDIAN__ 4321;
-  __BYTE_ORDER__ 1234; __LINE__ 1; __COUNTER__ 0; __FILE__ ""; __DATE__ ""; __TIME__ ""; __func__ ""; __FUNCTION__ "";
+  __BYTE_ORDER__ 1234; _POSIX_VERSION 200809L; _POSIX_THREADS 200809L;
+  __LINE__ 1; __COUNTER__ 0; __FILE__ ""; __DATE__ ""; __TIME__ ""; __func__ ""; __FUNCTION__ "";
   __PRETTY_FUNCTION__ ""; __has_include(header) 1; __has_builtin(name) 1; __has_attribute(name) 1;
   __has_cpp_attribute(name) 201907`.split(';'),
 );

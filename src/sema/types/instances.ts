@@ -1,4 +1,5 @@
 // [temp.inst], [temp.spec.partial.match] Which definition a class has for its arguments, and its bases.
+import { someNode } from '../../cpp/ast/mentions.js';
 import { getOrAdd } from '../../support/collections.js';
 import { preferring, memoize } from '../entities/memoize.js';
 import { ownerOf } from '../entities/owners.js';
@@ -153,7 +154,10 @@ function primaryDefinition({ template: decl, outer: owner, args }: Instance): Ch
 
 function chooseDefinition(instance: Instance): ChosenDefinition {
   const { template, outer, args } = instance;
-  const matches = specializationsOf(template).map((decl) => match(memberOf(decl, outer), args));
+  // Types here never carry `volatile`, so a specialization for it would match every type.
+  const matches = specializationsOf(template)
+    .filter(({ declaration }) => !someNode(declaration.specialization, ({ kind }) => kind === 'volatile'))
+    .map((decl) => match(memberOf(decl, outer), args));
   const [sure, possible] = [true, undefined].map((wanted) => matches.filter(({ truth }) => truth === wanted));
   const best = mostSpecialized(sure ?? [], outer);
   if (best) return best;

@@ -90,6 +90,8 @@ function missingType(open: Type | undefined, name: written.Name, args: Type[], c
     open.kind === 'foreign' || (open.kind === 'unknown' && open.external) || (name.length === 1 && !isOpaque(open));
   if (isExternal || name.length === 1) {
     if (open.kind === 'foreign' && name.length > 1 && open.args.some(isDependent)) return EXTERNAL;
+    // An alias template such as `std::add_cv_t<T>` is no class of another library: it may well stand for its argument.
+    if (args.length > 0 && name.at(-1)?.name.endsWith('_t')) return UNKNOWN;
     return { kind: 'foreign', name: name.flatMap((part) => part.name || []).join('::'), args };
   }
   if (open.kind !== 'class' || open.instance.deducing) return UNKNOWN;
