@@ -111,9 +111,11 @@ test('a verified run stops when two candidates agree, and leaves the checkout al
 });
 
 test('with no reproduction the run goes on, ends unverified, and applies nothing', async (t) => {
-  const run = await scripted(t, { patch: FIXES_IT.patch }, place);
-  const { exitCode, stdout } = await run.fix(['--apply', '--candidates', '1']);
+  const run = await scripted(t, { patch: [writes(BODIES.right), writes(BODIES.right)] }, place);
+  const { exitCode, stdout, stderr } = await run.fix(['--apply']);
   assert.equal(exitCode, 3);
+  assert.match(stderr, /Two candidates agree on a patch/);
+  assert.doesNotMatch(stdout, /Candidate 2|the reproduction ran/);
   assert.match(stdout, /Verdict: unverified[^]*! .*reproduction/);
   assert.ok(run.read('patch.diff').includes(BODIES.right));
   assert.equal(git(place.root, 'status', '--porcelain'), '');
@@ -126,6 +128,12 @@ test('a patch that does not build is none', async (t) => {
   assert.match(run.of('patch')[2].results.at(-1), /does not build[^]*shift/);
   assert.match(stdout, /Candidate 0: does-not-build[^]*Verdict: none[^]*0 tests of the project ran/);
   assert.equal(run.read('patch.diff'), '');
+});
+
+test('a project that does not build is said to, before any role starts', async (t) => {
+  const root = makeFolder({ 'CMakeLists.txt': 'message(FATAL_ERROR "No")\n' });
+  const run = await scripted(t, () => ({ status: 401, error: 'Wrong key' }), { ...place, root });
+  assert.match((await run.fix()).stderr, /^Prepare[^]*does not build as it is[^]*^Reproduce/m);
 });
 
 test('bad input is named, with a next step and no stack, and changes nothing', async (t) => {

@@ -13,13 +13,14 @@ export interface EvidenceLine {
 
 const NAMED_TESTS = 3;
 
-function executionSummary(changed: ChangedLines[]): string | undefined {
+function executionSummary(changed: ChangedLines[], hasReproduction: boolean): string | undefined {
   const linesWhere = (holds: (by: string[]) => boolean): number =>
     sum(changed.map(({ line, endLine, executedBy }) => (executedBy && holds(executedBy) ? endLine - line + 1 : 0)));
   const all = linesWhere(() => true);
   const [reproduction, tests] = ['reproduction', 'tests'].map((runner) => linesWhere((by) => by.includes(runner)));
+  const byReproduction = hasReproduction ? `the reproduction ran ${reproduction ?? 0} and ` : '';
   return all > 0
-    ? `Of ${count(all, 'changed line')} with code to run, the reproduction ran ${reproduction ?? 0} and the project's tests ran ${tests ?? 0}.`
+    ? `Of ${count(all, 'changed line')} with code to run, ${byReproduction}the project's tests ran ${tests ?? 0}.`
     : undefined;
 }
 
@@ -33,7 +34,7 @@ export function evidenceOf(result: RunResult): EvidenceLine[] {
   const shown = [
     chosen?.reproduction === 'passed' && 'The reproduction fails before the patch and passes after it.',
     (verdict === 'verified' || verdict === 'needs-review') && "The project's own build compiled the changed lines.",
-    executionSummary(chosen?.changedLines ?? []),
+    executionSummary(chosen?.changedLines ?? [], chosen?.reproduction !== undefined),
     passesAll && `${counts} None that passed before fails now.`,
     included && `The pull request has a regression test (${named}). ${reason}`,
     applied && 'The patch was applied to the checkout.',

@@ -108,13 +108,16 @@ async function twoCandidatesAgree(
   candidates: Candidate[],
   { reproduction }: IssueAnalysis,
 ): Promise<boolean> {
-  if (candidates.length < 2 || !reproduction) return false;
+  if (candidates.length < 2) return false;
   const trial = { candidates: candidates.map(({ patch }) => patch), reproduction };
   const agreed = async (finalists: number): Promise<CandidateReport[]> => {
     const selection = await judge(run, { ...trial, finalists }, run.untimed);
     return selection.candidates.filter(({ status, votes = 1 }) => status === 'valid' && votes >= 2);
   };
-  return (await agreed(0)).length > 0 && (await agreed(1)).some(({ verdict }) => verdict === 'verified');
+  // Without a reproduction no patch can be verified, so further candidates could not do better.
+  return (
+    (await agreed(0)).length > 0 && (await agreed(1)).some(({ verdict }) => verdict === 'verified' || !reproduction)
+  );
 }
 
 export async function generate(run: RunContext, analysis: IssueAnalysis): Promise<Candidate[]> {
@@ -131,7 +134,10 @@ export async function generate(run: RunContext, analysis: IssueAnalysis): Promis
   let lessons = NO_LESSONS;
   for (const [index, plan] of plans.entries()) {
     if (!run.stopped && (await twoCandidatesAgree(run, candidates, analysis))) {
-      run.emit({ type: 'finding', message: 'Two candidates agree on a verified patch' });
+      run.emit({
+        type: 'finding',
+        message: `Two candidates agree on ${analysis.reproduction ? 'a verified patch' : 'a patch'}`,
+      });
       break;
     }
     if (candidates.filter(({ gaveUp }) => gaveUp).length >= MOST_GIVING_UP) break;

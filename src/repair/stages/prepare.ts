@@ -18,6 +18,7 @@ export const UNPREPARED: Preparation = { toolchain: undefined, ranking: { files:
 
 export const RANKED = 12;
 const TOP_FILES = 5;
+const DOES_NOT_BUILD = 'The project does not build as it is. `cppmend call RunTests` in the repository shows why.';
 
 const names = z.array(z.string()).optional();
 const buildFields = z.object({ toolchain: buildSummarySchema.optional(), programs: names, targets: names });
@@ -31,10 +32,12 @@ export function buildLibraries(
 }
 
 /** How the project builds. Every role is told, so that none spends turns on finding out. */
-async function findToolchain({ record, server, timed }: RunContext): Promise<BuildSummary | undefined> {
-  const { toolchain, programs, targets } = await record.once('toolchain', buildFields, async () =>
-    buildFields.parse(await buildLibraries(server, timed)),
-  );
+async function findToolchain(run: RunContext): Promise<BuildSummary | undefined> {
+  const { toolchain, programs, targets } = await run.record.once('toolchain', buildFields, async () => {
+    const build = await buildLibraries(run.server, run.timed);
+    if (!build.built) run.emit({ type: 'warning', message: DOES_NOT_BUILD });
+    return buildFields.parse(build);
+  });
   return toolchain && { ...toolchain, programs, testTargets: targets };
 }
 
