@@ -59,6 +59,8 @@ export interface FunctionDeclaration extends DeclarationBase {
   virtual?: true;
   override?: true;
   explicit?: true;
+  /** A constructor or destructor that follows `protected:` or `private:`. */
+  nonPublic?: true;
   friend?: true;
   const?: true;
   reference?: '&' | '&&';

@@ -14,7 +14,7 @@ import { share, type Shared } from './workers/shared.js';
 import { PARSE, PARSE_BODIES } from './workers/tasks.js';
 
 /** Measured as JSON. */
-const CACHED_BODIES_BYTES = 48 << 20;
+const CACHED_BODIES_BYTES = 24 << 20;
 
 export type BodyCache = LRUCache<string, string>;
 

@@ -39,8 +39,8 @@ import { unseenUse } from './references/unseen-uses.js';
 import { isConstructor } from './rename/family.js';
 import { renameSearch } from './rename/plan.js';
 
-/** Above this weight, about 300 MB, the `SemaContext` is replaced by an empty one between two steps of a query. */
-const MAX_WEIGHT = 200_000;
+/** Above this weight, about 350 MB, the `SemaContext` is replaced by an empty one between two steps of a query. */
+const MAX_WEIGHT = 120_000;
 /** How many items of finished results are cached. They are plain data, and outlive the context. */
 const MAX_CACHED_ITEMS = 200_000;
 /** How many unfinished searches are kept. The next call for the same name resumes where the last one stopped. */

@@ -40,6 +40,7 @@ struct Shelf { Name &operator[](int); std::vector<Point> corners; Blob *held; Bl
 enum Flag { kOn, kOff };
 Flag operator|(Flag, Flag);
 using Spot = Point;
+class Node { public: Node *next(); void keep(); protected: Node(const Node &other); };
 void draw(const Point &at);
 void greet(Name name);
 Name &current();
@@ -54,9 +55,10 @@ inline auto fresh() { return Name("new"); }`,
     'deduced.cpp': use('void g() {\n  auto name = fresh();\n  if (name) {}\n}'),
     'destroyed.cpp': use('void h(Shelf &shelf) {\n  shelf.held->~Blob();\n}'),
     'enumerated.cpp': use('int i() {\n  return kOn | kOff;\n}'),
+    'protected.cpp': use('void Node::keep() {\n  auto copy = *next();\n}'),
     'aliased.cpp': use('void j() {\n  using Local = Blob;\n  Local blob(1);\n}'),
   });
-  assert.ok(compared >= 12, `${compared} calls`);
+  assert.ok(compared >= 13, `${compared} calls`);
 });
 
 test("so it does in GoogleTest's sources", () => {

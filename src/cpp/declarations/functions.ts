@@ -139,6 +139,7 @@ export function readFunction(
   );
   if (opening.from === head.from) declaration.startLine = Math.min(declaration.line, code.at(from).line);
   for (const flag of FLAGS) if (head.specifiers.includes(flag)) declaration[flag] = true;
+  if (isSpecial && opening.nonPublic) declaration.nonPublic = true;
   if (tail.constraint) declaration.constraint = parseExpression(code, tail.constraint);
 
   if (oldStyleBody !== undefined) declaration.parameters = readOldStyleParameters(code, open, oldStyleBody);

@@ -13,6 +13,8 @@ export interface EnclosingScope {
   parent?: number;
   /** The name of the enclosing class, which is empty for an unnamed one. Absent outside classes. */
   className?: string;
+  /** The last access specifier so far was `protected` or `private`. */
+  nonPublic?: boolean | undefined;
 }
 
 /** A declaration's first token, and what its template heads say. */

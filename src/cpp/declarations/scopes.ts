@@ -131,11 +131,13 @@ function readTemplateHeads(outline: Outline, opening: DeclarationStart): number 
 }
 
 /** `public:`, and Qt's `public slots:` and `signals:`, which may follow external macros. */
-function afterAccessSpecifier(code: TokenBuffer, from: number): number | undefined {
+function readAccessSpecifier(code: TokenBuffer, scope: EnclosingScope, from: number): number | undefined {
   const at = afterMacroLines(code, from);
   const isAccess = ACCESS.has(code.text(at));
-  if (isAccess && code.at(at + 1).kind === 'word' && code.text(at + 2) === ':') return at + 3;
-  return (isAccess || isLabelWord(code, at)) && code.text(at + 1) === ':' ? at + 2 : undefined;
+  const colon = isAccess && code.at(at + 1).kind === 'word' ? at + 2 : at + 1;
+  if (!(isAccess || isLabelWord(code, at)) || code.text(colon) !== ':') return undefined;
+  scope.nonPublic = isAccess && code.text(at) !== 'public';
+  return colon + 1;
 }
 
 /** The index after external macros that have their lines to themselves. */
@@ -159,7 +161,12 @@ function isLabelWord(code: TokenBuffer, at: number): boolean {
 /** Returns the index after the declaration at `from`. */
 function readDeclaration(outline: Outline, scope: EnclosingScope, from: number, to: number): number {
   const { code } = outline;
-  const opening: DeclarationStart = { parent: scope.parent, className: scope.className, from };
+  const opening: DeclarationStart = {
+    parent: scope.parent,
+    className: scope.className,
+    nonPublic: scope.nonPublic,
+    from,
+  };
   const at = readTemplateHeads(outline, opening);
   const { kind, text } = code.at(at);
   const next = code.at(at + 1);
@@ -171,7 +178,7 @@ function readDeclaration(outline: Outline, scope: EnclosingScope, from: number, 
   }
   if (kind !== 'keyword') {
     const isModuleLine = scope.parent === undefined && (text === 'module' || text === 'import');
-    const label = scope.className === undefined ? undefined : afterAccessSpecifier(code, at);
+    const label = scope.className === undefined ? undefined : readAccessSpecifier(code, scope, at);
     return (
       label ?? (isModuleLine ? readModuleLine(outline, at, to) : undefined) ?? readDeclarators(outline, opening, at, to)
     );
@@ -187,7 +194,7 @@ function readDeclaration(outline: Outline, scope: EnclosingScope, from: number, 
     outline.add({ kind: 'concept', ...outline.declared(opening, next.text, at + 1, end) });
     return end + 1;
   }
-  return afterAccessSpecifier(code, at) ?? readDeclarators(outline, opening, at, to);
+  return readAccessSpecifier(code, scope, at) ?? readDeclarators(outline, opening, at, to);
 }
 
 export function readScope(outline: Outline, { from, to }: Range, scope: EnclosingScope): void {

@@ -13,6 +13,8 @@ const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
 /** One for each core and half gigabyte of memory. At least two, so a query never waits behind background work. */
 export const THREADS = Math.max(2, Math.min(MAX_THREADS, availableParallelism(), Math.floor(memory / 5e8)));
 const TASK_SECONDS = 120;
+/** A query sends its tasks in quick succession. Background work waits this long after one, so as not to get between them. */
+const PAUSE_MS = 30;
 /** Idle threads end after this long, except for one that stays for the next query. */
 const IDLE_MS = 60_000;
 /** Ending a thread inside a call to SQLite can abort the process, so a task is given time to finish. */
@@ -39,6 +41,8 @@ export class Pool {
   readonly #idleTimer = setTimeout(() => void this.#endIdleWorkers(), IDLE_MS).unref();
   #free = THREADS;
   #closed = false;
+  #foregroundTasks = 0;
+  #foregroundEnded = 0;
 
   /** `entry` is a module that calls `serveTasks`. */
   constructor(
@@ -48,7 +52,10 @@ export class Pool {
 
   async run<Input, Output>(task: WorkerTask<Input, Output>, input: Input, options: RunOptions = {}): Promise<Output> {
     while (true) {
-      const reply = await this.#schedule({ load: [task.name], input }, options);
+      const message = { load: [task.name], input };
+      const reply = await (options.background
+        ? this.#inBackground(message, options)
+        : this.#inForeground(message, options));
       if ('result' in reply) return reply.result as Output;
       if (reply.code === undefined) throw new TaskFailure(reply.error);
       if (!reply.code.startsWith('SQLITE_BUSY')) throw Object.assign(new Error(reply.error), { code: reply.code });
@@ -68,6 +75,22 @@ export class Pool {
     clearTimeout(this.#idleTimer);
     await Promise.race([Promise.allSettled(this.#running), sleep(CLOSING_MS, undefined, { ref: false })]);
     await Promise.all([...this.#workers].map((worker) => this.#end(worker)));
+  }
+
+  async #inForeground(message: Message, options: RunOptions): Promise<Reply> {
+    this.#foregroundTasks++;
+    try {
+      return await this.#schedule(message, options);
+    } finally {
+      this.#foregroundTasks--;
+      this.#foregroundEnded = performance.now();
+    }
+  }
+
+  async #inBackground(message: Message, options: RunOptions): Promise<Reply> {
+    while (!this.#closed && (this.#foregroundTasks > 0 || performance.now() - this.#foregroundEnded < PAUSE_MS))
+      await sleep(PAUSE_MS, undefined, { ref: false });
+    return this.#schedule(message, options);
   }
 
   async #schedule(message: Message, { background, signal }: RunOptions): Promise<Reply> {

@@ -20,7 +20,7 @@ const TOKEN = new RegExp(String.raw`[${UNSPACED}]{1,80}|(?:(?![${UNSPACED}])[\p{
 const ASCII_TOKEN = /\w{1,80}/g;
 const BEYOND_ASCII = /[\u0080-\uffff]/;
 const WORD = /\p{Lu}+(?!\p{Ll})\d*|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+\d*|\d+/gu;
-const REMEMBERED_TOKENS = 200_000;
+const REMEMBERED_TOKENS = 60_000;
 
 /** Identifiers, words and numbers. */
 export function tokensOf(text: string): string[] {

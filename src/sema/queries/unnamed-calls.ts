@@ -2,6 +2,7 @@
 // includes the function, only if it mentions a name from `namesForType`, and only in certain forms of statement.
 import { mentionsAny, mentionsName, nameOfNode, someNode } from '../../cpp/ast/mentions.js';
 import type * as written from '../../cpp/ast/nodes.js';
+import type { FunctionDeclaration } from '../../cpp/facts.js';
 import { KEYS } from '../../cpp/keys.js';
 import type { Use } from '../answers.js';
 import type { Focus } from '../calls/focus.js';
@@ -78,15 +79,26 @@ function constructionConditions(owner: Decl): Conditions {
   const { name } = owner.declaration;
   const all = (declaredMembers(owner).get(name) ?? []).filter(isFunction).map(({ declaration }) => declaration);
   const implicit = all.filter(({ special, explicit }) => special !== 'delete' && !explicit);
+  // The class's own members are searched in any case, and a derived class has to name it.
+  const hasFriends = owner.children.some((child) => child.friend);
+  const isOpen = ({ nonPublic }: FunctionDeclaration): boolean => hasFriends || !nonPublic;
   const unary = implicit.filter(
     ({ parameters: [first, second] }) =>
       first && (!second || second.default !== undefined || mentionsPack(second.type)),
   );
   const copying = unary.filter(({ parameters: [first] }) => holdsType(first?.type, new Set([name]), ANY_ACCESS));
-  const [converts, copies] = [unary.length > copying.length, copying.length > 0];
-  const access = { passed: implicit.length > 0, byReference: converts || copies, byPointer: copies, asBase: converts };
-  if (converts) return { access };
-  return { access, forms: [EMPLACING, ...(implicit.length > 0 ? [BRACED] : []), ...(copies ? [COPYING] : [])] };
+  const converting = unary.filter((each) => !copying.includes(each));
+  const access = {
+    passed: implicit.some(isOpen),
+    byReference: unary.some(isOpen),
+    byPointer: copying.some(isOpen),
+    asBase: converting.length > 0,
+  };
+  if (converting.length > 0) return { access };
+  return {
+    access,
+    forms: [EMPLACING, ...(implicit.length > 0 ? [BRACED] : []), ...(copying.length > 0 ? [COPYING] : [])],
+  };
 }
 
 const mentionsPack = (type: written.TypeNode): boolean => someNode(type, ({ kind }) => kind === 'pack');
