@@ -5,15 +5,15 @@ import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { makeFolder } from '../../test/support/folders.js';
 
-const SHELF = join(tmpdir(), 'cppmend-bench');
+const CACHE_FOLDER = join(tmpdir(), 'cppmend-bench');
 
 /** A folder that outlasts the run. `fill` makes its content the first time. */
 export function kept(name, fill) {
-  const folder = join(SHELF, name);
+  const folder = join(CACHE_FOLDER, name);
   if (!existsSync(folder)) {
     const draft = makeFolder();
     fill(draft);
-    mkdirSync(SHELF, { recursive: true });
+    mkdirSync(CACHE_FOLDER, { recursive: true });
     renameSync(draft, folder);
   }
   return folder;

@@ -1,6 +1,8 @@
 // What a user waits for on a tree that was never indexed, beside one run of Universal Ctags over it.
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
+import { makeFolder } from '../../test/support/folders.js';
 import { environment } from '../../test/support/product.js';
 import { milliseconds } from './measure.js';
 import { withServer } from './product.js';
@@ -16,7 +18,7 @@ const QUESTIONS = [
 
 /** `seconds` has, for each tool, the time from the server's start to its first whole answer. */
 export async function firstAnswers(root) {
-  const ctags = ['-R', '--languages=C,C++', '--sort=no', '-f', '/dev/null', '.'];
+  const ctags = ['-R', '--languages=C,C++', '--sort=no', '--excmd=number', '-f', join(makeFolder(), 'tags'), '.'];
   const ctagsSeconds = (await milliseconds(() => execa('ctags', ctags, { cwd: root }))) / 1000;
   const [seconds, start] = [{}, performance.now()];
   const megabytes = await withServer(root, environment(), async (call, pid) => {
