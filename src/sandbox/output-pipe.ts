@@ -8,6 +8,9 @@ import { standardProgram } from '../support/programs.js';
 /** The largest capacity of a pipe. Any output beyond it comes from a process that is still writing. */
 const LARGEST_PIPE_BYTES = 1 << 20;
 
+/** Holds what is left in a pipe that is being closed. */
+const rest = Buffer.allocUnsafeSlow(LARGEST_PIPE_BYTES);
+
 export interface OutputPipe {
   /** The descriptor to give to the command. The caller closes it. */
   writer: number;
@@ -20,7 +23,7 @@ export interface OutputPipe {
 
 /**
  * One real pipe for both of a command's streams, which keeps their order. Node's own "pipes" are sockets, on which
- * `echo >/dev/stderr` fails.
+ * `echo >/dev/stderr` fails. `onData` must copy what it keeps.
  */
 export async function openOutputPipe(folder: string, onData: (chunk: Buffer) => void): Promise<OutputPipe> {
   const path = join(folder, 'output');
@@ -30,7 +33,6 @@ export async function openOutputPipe(folder: string, onData: (chunk: Buffer) => 
   const reader = new Socket({ fd, readable: true, writable: false }).on('data', onData).on('error', () => undefined);
   function close(): void {
     if (reader.destroyed) return;
-    const rest = Buffer.allocUnsafe(LARGEST_PIPE_BYTES);
     try {
       for (let length = 0, size; (size = readSync(fd, rest, length, rest.length - length, null)) > 0; length += size) {
         onData(rest.subarray(length, length + size));

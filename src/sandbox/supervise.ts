@@ -8,7 +8,7 @@ import type { Progress, CallContext } from '../support/progress.js';
 import type { Backend, Confinement } from './backends/backend.js';
 import { DiskMeter } from './caps/disk.js';
 import { type Cap, describeCap } from './caps/limits.js';
-import { killQuietly, ProcessTree } from './caps/process-tree.js';
+import { killQuietly, listProcesses, ProcessTree } from './caps/process-tree.js';
 import { openOutputPipe } from './output-pipe.js';
 import { START_MARK } from './shell.js';
 
@@ -84,12 +84,14 @@ export async function supervise(
     cap ??= reached;
     over.abort();
   };
-  // The buffer's pages take memory only once they are written.
-  const printed = Buffer.allocUnsafeSlow(limits.output);
+  // It grows on demand, because allocating the whole cap would start a full garbage collection for every command.
+  let printed = Buffer.alloc(0);
   let length = 0;
   const shell = { started: false };
   const pipe = await openOutputPipe(scratch, (chunk) => {
     if (length + chunk.length > limits.output) hit('output');
+    if (length + chunk.length > printed.length && printed.length < limits.output)
+      printed = Buffer.concat([printed], Math.min(2 * (length + chunk.length), limits.output));
     length += chunk.copy(printed, length);
     const mark = shell.started ? -1 : printed.subarray(0, length).indexOf(START_MARK);
     if (mark < 0) return;
@@ -100,6 +102,7 @@ export async function supervise(
   const disk = new DiskMeter(scratch, folders, limits.disk);
   const began = performance.now();
   const seconds = (): number => (performance.now() - began) / 1000;
+  const earlier = listProcesses();
   const child = execa(file, args, {
     cwd: backend.remaps ? '/' : confinement.cwd,
     env,
@@ -117,7 +120,7 @@ export async function supervise(
   }
   lowerPriority(pid);
 
-  const tree = new ProcessTree(pid);
+  const tree = new ProcessTree(pid, earlier);
 
   const watchers = [
     repeat(POLL_MILLISECONDS, over.signal, async () => {

@@ -10,6 +10,11 @@ interface Process {
   name: string;
 }
 
+/** Empty where there is no /proc. */
+export function listProcesses(): number[] {
+  return process.platform === 'linux' ? readdirSync('/proc').map(Number).filter(Boolean) : [];
+}
+
 /** Empty once the process has gone, which it may do at any moment. */
 function readProc(pid: number, file: string): string {
   try {
@@ -41,16 +46,18 @@ export class ProcessTree {
   programs: string[] = [];
   #members: Set<number>;
   /** Processes seen to be outside the tree, which are not read again while they live. */
-  #outsiders = new Set<number>();
+  #outsiders: Set<number>;
 
-  constructor(top: number) {
+  /** `earlier` has the processes that existed before `top` started, none of which can descend from it. */
+  constructor(top: number, earlier: readonly number[]) {
     this.#members = new Set([top]);
+    this.#outsiders = new Set(earlier.filter((pid) => pid !== top));
   }
 
   /** The tree's processes and threads, and its memory in bytes, which is exact only where it comes near `memoryCap`. */
   async measure(memoryCap: number): Promise<{ processes: number; memory: number }> {
     if (process.platform !== 'linux') return this.#measureByPs();
-    const pids = readdirSync('/proc').map(Number).filter(Boolean);
+    const pids = listProcesses();
     const unknown = pids.filter((pid) => !this.#outsiders.has(pid)).flatMap(readProcess);
     const tree = this.#adopt(unknown);
     const outsiders = new Set(pids.filter((pid) => this.#outsiders.has(pid)));
