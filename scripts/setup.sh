@@ -35,8 +35,8 @@ extra_packages=$!
 [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts --loglevel error
 if [[ ! -e node_modules/better-sqlite3/build/Release/better_sqlite3.node ]]; then
   echo "Installing SQLite, which compiles for some minutes where its binary can't be downloaded" >&2
-  # CI throws its build away, and SQLite compiles in about a quarter of the time with less optimization.
-  [[ ! ${CI-} ]] || export CFLAGS=-O1
+  # CI throws its build away, and SQLite compiles much faster without optimization.
+  [[ ! ${CI-} ]] || export CFLAGS=-O0 CXXFLAGS=-O0
   JOBS=max npm rebuild better-sqlite3 --loglevel error
 fi &
 sqlite=$!

@@ -1,4 +1,4 @@
-// CI runs the quick form of each stress test. `npm run stress` runs the full one.
+// The second tier runs the quick form of each stress test. `npm run stress` runs the full one.
 import { setTimeout } from 'node:timers/promises';
 import { environment } from '../support/product.js';
 

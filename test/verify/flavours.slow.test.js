@@ -5,9 +5,9 @@ import { CLANG, FLAVOURS } from './flavours.js';
 const TOPICS = [
   'line-evidence',
   'file-kinds',
-  'clean-trees',
+  'clean-trees.slow',
   'silencing',
-  'pruning',
+  'pruning.slow',
   'flaky.slow',
   'extra-tests',
   'time',

@@ -74,7 +74,7 @@ function account(seed, { shape, reproduction, candidates }, selection, found) {
         .join('; '),
     ),
     ...found.map(({ text }) => text),
-    `Run it alone: CPPMEND_SEEDS=${seed} node --test test/verify/generated/verdicts.test.js`,
+    `Run it alone: CPPMEND_SEEDS=${seed} node --test test/verify/generated/verdicts.slow.test.js`,
   ].join('\n');
 }
 
