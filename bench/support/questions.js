@@ -14,6 +14,9 @@ const isPlainMethod = (symbol) =>
   /^\w+$/.test(bareName(symbol)) &&
   !symbol.qualifiedName.endsWith(`${bareName(symbol)}::${bareName(symbol)}`);
 
+/** An outline lists forward declarations too, and those are of the few classes that all files use. */
+const isClassDefinition = ({ kind, hasBody }) => kind === 'class' && hasBody;
+
 async function learnSubjects() {
   const root = llvmHeaders();
   const index = await coldIndex(root);
@@ -27,7 +30,7 @@ async function learnSubjects() {
   );
   const oneOfEachFile = (accepts) =>
     outlines.flatMap((symbols) => sampleOf(symbols.filter(accepts), 1)).filter(Boolean);
-  return { root, index, methods: oneOfEachFile(isPlainMethod), classes: oneOfEachFile(({ kind }) => kind === 'class') };
+  return { root, index, methods: oneOfEachFile(isPlainMethod), classes: oneOfEachFile(isClassDefinition) };
 }
 
 let subjects;
