@@ -1,6 +1,6 @@
 // RenameSymbol, and ApplyPatch's edits by symbol.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { execa } from 'execa';
@@ -76,6 +76,13 @@ test('a refusal changes nothing, names the lines, and can be settled', async () 
   assert.equal(read('gauge.h'), files['gauge.h']);
   await server.call('RenameSymbol', { ...rename, accept: ['ui'], reject: ['ui/panel.cpp:4'] });
   for (const [file, text] of Object.entries(files)) assert.equal(read(file), text.replace('attach', 'mount'));
+});
+
+test('the error for an unknown symbol names the files that could not be indexed', async () => {
+  writeFiles(root, { 'damaged.cpp': 'int hidden;\0\n' });
+  const error = await server.error('RenameSymbol', { name: 'hidden', newName: 'shown' });
+  rmSync(join(root, 'damaged.cpp'));
+  assert.match(error, /no symbol hidden\. Not indexed, 1 file: damaged\.cpp \(.+\)/);
 });
 
 test('a bad name or a bad new name gets a clear error', async () => {

@@ -58,10 +58,10 @@ export const describeSymbol = ({ qualifiedName, file, line, id }: CodeSymbol): s
 export function requireSymbols(code: IndexedTree, root: string, name: string): readonly CodeSymbol[] {
   const symbols = symbolsNamed(code, root, name);
   if (symbols.length > 0) return symbols;
-  const { nearest } = nothingNamed(code, name);
+  const { nearest, notes = [] } = nothingNamed(code, name);
   const next =
     nearest.length > 0 ? `The nearest: ${firstOf(nearest)}.` : 'FindClass and FindFunction give names and ids.';
-  throw new UserError(`There is no symbol ${shortened(name, 300)}.`, next);
+  throw new UserError(`There is no symbol ${shortened(name, 300)}.`, [...notes, next].join(' '));
 }
 
 export function ambiguousName(name: string, symbols: readonly CodeSymbol[]): UserError {
