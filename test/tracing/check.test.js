@@ -5,7 +5,7 @@ import { makeFolder } from '../support/folders.js';
 import { serve } from '../support/product.js';
 
 const root = makeFolder({
-  'include/shelf.h': `namespace buildEnv {
+  'include/shelf.h': `namespace shop {
 struct Shelf { int size() const { return 1; } };
 template <class T> int weigh(T item) { return item.grams; }
 int restock();
@@ -30,7 +30,7 @@ const sanitized = { options: '-Iinclude -g -fsanitize=address' };
 
 /** A Test, its issue, the kind that it is judged to be, and a pattern for the reason. */
 const CASES = {
-  'a wrong result': [program('return buildEnv::Shelf().size();'), WRONG, 'wrong-result', /exits 1/],
+  'a wrong result': [program('return shop::Shelf().size();'), WRONG, 'wrong-result', /exits 1/],
   'a test that passes': [script('true'), WRONG, 'passes', /must fail/],
   'a test that fails only once': [script('! mkdir "$CCACHE_DIR/once"'), WRONG, 'flaky', /then passed/],
   "the project's own complaint about the test's data": [
@@ -39,33 +39,33 @@ const CASES = {
     'wrong-result',
     /exits 1/,
   ],
-  'a crash': [program('return buildEnv::last(0, 0);'), WRONG, 'crash', /SIGSEGV/],
-  "a sanitizer's report": [
-    program('return buildEnv::last(new int[1], 1);', sanitized),
-    WRONG,
-    'sanitizer',
-    /shelf.h:5/,
-  ],
+  'a crash': [program('return shop::last(0, 0);'), WRONG, 'crash', /SIGSEGV/],
+  "a sanitizer's report": [program('return shop::last(new int[1], 1);', sanitized), WRONG, 'sanitizer', /shelf.h:5/],
   "the test's own overflow": [program('return (new int[1])[1];', sanitized), WRONG, 'broken', /test's own code/],
   'a missing program': [script('./no-such-program'), WRONG, 'broken', /command itself/],
+  ...Object.fromEntries(
+    ['cmake --build .', 'ctest --test-dir none', 'make -C none', 'ninja -C none', 'meson compile', 'meson test'].map(
+      (command) => [`\`${command}\` outside a build folder`, [script(command), WRONG, 'broken', /command itself/]],
+    ),
+  ),
   'a missing source': [script('g++ other.cpp'), WRONG, 'broken', /other.cpp/],
   'a missing -I': [program('', { options: '' }), WRONG, 'broken', /-I option that reaches include\/shelf.h/],
-  'a missing library': [program('return buildEnv::restock();'), 'restock returns 0', 'broken', /does not link/],
+  'a missing library': [program('return shop::restock();'), 'restock returns 0', 'broken', /does not link/],
   'a link error that is the bug': [
-    program('return buildEnv::restock();'),
+    program('return shop::restock();'),
     'Undefined reference to restock',
     'compile-error',
     /link/,
   ],
   'a compile error that is the bug': [
-    program('return buildEnv::weigh(1);'),
+    program('return shop::weigh(1);'),
     'weigh(1) does not compile',
     'compile-error',
     /shelf.h:3/,
   ],
-  'a compile error for a bug at run time': [program('return buildEnv::weigh(1);'), WRONG, 'broken', /code that runs/],
+  'a compile error for a bug at run time': [program('return shop::weigh(1);'), WRONG, 'broken', /code that runs/],
   'a new name, with no issue to look it up in': [
-    program('return buildEnv::Shelf().empty();'),
+    program('return shop::Shelf().empty();'),
     undefined,
     'missing-api',
     /empty/,
@@ -76,13 +76,13 @@ for (const compiler of ['g++', 'clang++-16']) {
   const request = 'Please add Shelf::empty';
   Object.assign(CASES, {
     [`a new API (${compiler})`]: [
-      program('return buildEnv::Shelf().empty();', { compiler }),
+      program('return shop::Shelf().empty();', { compiler }),
       request,
       'missing-api',
       /empty/,
     ],
     [`a misspelt name (${compiler})`]: [
-      program('return buildEnv::Shelf().emtpy();', { compiler }),
+      program('return shop::Shelf().emtpy();', { compiler }),
       request,
       'broken',
       /emtpy/,
@@ -94,7 +94,7 @@ for (const compiler of ['g++', 'clang++-16']) {
       /namespace/,
     ],
     [`a syntax error after a new API (${compiler})`]: [
-      program('buildEnv::Shelf().empty();\nreturn 0', { compiler }),
+      program('shop::Shelf().empty();\nreturn 0', { compiler }),
       request,
       'broken',
       /syntax/,

@@ -24,9 +24,16 @@ const OWN_TIME_LIMITS = ['SIGALRM', 'SIGXCPU'];
 
 const COMPILER = /^(?:cc1|clang|lto1|ld\b|as$)/;
 
-/** The shell, the loader or the build tool could not start what the command names. */
-const NOT_STARTED =
-  /^(?:(?:\S*sh|timeout|env): .*(?:not found|No such file or directory|Permission denied|syntax error.*|unexpected EOF.*)|\S+: error while loading shared libraries.*|g?make(?:\[\d+\])?: \*\*\* No (?:rule|targets).*|ninja: error: .*|No tests were found.*|Error: \S+ is not a directory)$/m;
+/** What the shell, the loader and each build tool print when they can't find or start what the command names. */
+const NOT_STARTED = [
+  /^(?:\S*sh|timeout|env): .*(?:not found|No such file or directory|Permission denied|syntax error.*|unexpected EOF.*)$/m,
+  /^\S+: error while loading shared libraries.*/m,
+  /^g?make(?:\[\d+\])?: \*\*\* (?:No (?:rule|targets)|.*: No such file or directory).*/m,
+  /^ninja: (?:error: |fatal: chdir).*/m,
+  /^Error: (?:\S+ is not a directory|could not load cache|not a CMake build directory.*)$/m,
+  /^(?:No tests were found|Failed to change working directory to ).*/m,
+  /^ERROR: (?:Current directory is not a meson build directory|No such build data file).*/m,
+];
 
 function judgeCap({ cap, stopped = '', busy = [] }: Outcome, request: ReproductionRequest): FailureClassification {
   if (cap === 'memory') return { kind: 'crash', reason: `It runs out of memory. ${stopped}` };
@@ -79,7 +86,8 @@ function judge(
   if (outcome.signal) return { kind: 'crash', reason: `It crashes (${anyOfKind('crash') ?? outcome.signal}).` };
   if (outcome.exitCode === TIMED_OUT) return { kind: 'hang', reason: 'It exceeds its own timeout.' };
 
-  const obstacle = anyOfKind('build') ?? anyOfKind('linker') ?? NOT_STARTED.exec(outcome.output)?.[0];
+  const notStarted = NOT_STARTED.map((pattern) => pattern.exec(outcome.output)?.[0]).find(Boolean);
+  const obstacle = anyOfKind('build') ?? anyOfKind('linker') ?? notStarted;
   if (!obstacle) return { kind: 'wrong-result', reason: `It exits ${outcome.exitCode ?? ''}.` };
   return issueQuotes(request, obstacle)
     ? { kind: 'compile-error', reason: `It does not build (${clip(obstacle, 300)}).` }
