@@ -36,7 +36,7 @@ pre { margin: .35rem 0; padding: .6rem .8rem; background: var(--code); border: 1
 .badge { padding: .08rem .55rem; border-radius: 1rem; font-size: .8rem; font-weight: 600; white-space: nowrap;
   color: var(--tone, var(--faint)); background: var(--wash, var(--page)); }
 .diff { padding: 0; max-height: none; }
-.diff span { display: block; padding: 0 .8rem; min-height: 1.55em; }
+.diff span { display: flow-root; padding: 0 .8rem; min-height: 1.55em; }
 .diff .good, .diff .bad { background: var(--wash); }
 .diff .note { float: right; margin-left: 1.5rem; font: italic 12px/1.6 system-ui, sans-serif; user-select: none; }
 .diff .file { font-weight: 700; padding-block: .3rem; border-bottom: 1px solid var(--rule); }
