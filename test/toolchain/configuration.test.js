@@ -38,6 +38,10 @@ test("commands come from ROOT, get the targets, and are read through this run's 
   const all = await server.call('RunTests', { workspace });
   assert.deepEqual(all.counts, { failed: 1, 'not-run': 0, skipped: 1, passed: 2 });
   assert.deepEqual([all.tests[0].file, all.tests[0].line], ['sum.cpp', 7]);
+  assert.match(
+    await server.text('RunTests', { workspace }),
+    /^3 tests ran: 1 failed, 2 passed\. Other tests: 1 skipped\./,
+  );
   assert.deepEqual(statuses(await server.call('RunTests', { workspace, targets: ['b'] })), {
     later: 'skipped',
     'Sum.adds': 'passed',

@@ -211,11 +211,13 @@ function testsText({ tests, counts, toolchain }: RunTestsResult, isPass: boolean
 }
 
 function headline({ built, counts, targets, testFiles, programs, brokenTargets }: RunTestsResult): string {
-  const ran = counts.passed + counts.failed;
-  const tally = TEST_STATUSES.filter((status) => counts[status] > 0).map((status) => `${counts[status]} ${status}`);
+  const tally = (...statuses: TestStatus[]): string =>
+    statuses.flatMap((status) => (counts[status] > 0 ? `${counts[status]} ${status}` : [])).join(', ');
+  const [ran, others] = [counts.passed + counts.failed, tally('not-run', 'skipped')];
   return [
     ...(built ? [] : [`BUILD FAILED${brokenTargets ? `: ${brokenTargets.join(', ')}` : ''}.`]),
-    `${ran > 0 ? count(ran, 'test') : 'No test'} ran${tally.length > 0 ? `: ${tally.join(', ')}` : ''}.`,
+    ran > 0 ? `${count(ran, 'test')} ran: ${tally('failed', 'passed')}.` : 'No test ran.',
+    ...(others ? [`Other tests: ${others}.`] : []),
     ...(testFiles ? [`Nearest tests: ${testFiles.join(', ')}.`] : []),
     ...(programs ? [`Programs on PATH: ${programs.join(', ')}.`] : []),
     ...(targets && !testFiles ? [`Targets: ${targets.join(', ')}.`] : []),
