@@ -68,7 +68,7 @@ test('an endpoint that never answers holds up no query and no exit', async (t) =
   const { env } = await endpoint(t, () => true);
   const { symbols, notes } = await locate(env, 'password');
   assert.equal(symbols[0].qualifiedName, 'ledger::verifyPassword');
-  assert.match(notes[0], /ready for 0 of \d+ passages/);
+  assert.match(notes[0], /endpoint can't be reached: Request timed out.*words, names and history alone/);
   const { call } = await serve(t, root, { env });
   await call('QueryCodeIntent', { query: 'password' });
   assert.equal((await call('FindClass', { className: 'Account' })).matches.length, 1);

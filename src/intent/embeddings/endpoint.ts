@@ -24,6 +24,8 @@ const RETRY = {
   retryOnTimeout: true,
 };
 
+/** Less than a query waits for a silent model, so that its note names the endpoint and the next query does not wait. */
+const QUERY_TIMEOUT_MS = 8000;
 const QUICK_RETRY = { ...RETRY, limit: 1, maxRetryAfter: 2000, retryOnTimeout: false };
 
 /** llama.cpp answers 500 to a text that is too long, which no further try would mend. */
@@ -93,7 +95,7 @@ export class EndpointEmbedder implements Embedder {
       signal: this.#closing.signal,
       fetch: (sent, init) => this.#fetch(sent, init).then(withTrueStatus),
       // A query gives up sooner, because a caller is waiting and the query can be answered without its vector.
-      ...(type === 'query' ? { timeout: 10_000, retry: QUICK_RETRY } : { timeout: 120_000, retry: RETRY }),
+      ...(type === 'query' ? { timeout: QUERY_TIMEOUT_MS, retry: QUICK_RETRY } : { timeout: 120_000, retry: RETRY }),
     });
     const { data } = parseJson(await request.text(), reply, "The embeddings endpoint's reply");
     if (data.length !== input.length) {
