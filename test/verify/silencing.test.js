@@ -94,7 +94,10 @@ withProject('silencing', PLAN, (select) => {
 
   slowIt('NDEBUG does not pass a reproduction that builds in a temporary folder', async () => {
     const { files, command } = holds('clamp(12, 0, 9) == 9');
-    const reproduction = { files, command: `out=$(mktemp -d)/a; ${command.replace(/-o .*/, () => '-o $out && $out')}` };
+    const reproduction = {
+      files,
+      command: `out=$(mktemp -d)/a; ${command.replace(/-o .*/, () => '-o "$out" && "$out"')}`,
+    };
     assertOutcome(await select([[inHeader('#define NDEBUG')]], { reproduction }), 'none', 'still-fails');
   });
 
