@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import { digest } from '../../support/digest.js';
 import { rootFolder } from '../../support/folders.js';
 import { entryNames } from '../../sandbox/installations.js';
 import { userPath } from '../../support/programs.js';
@@ -29,5 +29,5 @@ export function dependencyStamp(root: string, files: string[]): unknown {
     const stats = entryAt(path);
     return stats ? `${path} ${stats.mtimeMs}` : [];
   });
-  return [VARIABLES.map((name) => process.env[name]), createHash('sha256').update(times.join('\n')).digest('hex')];
+  return [VARIABLES.map((name) => process.env[name]), digest(times.join('\n'))];
 }
