@@ -74,6 +74,14 @@ test('an endpoint that never answers holds up no query and no exit', async (t) =
   assert.equal((await call('FindClass', { className: 'Account' })).matches.length, 1);
 });
 
+test('an endpoint that embeds the query but no passage holds up no query', async (t) => {
+  const inputTypes = { query: 'query', passage: 'passage' };
+  const { env } = await endpoint(t, (body) => body.input_type === 'passage', { inputTypes });
+  const { symbols, notes } = await locate(env, 'password');
+  assert.equal(symbols[0].qualifiedName, 'ledger::verifyPassword');
+  assert.match(notes[0], /ready for 0 of \d+ passages/);
+});
+
 test("a model that can't be downloaded costs only the embeddings", async (t) => {
   const HF_ENDPOINT = await listen(t, (_, response) => response.writeHead(404).end());
   const env = environment({ CPPMEND_EMBEDDING_MODEL: 'nobody/nothing', HF_ENDPOINT });
